@@ -1,0 +1,1 @@
+"""Commands, events, errors and API documents: msgspec structs and nothing else."""

@@ -1,0 +1,32 @@
+"""What a game author imports. Nothing here talks to Redis or the network."""
+
+from turnstream.contracts.results import Standing
+from turnstream.engine.rng import QuickRng, Rng
+from turnstream.engine.ruleset import (
+    AnyRuleset,
+    CardSet,
+    Effort,
+    NoOptions,
+    Refusal,
+    Ruleset,
+    Seat,
+    Unfolding,
+    advance,
+    rank,
+)
+
+__all__ = [
+    "AnyRuleset",
+    "CardSet",
+    "Effort",
+    "NoOptions",
+    "QuickRng",
+    "Refusal",
+    "Rng",
+    "Ruleset",
+    "Seat",
+    "Standing",
+    "Unfolding",
+    "advance",
+    "rank",
+]

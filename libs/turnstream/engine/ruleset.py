@@ -1,0 +1,205 @@
+"""The interface that a game implements."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, cast
+
+from msgspec import Struct
+
+from turnstream.contracts.results import Standing
+from turnstream.engine.rng import Rng
+
+Seat: TypeAlias = int
+
+OptionsT = TypeVar("OptionsT", bound=Struct)
+StateT = TypeVar("StateT")
+MoveT = TypeVar("MoveT", bound=Struct)
+EventT = TypeVar("EventT", bound=Struct)
+ViewT = TypeVar("ViewT")
+
+
+class Refusal(Struct, frozen=True):
+    """Why a move is illegal: the rule's number, and a sentence that gives nothing hidden away."""
+
+    rule: str
+    reason: str
+
+
+class NoOptions(Struct, frozen=True):
+    """The options of a game that has none."""
+
+
+class CardSet(Struct, frozen=True):
+    """A game's cards as data: one flat struct per CSV row.
+
+    The game's options have a field `cards: tuple[Card, ...] = ()`, which the engine fills with
+    the shipped set or with the one that the table's creator gave.
+    """
+
+    card: type[Struct]
+    check: Callable[[Any], Iterable[str]]
+    """Given all the cards, yields each reason why a game could not be played to its end."""
+    stand_in: bool = False
+    """Whether the shipped values are the author's own rather than the publisher's."""
+    file: str = "cards.csv"
+
+
+class Effort(Struct, frozen=True):
+    """How long a bot thinks. Counted in play-outs, so that its choices repeat."""
+
+    playouts: int
+    depth: int | None = None
+    """Moves per play-out before `evaluate` is asked; None plays to the end."""
+
+
+class Unfolding(list[EventT], Generic[StateT, EventT]):
+    """The events of one move, with the state that they lead to.
+
+    For a `decide` whose later events depend on its earlier ones. Return it as the list of
+    events; the engine then takes `state` instead of folding them again.
+    """
+
+    __slots__ = ("_evolve", "state")
+
+    def __init__(self, state: StateT, evolve: Callable[[StateT, EventT], StateT]) -> None:
+        self.state = state
+        self._evolve = evolve
+
+    def emit(self, *events: EventT) -> None:
+        for event in events:
+            self.state = self._evolve(self.state, event)
+        self.extend(events)
+
+
+class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
+    """A game: frozen structs and pure functions. No method may change its arguments.
+
+    Subclass it with the game's five types, `Ruleset[Options, State, Move, Event, View]`. `Move`
+    and `Event` are unions of structs with `tag=True`; `View` is `State` when nothing is hidden.
+    Moves and events hold whole numbers, text, booleans, None, enums and collections: no floats.
+    """
+
+    id: ClassVar[str]
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    min_seats: ClassVar[int]
+    max_seats: ClassVar[int]
+    cards: ClassVar[CardSet | None] = None
+    standing_orders: ClassVar[tuple[str, ...]] = ()
+    efforts: ClassVar[Mapping[str, Effort]] = {}
+    """Search budgets by bot level (`normal`, `strong`), where the defaults do not suit."""
+
+    # The rules.
+
+    @abstractmethod
+    def initial(self, seats: int, options: OptionsT) -> StateT:
+        """The state before the deal, into which the events of `setup` are folded."""
+
+    def setup(self, seats: int, options: OptionsT, rng: Rng) -> Sequence[EventT]:
+        """The deal, up to the first choice."""
+        return ()
+
+    @abstractmethod
+    def legal(self, state: StateT, seat: Seat) -> Sequence[MoveT]:
+        """Every legal move; empty when it is not that seat's turn."""
+
+    @abstractmethod
+    def decide(
+        self, state: StateT, seat: Seat, move: MoveT, rng: Rng
+    ) -> Sequence[EventT] | Refusal:
+        """All that follows from a move, up to the next choice. Only asked of a seat to move."""
+
+    @abstractmethod
+    def evolve(self, state: StateT, event: EventT) -> StateT:
+        """The only place where state changes: no checks, no chance."""
+
+    @abstractmethod
+    def result(self, state: StateT) -> Sequence[Standing] | None:
+        """The standings once the game is over, None before. See `rank`."""
+
+    def to_move(self, state: StateT, seats: int) -> tuple[Seat, ...]:
+        """The seats that have a legal move, in rising order. Override it for speed."""
+        return tuple(seat for seat in range(seats) if self.legal(state, seat))
+
+    # Hidden information. A game with none overrides none of these.
+
+    def view(self, state: StateT, seat: Seat | None) -> ViewT:
+        """What a seat may see; None is a spectator."""
+        return cast(ViewT, state)
+
+    def open_view(self, state: StateT) -> ViewT:
+        """The view with every card face up, for the replay of a finished game."""
+        return self.view(state, None)
+
+    def redact(self, event: EventT, seat: Seat | None) -> Struct | None:
+        """The event as a seat may see it: itself, another tagged struct, or None to hide it."""
+        return event
+
+    def sample(self, view: ViewT, seat: Seat | None, options: OptionsT, rng: Rng) -> StateT:
+        """A state that the seat could not tell from the real one."""
+        return cast(StateT, view)
+
+    def reveals(self, event: EventT) -> bool:
+        """Whether the event showed anyone something new, which bars an undo.
+
+        A move that drew from `rng` bars one anyway.
+        """
+        return False
+
+    # Standing orders, for a game that lists some.
+
+    def ordered_move(self, state: StateT, seat: Seat, order: str) -> MoveT | None:
+        """The move that a standing order makes for a seat that is to move, if it applies now."""
+        return None
+
+    def order_lapses(self, order: str, event: EventT) -> bool:
+        """Whether the event ends a standing order, as a new phase ends "pass this phase"."""
+        return False
+
+    # Help for the bots. All optional; each is only ever given sampled states.
+
+    def evaluate(self, state: StateT) -> Sequence[float] | None:
+        """Each seat's expected final score, or None for a game that has no estimate."""
+        return None
+
+    def playout_move(self, state: StateT, seat: Seat, rng: Rng) -> MoveT:
+        """A quick, sensible move for a seat that is to move in an imagined game."""
+        return rng.choice(self.legal(state, seat))
+
+    def candidates(self, state: StateT, seat: Seat) -> Sequence[MoveT]:
+        """The legal moves that are worth searching, the most promising first."""
+        return self.legal(state, seat)
+
+    @property
+    def folder(self) -> Path:
+        """Where the game keeps `cards.csv`, `texts/` and `board/`."""
+        return Path(inspect.getfile(type(self))).parent
+
+
+AnyRuleset: TypeAlias = Ruleset[Any, Any, Any, Any, Any]
+
+
+def advance(rules: AnyRuleset, state: StateT, events: Sequence[Any]) -> StateT:
+    """The state after the events that `setup` or `decide` gave."""
+    if isinstance(events, Unfolding):
+        return cast(StateT, events.state)
+    for event in events:
+        state = rules.evolve(state, event)
+    return state
+
+
+def rank(
+    sources: Sequence[Mapping[str, int]], tiebreak: Callable[[Seat], Any] = lambda seat: 0
+) -> tuple[Standing, ...]:
+    """Standings, best first, from each seat's points by source.
+
+    The higher `tiebreak` wins a tie; seats that are still level share a rank.
+    """
+    keys = [(sum(points.values()), tiebreak(seat)) for seat, points in enumerate(sources)]
+    standings = (
+        Standing(seat, 1 + sum(other > key for other in keys), key[0], dict(sources[seat]))
+        for seat, key in enumerate(keys)
+    )
+    return tuple(sorted(standings, key=lambda standing: standing.rank))

@@ -1,0 +1,46 @@
+"""A game's texts, and the template language that docs/boards.md describes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from turnstream.engine.ruleset import AnyRuleset
+
+_FIELD = re.compile(r"\{(\w+)(?::([\w.]+))?\}")
+
+
+def load_texts(rules: AnyRuleset) -> dict[str, dict[str, str]]:
+    """The files `texts/LANGUAGE.json`, by language."""
+    return {
+        path.stem: msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, str])
+        for path in sorted(rules.folder.glob("texts/*.json"))
+    }
+
+
+def fill(
+    template: str, data: Mapping[str, Any], texts: Mapping[str, str], names: Sequence[str]
+) -> str:
+    """A template with its fields filled in. `names` are the players' names, by seat."""
+
+    def show(value: Any, style: str | None) -> str:
+        if style == "count":
+            return str(len(value or ()))
+        if style == "per_seat":
+            pairs = value.items() if isinstance(value, dict) else enumerate(value or ())
+            return ", ".join(f"{names[int(seat)]} {n}" for seat, n in pairs if n) or "0"
+        if isinstance(value, list | tuple):
+            if not value:
+                return texts.get(f"{style}.none", "")
+            return ", ".join(show(item, style) for item in value)
+        if style == "seat" and isinstance(value, int):
+            return names[value]
+        word = value if isinstance(value, str) else msgspec.json.encode(value).decode()
+        nested = texts.get(f"{style}.{word}", texts.get(f"{style}.other")) if style else None
+        if nested is None:
+            return word
+        inner = value if isinstance(value, dict) else {"value": value}
+        return fill(nested, {**data, **inner}, texts, names)
+
+    return _FIELD.sub(lambda field: show(data.get(field[1]), field[2]), template)

@@ -1,0 +1,1 @@
+"""The games that ship with Turnstream. Each is written against `turnstream.engine` alone."""
