@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from turnstream.engine.cards import card_set
+from turnstream.engine.cards import card_set, shipped_cards
 from turnstream.engine.errors import BadInput
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.shapes import from_plain, shapes, to_plain
@@ -41,6 +41,10 @@ def _choices(rules: AnyRuleset, error: Exception) -> str:
         if f"`$.{name}`" in str(error) and "enum" in schema:
             return f"; choose from {', '.join(map(str, schema['enum']))}"
     return ""
+
+
+def has_custom_cards(rules: AnyRuleset, options: Any) -> bool:
+    return rules.cards is not None and options.cards != shipped_cards(rules)
 
 
 def split_options(rules: AnyRuleset, options: Any) -> tuple[dict[str, Any], list[Any] | None]:

@@ -1,0 +1,81 @@
+"""A table's log: as stored in Redis, and as exported."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from turnstream.contracts.tables import Origin, Settings
+
+FORMAT = 1
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    table_id: str
+    ruleset: str
+    ruleset_version: int
+    seats: int
+    options: dict[str, Any]
+    cards: list[Any] | None
+    custom_cards: bool
+    settings: Settings
+    origin: Origin | None
+    creator: str
+    created_at: int
+    commitment: str
+    public_key: str
+
+
+class Entry(Struct, frozen=True):
+    """One line of an exported log."""
+
+    version: int
+    type: str
+    data: dict[str, Any]
+    at: int
+    actor: str
+    command_id: str
+    draws: int
+    """The count of draws so far, those of this entry's whole record included."""
+    hash: str
+
+
+class Seal(Struct, frozen=True, tag="seal"):
+    """The last line of an exported log."""
+
+    version: int
+    hash: str
+    secret: str
+    public_key: str
+    signature: str
+
+
+class Fact(Struct, frozen=True, array_like=True, gc=False):
+    """What an entry does not share with the others of its record."""
+
+    type: str
+    data: dict[str, Any]
+    hash: bytes
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """One platform entry with what follows from it: the game's events, then perhaps the end."""
+
+    version: int
+    """That of its last entry."""
+    at: int
+    actor: str
+    command_id: str
+    correlation_id: str
+    draws: int
+    to_move: tuple[int, ...]
+    facts: list[Fact]
+
+
+class Log(Struct):
+    """All that is stored of a table. It holds the secret: never send it to a player."""
+
+    header: Header
+    secret: bytes
+    records: list[Record]
+    seal: Seal | None = None

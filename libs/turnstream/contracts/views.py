@@ -1,0 +1,57 @@
+"""A game as one reader may see it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from turnstream.contracts.results import Result
+from turnstream.contracts.tables import Status
+
+UndoScope: TypeAlias = Literal["step", "turn"]
+
+
+class UndoRequest(Struct, frozen=True):
+    seat: int
+    to_version: int
+    waiting_for: tuple[int, ...]
+
+
+class View(Struct, omit_defaults=True):
+    version: int
+    status: Status
+    seat: int | None
+    to_move: tuple[int, ...]
+    legal: Sequence[Any]
+    state: Any
+    result: Result | None
+    undo: dict[UndoScope, Literal["now", "consent"]] = {}
+    """What this seat could take back, and whether the others would have to agree."""
+    undo_request: UndoRequest | None = None
+    orders: list[str] = []
+    """This seat's standing orders."""
+
+
+class VisibleEvent(Struct, gc=False):
+    version: int
+    type: str
+    data: dict[str, Any]
+
+
+class Moment(Struct):
+    """One stop in a replay: the view, and the events since the stop before."""
+
+    version: int
+    hash: str
+    events: list[VisibleEvent]
+    view: View
+
+
+class Update(Struct, tag="update"):
+    """The WebSocket frame for a change of a watched table."""
+
+    table_id: str
+    version: int
+    hash: str
+    events: list[VisibleEvent]
+    view: View

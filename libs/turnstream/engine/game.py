@@ -1,0 +1,232 @@
+"""A table with its ruleset: the fold of a game's events, and the making of new records."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnstream.contracts import entries as e
+from turnstream.contracts.log import Log, Record
+from turnstream.contracts.results import Standing
+from turnstream.contracts.views import UndoRequest, UndoScope, View
+from turnstream.engine import evidence, undo
+from turnstream.engine.options import join_options
+from turnstream.engine.rng import Rng
+from turnstream.engine.ruleset import AnyRuleset, Refusal, advance
+from turnstream.engine.shapes import from_plain, shapes, to_plain
+from turnstream.engine.table import Stamp, Table, table_entry
+
+UNDO_SCOPES: tuple[UndoScope, ...] = ("step", "turn")
+
+
+class BrokenRules(Exception):
+    """A ruleset gave an answer that no game may give."""
+
+
+def events_of(rules: AnyRuleset, record: Record) -> list[Any]:
+    """The game's own events in a record, as its structs."""
+    types = shapes(rules).events
+    return [
+        from_plain(fact.data, types[fact.type])
+        for fact in record.facts
+        if fact.type not in e.TABLE_ENTRIES
+    ]
+
+
+class Game:
+    """Each method that makes a record does all that can fail before it changes anything."""
+
+    __slots__ = (
+        "_seed",
+        "checkpoints",
+        "options",
+        "orders",
+        "rules",
+        "state",
+        "table",
+        "undo_request",
+    )
+
+    def __init__(self, rules: AnyRuleset, table: Table, options: Any = None) -> None:
+        """`options` spares decoding the header's again, where the caller has them."""
+        header = table.header
+        self.rules = rules
+        self.table = table
+        self.options = options or join_options(rules, header.options, header.cards)
+        self.state: Any = None
+        self.checkpoints: list[undo.Checkpoint] = []
+        self.orders: tuple[tuple[int, str], ...] = ()
+        self.undo_request: UndoRequest | None = None
+        self._seed = b""
+
+    @classmethod
+    def from_log(cls, rules: AnyRuleset, log: Log) -> "Game":
+        game = cls(rules, Table(log.header, log.secret))
+        for record in log.records:
+            game.apply(record)
+        return game
+
+    # Reading.
+
+    def to_move(self) -> tuple[int, ...]:
+        if self.table.status != "playing" or not self.table.dealt:
+            return ()
+        return self.rules.to_move(self.state, self.table.header.seats)
+
+    def view(self, seat: int | None, face_up: bool = False) -> View:
+        table = self.table
+        to_move = tuple([wait.seat for wait in table.waits])
+        view = View(table.version, table.status, seat, to_move, (), None, table.result)
+        if not table.dealt:
+            return view
+        rules, state = self.rules, self.state
+        view.state = rules.open_view(state) if face_up else rules.view(state, seat)
+        if table.sealed:
+            return view
+        view.undo_request = self.undo_request
+        if seat is None:
+            return view
+        if self.orders:
+            view.orders = [order for holder, order in self.orders if holder == seat]
+        if table.players[seat].bot and table.players[seat].player_id:
+            return view  # A bot stands in, so the player has no move to make.
+        if seat in to_move:
+            view.legal = rules.legal(state, seat)
+        if self.checkpoints:
+            for scope in UNDO_SCOPES:
+                if point := undo.target(self.checkpoints, seat, scope):
+                    asks = undo.must_agree(table, self.checkpoints, seat, point.version)
+                    view.undo[scope] = "consent" if asks else "now"
+        return view
+
+    def ordered_move(self) -> tuple[int, Any] | None:
+        """A move that a standing order makes now, with its seat."""
+        for seat, order in self.orders:
+            if self.table.wait_of(seat) and not self.table.players[seat].bot:
+                move = self.rules.ordered_move(self.state, seat, order)
+                if move is not None:
+                    return seat, move
+        return None
+
+    # Writing.
+
+    def deal(self, stamp: Stamp) -> Record:
+        rules, header, rng = self.rules, self.table.header, self._rng()
+        if origin := header.origin:
+            seen = from_plain(origin.view, shapes(rules).view)
+            state = rules.sample(seen, origin.seat, self.options, rng)
+            return self._record(stamp, e.PositionDealt(to_plain(state)), (), state, rng.draws)
+        events = rules.setup(header.seats, self.options, rng)
+        state = advance(rules, rules.initial(header.seats, self.options), events)
+        return self._record(stamp, e.TableDealt(), events, state, rng.draws)
+
+    def move(self, stamp: Stamp, seat: int, move: Struct) -> Record | Refusal:
+        """Plays a move for a seat that is to move."""
+        rng = self._rng()
+        events = self.rules.decide(self.state, seat, move, rng)
+        if isinstance(events, Refusal):
+            return events
+        state = advance(self.rules, self.state, events)
+        return self._record(stamp, e.MoveMade(seat, to_plain(move)), events, state, rng.draws)
+
+    def write(self, stamp: Stamp, entry: e.TableEntry) -> Record:
+        """Adds any other platform entry."""
+        if isinstance(entry, e.TableAbandoned):
+            to_move: tuple[int, ...] = ()
+        elif isinstance(entry, e.Undone):
+            earlier = self.checkpoints[self._checkpoint_at(entry.to_version)].state
+            to_move = self.rules.to_move(earlier, self.table.header.seats)
+        else:
+            to_move = self.to_move()
+        record = self.table.compose(stamp, (entry,), self.table.draws, to_move)
+        self.apply(record)
+        return record
+
+    def _rng(self) -> Rng:
+        self._seed = self._seed or evidence.seed(self.table.secret, self.table.nonces)
+        return Rng(self._seed, self.table.draws)
+
+    def _record(
+        self, stamp: Stamp, cause: e.TableEntry, events: Sequence[Any], state: Any, draws: int
+    ) -> Record:
+        entries = [cause, *events]
+        standings = self.rules.result(state)
+        if standings is not None:
+            to_move: tuple[int, ...] = ()
+            entries.append(e.TableFinished(self._resigned_last(standings)))
+        elif not (to_move := self.rules.to_move(state, self.table.header.seats)):
+            raise BrokenRules("the game is not over, but no seat is to move")
+        record = self.table.compose(stamp, entries, draws, to_move)
+        self._advance(record, events, state)
+        return record
+
+    def _resigned_last(self, standings: Sequence[Standing]) -> tuple[Standing, ...]:
+        players = self.table.players
+        stayed = [one.rank for one in standings if not players[one.seat].resigned]
+        ranked = (
+            replace(one, rank=1 + sum(players[one.seat].resigned or r < one.rank for r in stayed))
+            for one in standings
+        )
+        return tuple(sorted(ranked, key=lambda one: (one.rank, one.seat)))
+
+    # Folding.
+
+    def apply(self, record: Record) -> None:
+        """Folds a stored record."""
+        rules, first = self.rules, record.facts[0]
+        if first.type == "MoveMade":
+            state = self.state
+        elif first.type == "TableDealt":
+            state = rules.initial(self.table.header.seats, self.options)
+        elif first.type == "PositionDealt":
+            state = from_plain(first.data["state"], shapes(rules).state)
+        else:
+            self._evolve(table_entry(first))
+            self.table.apply(record)
+            return
+        events = events_of(rules, record)
+        self._advance(record, events, advance(rules, state, events))
+
+    def _advance(self, record: Record, events: Sequence[Any], state: Any) -> None:
+        table, rules, first = self.table, self.rules, record.facts[0]
+        orders = self.orders and tuple(
+            (seat, order)
+            for seat, order in self.orders
+            if not any(rules.order_lapses(order, event) for event in events)
+        )
+        if table.header.settings.undo and first.type == "MoveMade":
+            if record.draws != table.draws or any(map(rules.reveals, events)):
+                self.checkpoints = []
+            else:
+                point = undo.Checkpoint(table.version, self.state, first.data["seat"], record.actor)
+                self.checkpoints = [*self.checkpoints[1 - undo.STEPS_KEPT :], point]
+        self.state, self.orders, self.undo_request = state, orders, None
+        table.apply(record)
+
+    def _checkpoint_at(self, version: int) -> int:
+        for index, point in enumerate(self.checkpoints):
+            if point.version == version:
+                return index
+        raise LookupError(f"version {version} is not one that an undo may return to")
+
+    def _evolve(self, entry: e.TableEntry) -> None:
+        request = self.undo_request
+        match entry:
+            case e.UndoRequested(seat, to_version):
+                asked = undo.must_agree(self.table, self.checkpoints, seat, to_version)
+                self.undo_request = UndoRequest(seat, to_version, asked)
+            case e.UndoAnswered(seat, agreed) if request:
+                waiting = tuple(other for other in request.waiting_for if other != seat)
+                self.undo_request = replace(request, waiting_for=waiting) if agreed else None
+            case e.Undone(_, to_version):
+                index = self._checkpoint_at(to_version)
+                self.state = self.checkpoints[index].state
+                self.checkpoints = self.checkpoints[:index]
+                self.undo_request = None
+            case e.StandingOrderSet(seat, order, active):
+                others = tuple(held for held in self.orders if held != (seat, order))
+                self.orders = (*others, (seat, order)) if active else others
+            case e.SeatLeft(seat) | e.SeatHandedToBot(seat):
+                self.orders = tuple(held for held in self.orders if held[0] != seat)
+                self.undo_request = None

@@ -1,0 +1,50 @@
+"""Which moves may be taken back, and who must agree."""
+
+from typing import Any, NamedTuple
+
+from turnstream.contracts.entries import BOT, ORDER
+from turnstream.contracts.views import UndoScope
+from turnstream.engine.table import Table
+
+STEPS_KEPT = 100
+
+
+class Checkpoint(NamedTuple):
+    """The game just before a move that revealed nothing."""
+
+    version: int
+    state: Any
+    seat: int
+    actor: str
+
+
+def target(checkpoints: list[Checkpoint], seat: int, scope: UndoScope) -> Checkpoint | None:
+    """Where the seat's own last step, or its last run of steps, began."""
+    found = None
+    for point in reversed(checkpoints):
+        if point.seat == seat and point.actor not in (BOT, ORDER):
+            found = point
+            if scope == "step":
+                break
+        elif found:
+            break
+    return found
+
+
+def must_agree(
+    table: Table, checkpoints: list[Checkpoint], seat: int, to_version: int
+) -> tuple[int, ...]:
+    """The seats whose consent an undo needs: everyone else's, if it passes another's move."""
+    own = table.seats_of(table.players[seat].player_id)
+    passes_another = any(
+        point.seat not in own and (point.actor != BOT or table.rated)
+        for point in checkpoints
+        if point.version >= to_version
+    )
+    if not passes_another:
+        return ()
+    return tuple(
+        other
+        for other, who in enumerate(table.players)
+        if other not in own and who.player_id and not who.bot
+    )

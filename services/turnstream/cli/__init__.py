@@ -1,0 +1,48 @@
+"""The `turnstream` command."""
+
+import os
+import sys
+
+from cyclopts import App, CycloptsError
+
+from turnstream.engine.errors import BadInput
+
+# Named by import path, so that a command loads only what it needs.
+_COMMANDS = {
+    "up": "serve:up",
+    "service": "serve:service",
+    "simulate": "simulate:simulate",
+    "export": "logs:export",
+    "audit": "logs:audit",
+    "replay": "logs:replay",
+    "cards": "cards:app",
+    "new-game": "authoring:new_game",
+    "check-game": "authoring:check_game",
+    "rebuild": "rebuild:rebuild",
+}
+
+
+def _app() -> App:
+    app = App(name="turnstream", help="A server for turn-based board games.")
+    for name, target in _COMMANDS.items():
+        app.command(f"turnstream.cli.{target}", name=name)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Runs a command. Its exit status: 0 done, 1 a check failed, 2 bad input."""
+    try:
+        status = _app()(
+            arguments, exit_on_error=False, print_error=False, result_action="return_value"
+        )
+        sys.stdout.flush()
+    except (BadInput, CycloptsError) as error:
+        print("turnstream:", *str(error).split(), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has had enough, as with `| head`. Python would flush once more on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return int(status or 0)
