@@ -1,0 +1,83 @@
+"""The functions that the engine calls."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from turnstream.engine import CardSet, Refusal, Rng, Ruleset, Seat, Standing
+from turnstream.rulesets.railways import rounds
+from turnstream.rulesets.railways.cards import Card, check
+from turnstream.rulesets.railways.deal import before_the_deal, deal
+from turnstream.rulesets.railways.ending import standings
+from turnstream.rulesets.railways.events import (
+    CityPhaseBegan,
+    Event,
+    IncomePhaseBegan,
+)
+from turnstream.rulesets.railways.evolve import evolve
+from turnstream.rulesets.railways.moves import Move, Pass
+from turnstream.rulesets.railways.state import Options, Phase, State
+from turnstream.rulesets.railways.view import (
+    View,
+    face_up,
+    hints_at_cash,
+    imagine,
+    seen_by,
+    told_to,
+)
+
+PASS_PHASE = "pass_phase"
+
+
+class Railways(Ruleset[Options, State, Move, Event, View]):
+    id = "railways"
+    name = "North American Railways"
+    min_seats = 3
+    max_seats = 5
+    cards = CardSet(Card, check, stand_in=True)
+    standing_orders = (PASS_PHASE,)
+
+    def initial(self, seats: int, options: Options) -> State:
+        return before_the_deal(seats, options)
+
+    def setup(self, seats: int, options: Options, rng: Rng) -> Sequence[Event]:
+        return rounds.until_a_choice(self.initial(seats, options), deal(seats, options.cards, rng))
+
+    def to_move(self, state: State, seats: int) -> tuple[Seat, ...]:
+        seat = state.to_move
+        return () if seat is None else (seat,)
+
+    def legal(self, state: State, seat: Seat) -> Sequence[Move]:
+        return rounds.choices(state, seat) if seat == state.to_move else ()
+
+    def decide(self, state: State, seat: Seat, move: Move, rng: Rng) -> Sequence[Event] | Refusal:
+        made = rounds.make(state, seat, move)
+        return made if isinstance(made, Refusal) else rounds.until_a_choice(state, made)
+
+    def evolve(self, state: State, event: Event) -> State:
+        return evolve(state, event)
+
+    def result(self, state: State) -> Sequence[Standing] | None:
+        return standings(state) if state.phase is Phase.OVER else None
+
+    def view(self, state: State, seat: Seat | None) -> View:
+        return seen_by(state, seat)
+
+    def open_view(self, state: State) -> View:
+        return face_up(state)
+
+    def redact(self, event: Event, seat: Seat | None) -> Struct | None:
+        return told_to(event, seat)
+
+    def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
+        return imagine(view, options, rng)
+
+    def reveals(self, event: Event) -> bool:
+        return hints_at_cash(event)
+
+    def ordered_move(self, state: State, seat: Seat, order: str) -> Move | None:
+        return Pass() if order == PASS_PHASE and Pass() in self.legal(state, seat) else None
+
+    def order_lapses(self, order: str, event: Event) -> bool:
+        # These end the two phases in which players move.
+        return isinstance(event, CityPhaseBegan | IncomePhaseBegan)
