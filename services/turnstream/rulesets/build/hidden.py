@@ -1,0 +1,180 @@
+"""What each seat may see.
+
+Hidden are the deck's order, other players' hands and invested cards (not their number), and a
+card stolen from a hand, to all but the two players involved.
+"""
+
+from collections import Counter
+from collections.abc import Container
+
+from msgspec import Struct
+
+from turnstream.engine import Rng, Seat
+from turnstream.rulesets.build import events as ev
+from turnstream.rulesets.build.cards import Name, whole_deck
+from turnstream.rulesets.build.fire_sale import price
+from turnstream.rulesets.build.scoring import building_points
+from turnstream.rulesets.build.state import Land, Options, Phase, Player, State, Threat
+
+
+class LandView(Struct, frozen=True):
+    card: Name
+    room: int
+    buildings: tuple[Name, ...]
+    points: int
+    sells_for: int | None
+    """None unless the land is completely built and the table plays with the fire sale."""
+
+
+class PlayerView(Struct, frozen=True):
+    score: int
+    lands: tuple[LandView, ...]
+    markers: tuple[Name, ...]
+    """They lie face down, but everyone saw them on the land that was sold."""
+    hand_size: int
+    hand: tuple[Name, ...] | None
+    invested_size: int
+    invested: tuple[Name, ...] | None
+    turns_to_miss: int
+
+
+class View(Struct, frozen=True):
+    turn: Seat
+    phase: Phase
+    threat: Threat | None
+    sold_this_turn: bool
+    final_seat: Seat | None
+    players: tuple[PlayerView, ...]
+    deck_size: int
+    top_discard: Name | None
+    discards: dict[Name, int]
+
+
+def view(state: State, open_seats: Container[Seat | None]) -> View:
+    """The table, with the hands and investments of `open_seats` face up."""
+    return View(
+        turn=state.turn,
+        phase=state.phase,
+        threat=state.threat,
+        sold_this_turn=state.sold_this_turn,
+        final_seat=state.final_seat,
+        players=tuple(
+            _player_view(state, player, seat in open_seats)
+            for seat, player in enumerate(state.players)
+        ),
+        deck_size=len(state.deck),
+        top_discard=state.discards[-1] if state.discards else None,
+        discards=dict(Counter(sorted(state.discards))),
+    )
+
+
+def _player_view(state: State, player: Player, face_up: bool) -> PlayerView:
+    return PlayerView(
+        score=building_points(state, player) + len(player.markers),
+        lands=tuple([_land_view(state, land) for land in player.lands]),
+        markers=player.markers,
+        hand_size=len(player.hand),
+        hand=player.hand if face_up else None,
+        invested_size=len(player.invested),
+        invested=player.invested if face_up else None,
+        turns_to_miss=player.turns_to_miss,
+    )
+
+
+def _land_view(state: State, land: Land) -> LandView:
+    sells_for = price(state, land) if state.fire_sale and not state.has_room(land) else None
+    room = state.cards[land.card].room
+    return LandView(land.card, room, land.buildings, state.points_on(land), sells_for)
+
+
+def sample(seen: View, options: Options, rng: Rng) -> State:
+    """A state with this view: the cards that it does not show are shuffled and dealt again."""
+    unseen = Counter(whole_deck(options.cards))
+    unseen.subtract(seen.discards)
+    for player in seen.players:
+        unseen.subtract((*player.markers, *(player.hand or ()), *(player.invested or ())))
+        for land in player.lands:
+            unseen.subtract((land.card, *land.buildings))
+    pile = rng.shuffled(unseen.elements())
+
+    def known_or_dealt(known: tuple[Name, ...] | None, size: int) -> tuple[Name, ...]:
+        return tuple(sorted(pile.pop() for _ in range(size))) if known is None else known
+
+    players = tuple(
+        Player(
+            hand=known_or_dealt(player.hand, player.hand_size),
+            lands=tuple(Land(land.card, land.buildings) for land in player.lands),
+            invested=known_or_dealt(player.invested, player.invested_size),
+            markers=player.markers,
+            turns_to_miss=player.turns_to_miss,
+        )
+        for player in seen.players
+    )
+    discards = sorted(Counter(seen.discards).elements(), key=lambda name: name == seen.top_discard)
+    return State(
+        options.foreign_capital,
+        options.fire_sale,
+        {card.name: card for card in options.cards},
+        players,
+        deck=tuple(pile),
+        discards=tuple(discards),
+        turn=seen.turn,
+        phase=seen.phase,
+        sold_this_turn=seen.sold_this_turn,
+        threat=seen.threat,
+        final_seat=seen.final_seat,
+    )
+
+
+class DeckShuffledUnseen(ev.Fact, frozen=True):
+    count: int
+
+
+class CardsDrawnUnseen(ev.Fact, frozen=True):
+    seat: Seat
+    count: int
+
+
+class CardStolenUnseen(ev.Fact, frozen=True):
+    seat: Seat
+    victim: Seat
+
+
+class CardInvestedUnseen(ev.Fact, frozen=True):
+    seat: Seat
+
+
+class InvestmentReturnedUnseen(ev.Fact, frozen=True):
+    seat: Seat
+    count: int
+
+
+def redact(event: ev.Event, viewer: Seat | None) -> Struct:
+    """Everyone learns that a thing happened, and to how many cards; only some learn which."""
+    match event:
+        case ev.DeckShuffled(cards):
+            return DeckShuffledUnseen(len(cards))
+        case ev.CardsDrawn(seat, cards) if viewer != seat:
+            return CardsDrawnUnseen(seat, len(cards))
+        case ev.CardStolen(seat, victim) if viewer not in (seat, victim):
+            return CardStolenUnseen(seat, victim)
+        case ev.CardInvested(seat) if viewer != seat:
+            return CardInvestedUnseen(seat)
+        case ev.InvestmentReturned(seat, cards) if viewer != seat:
+            return InvestmentReturnedUnseen(seat, len(cards))
+        case _:
+            return event
+
+
+REVEALING = (
+    ev.CardsDrawn,
+    ev.CardStolen,
+    ev.LandLaid,
+    ev.BuildingBuilt,
+    ev.AttackPlayed,
+    ev.CatastrophePlayed,
+    ev.DefencePlayed,
+    ev.HitBlocked,
+    ev.CardDiscarded,
+)
+"""The events that show someone a card from the deck or from another player's hand."""

@@ -1,0 +1,79 @@
+"""The functions that the engine calls."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from turnstream.engine import CardSet, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
+from turnstream.rulesets.build import hidden
+from turnstream.rulesets.build.cards import MAX_SEATS, Card, check
+from turnstream.rulesets.build.events import Event
+from turnstream.rulesets.build.evolve import evolve
+from turnstream.rulesets.build.hidden import View
+from turnstream.rulesets.build.moves import ACCEPT, Move
+from turnstream.rulesets.build.play import broken_rule, choices, play
+from turnstream.rulesets.build.scoring import standings
+from turnstream.rulesets.build.state import Options, Phase, Player, State
+from turnstream.rulesets.build.turn import deal
+
+ACCEPT_ATTACKS = "accept_attacks"
+
+
+class BuildRules(Ruleset[Options, State, Move, Event, View]):
+    id = "build"
+    name = "BUILD!"
+    min_seats = 2
+    max_seats = MAX_SEATS
+    cards = CardSet(Card, check, stand_in=True)
+    standing_orders = (ACCEPT_ATTACKS,)
+
+    def initial(self, seats: int, options: Options) -> State:
+        cards = {card.name: card for card in options.cards}
+        return State(options.foreign_capital, options.fire_sale, cards, (Player(),) * seats)
+
+    def setup(self, seats: int, options: Options, rng: Rng) -> Sequence[Event]:
+        story = Unfolding(self.initial(seats, options), evolve)
+        deal(story, options.cards, rng)
+        return story
+
+    def to_move(self, state: State, seats: int) -> tuple[Seat, ...]:
+        mover = state.mover
+        return () if mover is None else (mover,)
+
+    def legal(self, state: State, seat: Seat) -> Sequence[Move]:
+        return choices(state, seat) if seat == state.mover else ()
+
+    def decide(self, state: State, seat: Seat, move: Move, rng: Rng) -> Sequence[Event] | Refusal:
+        if seat != state.mover:
+            return Refusal("B3", "it is not your turn")
+        if refusal := broken_rule(state, seat, move):
+            return refusal
+        story = Unfolding(state, evolve)
+        play(story, seat, move, rng)
+        return story
+
+    def evolve(self, state: State, event: Event) -> State:
+        return evolve(state, event)
+
+    def result(self, state: State) -> Sequence[Standing] | None:
+        return standings(state) if state.phase is Phase.OVER else None
+
+    def view(self, state: State, seat: Seat | None) -> View:
+        return hidden.view(state, open_seats=(seat,))
+
+    def open_view(self, state: State) -> View:
+        return hidden.view(state, open_seats=range(len(state.players)))
+
+    def redact(self, event: Event, seat: Seat | None) -> Struct:
+        return hidden.redact(event, seat)
+
+    def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
+        return hidden.sample(view, options, rng)
+
+    def reveals(self, event: Event) -> bool:
+        return isinstance(event, hidden.REVEALING)
+
+    def ordered_move(self, state: State, seat: Seat, order: str) -> Move | None:
+        # It accepts whatever the hand holds: an order that waited only when there was a defence
+        # to play would tell the table so (B7).
+        return ACCEPT if order == ACCEPT_ATTACKS and state.threat and seat == state.mover else None
