@@ -1,0 +1,5 @@
+"""Bots for any game, written against the ruleset interface alone. See docs/bots.md."""
+
+from turnstream.engine.bots.levels import LEVELS, choose
+
+__all__ = ["LEVELS", "choose"]

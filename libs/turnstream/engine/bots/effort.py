@@ -1,0 +1,34 @@
+"""How long a bot thinks about a game whose author has not said."""
+
+from typing import Any
+
+from turnstream.engine.bots.playout import play_out
+from turnstream.engine.rng import Rng
+from turnstream.engine.ruleset import AnyRuleset, Effort, Seat
+
+IMAGINED_MOVES = {"normal": 4_000, "strong": 80_000}
+"""Per decision. A small game runs about 80,000 a second."""
+
+LISTED_PER_MOVE = 20
+"""Listing this many legal moves costs about as much as making one."""
+
+SET_UP_COST = 5
+"""What starting and scoring a play-out costs, in moves."""
+
+FEWEST_PLAYOUTS = 8
+
+
+def default_effort(
+    rules: AnyRuleset, seats: int, state: Any, seat: Seat, imagined_moves: int, rng: Rng
+) -> Effort:
+    """Divides a budget of moves into play-outs, by the length of a trial one."""
+    budget = imagined_moves * LISTED_PER_MOVE // (LISTED_PER_MOVE + len(rules.legal(state, seat)))
+    estimated = rules.evaluate(state) is not None
+    depth = 4 * seats if estimated else budget // FEWEST_PLAYOUTS
+    trial = play_out(rules, seats, state, depth, rng, rng)
+    if trial.shares is None and not estimated:
+        # The end is out of reach and nothing else can be judged: look only for a sudden win.
+        return Effort(budget // (seats + SET_UP_COST), depth=seats)
+    # One trial may end early by luck, so no play-out may run much longer than it did.
+    depth = min(depth, 4 * (trial.moves + SET_UP_COST))
+    return Effort(budget // (trial.moves + SET_UP_COST), depth)

@@ -1,0 +1,65 @@
+"""Imagined games: from a sampled state to the end, or to an estimate of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from turnstream.contracts.results import Standing
+from turnstream.engine.game import BrokenRules
+from turnstream.engine.rng import Rng
+from turnstream.engine.ruleset import AnyRuleset, Refusal, Seat, advance
+
+LONGEST = 5_000
+"""Moves after which a play-out stops in any case, since careless play may go round in circles."""
+
+
+class Ending(NamedTuple):
+    """Where a play-out stopped."""
+
+    scores: Sequence[float]
+    """By seat: final, estimated, or all zero for an unfinished game that has no estimate."""
+    shares: Sequence[float] | None
+    """Each seat's share of the win, if the game is over."""
+    moves: int
+
+
+def step(rules: AnyRuleset, state: Any, seat: Seat, move: Any, chance: Rng) -> Any:
+    """The state after a move that the ruleset itself proposed."""
+    events = rules.decide(state, seat, move, chance)
+    if isinstance(events, Refusal):
+        raise BrokenRules(
+            f"{rules.id} proposed {move!r}, then refused it under {events.rule}: {events.reason}"
+        )
+    return advance(rules, state, events)
+
+
+def next_seat(rules: AnyRuleset, state: Any, seats: int) -> Seat:
+    """The first of the seats to move, in a game that is not over."""
+    for seat in rules.to_move(state, seats):
+        return seat
+    raise BrokenRules("the game is not over, but no seat is to move")
+
+
+def win_shares(standings: Sequence[Standing]) -> list[float]:
+    """By seat, one win split among those who rank first."""
+    winners = [one.seat for one in standings if one.rank == 1]
+    return [(seat in winners) / max(1, len(winners)) for seat in range(len(standings))]
+
+
+def play_out(
+    rules: AnyRuleset, seats: int, state: Any, depth: int | None, chance: Rng, whim: Rng
+) -> Ending:
+    """Plays on with the game's quick policy.
+
+    The game's `chance` is apart from the players' `whim`, so that play-outs which share their
+    seeds still meet the same luck after their moves have parted.
+    """
+    limit = LONGEST if depth is None else depth
+    moves = 0
+    while (standings := rules.result(state)) is None:
+        if moves >= limit:
+            return Ending(rules.evaluate(state) or [0.0] * seats, None, moves)
+        seat = next_seat(rules, state, seats)
+        state = step(rules, state, seat, rules.playout_move(state, seat, whim), chance)
+        moves += 1
+    scores = [one.score for one in sorted(standings, key=lambda one: one.seat)]
+    return Ending(scores, win_shares(standings), moves)

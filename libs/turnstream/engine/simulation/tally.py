@@ -1,0 +1,150 @@
+"""What a series of games adds up to."""
+
+from collections import Counter, defaultdict
+from math import sqrt
+from typing import Any
+
+from msgspec import Struct
+
+from turnstream.contracts.results import Standing
+from turnstream.contracts.tables import BotLevel
+from turnstream.engine.options import has_custom_cards, split_options
+from turnstream.engine.simulation.play import Part, Plan, Played
+
+Z_95 = 1.959964
+
+
+def wilson(wins: int, trials: int) -> tuple[float, float]:
+    """The Wilson 95% interval of a rate."""
+    slack = Z_95**2 / trials
+    rate = wins / trials
+    middle = (rate + slack / 2) / (1 + slack)
+    half = sqrt(slack * (rate * (1 - rate) + slack / 4)) / (1 + slack)
+    return round(max(0.0, middle - half), 4), round(min(1.0, middle + half), 4)
+
+
+class Showing(Struct):
+    """How a seat, a place in the starting order, a bot level or the winners did."""
+
+    played: int
+    """Seats held, over all games."""
+    wins: int
+    """First places, shared ones included."""
+    shared: int
+    rate: float
+    interval: tuple[float, float]
+    mean_score: float
+    sources: dict[str, float]
+    """Mean points by source."""
+    move_kinds: dict[str, float]
+    """Mean moves a game, by type."""
+
+
+class Summary(Struct, kw_only=True):
+    """The document that `turnstream simulate --json` prints."""
+
+    game: str
+    version: int
+    players: int
+    options: dict[str, Any]
+    custom_cards: bool
+    bots: tuple[BotLevel, ...]
+    rotate: bool
+    seed: int
+    games: int
+    moves: int
+    seconds: float
+    wins: list[int]
+    shared_games: int
+    by_seat: list[Showing]
+    by_order: list[Showing]
+    by_bot: dict[BotLevel, Showing]
+    winners: Showing
+    cpu_ms_per_decision: dict[BotLevel, float]
+    lengths: dict[int, int]
+    """Games, by their number of moves."""
+
+
+class _Group:
+    def __init__(self) -> None:
+        self.played = self.wins = self.shared = self.score = self.decisions = 0
+        self.cpu_seconds = 0.0
+        self.sources: Counter[str] = Counter()
+        self.kinds: Counter[str] = Counter()
+
+    def add(self, standing: Standing, part: Part, tied: bool) -> None:
+        self.played += 1
+        self.wins += standing.rank == 1
+        self.shared += standing.rank == 1 and tied
+        self.score += standing.score
+        self.decisions += part.decisions
+        self.cpu_seconds += part.cpu_seconds
+        self.sources.update(standing.sources)
+        self.kinds.update(part.kinds)
+
+    def showing(self) -> Showing:
+        played = max(1, self.played)  # In a game that all may lose, there may be no winners.
+        return Showing(
+            played=self.played,
+            wins=self.wins,
+            shared=self.shared,
+            rate=round(self.wins / played, 4),
+            interval=wilson(self.wins, played),
+            mean_score=round(self.score / played, 2),
+            sources={name: round(total / played, 2) for name, total in self.sources.items()},
+            move_kinds={name: round(total / played, 3) for name, total in self.kinds.most_common()},
+        )
+
+
+class Tally:
+    """Running totals, so that a long series takes no more memory than a short one."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._by_seat = [_Group() for _ in plan.bots]
+        self._by_order = [_Group() for _ in plan.bots]
+        self._by_bot: dict[BotLevel, _Group] = defaultdict(_Group)
+        self._winners = _Group()
+        self._lengths: Counter[int] = Counter()
+        self._shared_games = 0
+
+    def add(self, game: Played) -> None:
+        tied = sum(one.rank == 1 for one in game.standings) > 1
+        self._shared_games += tied
+        self._lengths[game.moves] += 1
+        for one in game.standings:
+            part = game.parts[one.seat]
+            self._by_seat[one.seat].add(one, part, tied)
+            self._by_order[game.order.index(one.seat)].add(one, part, tied)
+            self._by_bot[part.level].add(one, part, tied)
+            if one.rank == 1:
+                self._winners.add(one, part, tied)
+
+    def summary(self, seconds: float) -> Summary:
+        plan, rules = self._plan, self._plan.rules
+        by_bot = {level: self._by_bot[level] for level in plan.bots}
+        return Summary(
+            game=rules.id,
+            version=rules.version,
+            players=len(plan.bots),
+            options=split_options(rules, plan.options)[0],
+            custom_cards=has_custom_cards(rules, plan.options),
+            bots=plan.bots,
+            rotate=plan.rotate,
+            seed=plan.seed,
+            games=self._lengths.total(),
+            moves=sum(moves * games for moves, games in self._lengths.items()),
+            seconds=round(seconds, 6),
+            wins=[group.wins for group in self._by_seat],
+            shared_games=self._shared_games,
+            by_seat=[group.showing() for group in self._by_seat],
+            by_order=[group.showing() for group in self._by_order],
+            by_bot={level: group.showing() for level, group in by_bot.items()},
+            winners=self._winners.showing(),
+            cpu_ms_per_decision={
+                level: round(1000 * group.cpu_seconds / group.decisions, 2)
+                for level, group in by_bot.items()
+                if level != "random" and group.decisions
+            },
+            lengths=dict(sorted(self._lengths.items())),
+        )

@@ -1,0 +1,216 @@
+"""`turnstream simulate`: bots play with no server."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from time import perf_counter
+from typing import Annotated, Any
+
+import msgspec
+from cyclopts import Parameter
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Column, Table
+
+from turnstream.contracts import limits
+from turnstream.contracts.tables import BotLevel
+from turnstream.engine.bots import LEVELS
+from turnstream.engine.errors import BadInput
+from turnstream.engine.game import BrokenRules
+from turnstream.engine.options import check_seats, options_schema, resolve_options
+from turnstream.engine.registry import load_ruleset
+from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.simulation import Plan, Summary, Tally, cores, play_all
+
+MOST_GAMES = 10_000_000
+MOST_JOBS = 256
+
+_SWITCH = {"true": True, "on": True, "yes": True, "1": True}
+_SWITCH |= {"false": False, "off": False, "no": False, "0": False}
+
+Flag = Annotated[bool, Parameter(negative=())]
+
+
+def simulate(
+    game: str,
+    /,
+    *,
+    players: int,
+    games: int = 100,
+    seed: int = 0,
+    option: Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)] = (),
+    bots: str = "random",
+    rotate: Flag = False,
+    out: Path | None = None,
+    jobs: int | None = None,
+    json: Flag = False,
+) -> int:
+    """Let bots play a game with no server, and count who wins.
+
+    Parameters
+    ----------
+    game
+        An installed game, as ID or ID@VERSION.
+    players
+        The number of seats.
+    games
+        How many games to play.
+    seed
+        The same seed gives the same games.
+    option
+        KEY=VALUE, once for each of the game's options; cards=FILE plays with an edited card set.
+    bots
+        One level per seat, with commas, or one for all: random, normal or strong.
+    rotate
+        Move the bots one seat on after each game.
+    out
+        A directory for the logs, one .jsonl file per game.
+    jobs
+        How many cores to use; all by default. The results are the same.
+    json
+        Print the results as one JSON document.
+    """
+    rules = load_ruleset(game)
+    check_seats(rules, players, "--players")
+    _check_count("--games", games, MOST_GAMES)
+    jobs = cores() if jobs is None else jobs
+    _check_count("--jobs", jobs, MOST_JOBS)
+    options = resolve_options(rules, _options(rules, option))
+    plan = Plan(rules, options, _levels(bots, players), games, seed, rotate, out is not None)
+    if out:
+        with _writing("--out", out):
+            out.mkdir(parents=True, exist_ok=True)
+    try:
+        summary = _run(plan, jobs, out)
+    except BrokenRules as error:
+        print(f"turnstream: the rules are at fault {error}", file=sys.stderr)
+        return 1
+    if json:
+        print(msgspec.json.encode(summary).decode())
+    else:
+        _show(rules, summary)
+    return 0
+
+
+def _check_count(flag: str, count: int, most: int) -> None:
+    if not 1 <= count <= most:
+        raise BadInput(f"{flag} must be 1 to {most:,}, got {count}")
+
+
+def _levels(text: str, players: int) -> tuple[BotLevel, ...]:
+    levels = []
+    for word in text.split(","):
+        level = word.strip().lower()
+        if level not in LEVELS:
+            raise BadInput(f"--bots takes the levels {', '.join(LEVELS)}, got {word[:40]!r}")
+        levels.append(level)
+    if len(levels) not in (1, players):
+        raise BadInput(f"--bots needs a level for each of {players} seats, got {len(levels)}")
+    return tuple(levels * (players // len(levels)))
+
+
+def _options(rules: AnyRuleset, pairs: Sequence[str]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for pair in pairs:
+        name, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise BadInput(f"--option takes KEY=VALUE, got {pair[:40]!r}")
+        if name in given:
+            raise BadInput(f"--option {name[:40]} is given twice")
+        if rules.cards and name == "cards":
+            given[name] = _card_file(text)
+        else:
+            given[name] = _value(text, options_schema(rules)["properties"].get(name, {}))
+    return given
+
+
+def _value(text: str, schema: dict[str, Any]) -> Any:
+    """What a person means by the text: `off` is a word to one option and false to another."""
+    forms = schema.get("anyOf", [schema])
+    for form in forms:
+        for word in form.get("enum", ()):
+            if str(word).lower() == text.lower():
+                return word
+    types = [form.get("type") for form in forms]
+    if "boolean" in types and text.lower() in _SWITCH:
+        return _SWITCH[text.lower()]
+    if "null" in types and text.lower() in ("none", "null"):
+        return None
+    if "string" in types:
+        return text
+    if "array" in types and not text.startswith("["):
+        items = forms[types.index("array")].get("items") or {}
+        return [_value(item.strip(), items) for item in text.split(",") if item.strip()]
+    try:
+        return msgspec.json.decode(text)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return text
+
+
+def _card_file(name: str) -> bytes:
+    try:
+        with Path(name).expanduser().open("rb") as file:
+            data = file.read(limits.CARD_SET_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read the card file {name!r}: {error.strerror}") from None
+    if len(data) > limits.CARD_SET_BYTES:
+        raise BadInput(f"the card file {name!r} is over {limits.CARD_SET_BYTES // 1024} KiB")
+    return data
+
+
+@contextmanager
+def _writing(flag: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{flag}: cannot write {path}: {error.strerror}") from None
+
+
+def _run(plan: Plan, jobs: int, out: Path | None) -> Summary:
+    tally, began = Tally(plan), perf_counter()
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # No refresh thread: the workers are forked, and could inherit a lock that it held.
+    bar = Progress(
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    with bar, closing(play_all(plan, jobs)) as games:
+        task, drawn = bar.add_task("Playing", total=plan.games), began
+        for game in games:
+            tally.add(game)
+            if out and game.log:
+                with _writing("--out", path := out / f"{game.name}.jsonl"):
+                    path.write_bytes(game.log)
+            bar.advance(task)
+            if perf_counter() - drawn > 0.1:
+                bar.refresh()
+                drawn = perf_counter()
+    return tally.summary(perf_counter() - began)
+
+
+def _show(rules: AnyRuleset, summary: Summary) -> None:
+    print(
+        f"{rules.name}, {summary.players} players: {summary.games:,} games, {summary.moves:,} moves"
+        f" in {summary.seconds:.1f} s ({summary.moves / summary.seconds:,.0f} moves/s)\n"
+    )
+    headings = ("Wins", "Rate", "95% interval", "Mean score")
+    table = Table("", *(Column(one, justify="right") for one in headings), box=None, pad_edge=False)
+    for rows in (
+        {f"seat {seat}": one for seat, one in enumerate(summary.by_seat)},
+        {f"starts no. {place}": one for place, one in enumerate(summary.by_order, 1)},
+        {f"{level} bot": one for level, one in summary.by_bot.items() if len(summary.by_bot) > 1},
+    ):
+        for label, one in rows.items():
+            low, high = one.interval
+            cells = (f"{one.wins:,}/{one.played:,}", f"{one.rate:.1%}", f"{low:.1%} - {high:.1%}")
+            table.add_row(label, *cells, f"{one.mean_score:.1f}")
+    Console().print(table)
+    if summary.shared_games:
+        print(f"\nShared wins, counted for each winner: {summary.shared_games:,}")
+    for level, milliseconds in summary.cpu_ms_per_decision.items():
+        print(f"{level} thinks for {milliseconds:,.0f} ms of CPU per decision")
