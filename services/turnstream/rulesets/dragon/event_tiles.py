@@ -57,10 +57,8 @@ def effects(state: State) -> list[Event]:
         case "festival":
             fireworks = [player.fireworks for player in players]
             points = festival_points(fireworks)
-            returned = (
-                (n + 1) // 2 if won else 0 for n, won in zip(fireworks, points, strict=True)
-            )
-            return [FestivalHeld(points, tuple(returned))]
+            halves = ((n + 1) // 2 if won else 0 for n, won in zip(fireworks, points, strict=True))
+            return [FestivalHeld(points, tuple(halves))]
         case "contagion":
             return _demand(state, "contagion", (infected(state.symbols(p)) for p in players))
 
