@@ -1,0 +1,107 @@
+"""The conformance kit: plays a game at random and looks for its author's mistakes."""
+
+from collections.abc import Collection
+from math import ceil
+
+from turnstream.engine.conformance.declarations import configurations, misdeclared
+from turnstream.engine.conformance.elsewhere import differs_elsewhere
+from turnstream.engine.conformance.findings import Case, Check, Fault, Finding, Report
+from turnstream.engine.conformance.guard import guarded
+from turnstream.engine.conformance.shrink import shrink
+from turnstream.engine.conformance.steps import Subject
+from turnstream.engine.conformance.walk import Walker
+from turnstream.engine.options import resolve_options
+from turnstream.engine.ruleset import AnyRuleset, Refusal
+from turnstream.engine.testing import Position
+
+__all__ = ["Case", "Check", "Finding", "Report", "assert_conforms", "check_game", "reproduce"]
+
+GAMES = 40
+MAX_MOVES = 10_000
+STRIDE = 3
+CPU_SECONDS = 5.0
+GAMES_ELSEWHERE = 8
+
+
+def check_game(
+    rules: AnyRuleset,
+    *,
+    games: int = GAMES,
+    seed: int = 0,
+    max_moves: int = MAX_MOVES,
+    stride: int = STRIDE,
+    cpu_seconds: float = CPU_SECONDS,
+    skip: Collection[str] = (),
+) -> Report:
+    """Plays at least `games` games, and at least one for each seat count and set of options.
+
+    Every `stride`th position is examined closely, as is each one after a rare event.
+    """
+    faults: list[Fault] = []
+    tables = []
+    with guarded(faults, cpu_seconds):
+        faults += [Fault(Check.DECLARATION, detail) for detail in misdeclared(rules)]
+        tables = [] if faults else configurations(rules)
+    if faults:
+        return _report(rules, 0, [], 0, [Finding(*fault) for fault in faults])
+
+    walker = Walker(rules, max_moves, cpu_seconds, stride)
+    played: list[Case] = []
+    found: list[Finding] = []
+    for number, (seats, options) in enumerate(tables * max(1, ceil(games / len(tables)))):
+        case, findings = walker.walk(Case(seats, options, seed + number))
+        played.append(case)
+        found += findings
+        if any(one.check in (Check.LOOPS, Check.ENDLESS) for one in findings):
+            break
+    found = [one for one in found if one.check not in skip]
+    closely = Walker(rules, max_moves, cpu_seconds, stride=1)
+    found = [shrink(closely, one) for one in _shortest(found)]
+    if not found and Check.RANDOMNESS not in skip:
+        some = played[:: ceil(len(played) / GAMES_ELSEWHERE)]
+        found = _shortest(list(differs_elsewhere(rules, some)))
+    return _report(rules, min(len(tables), len(played)), played, 0, found)
+
+
+def assert_conforms(rules: AnyRuleset, **settings: object) -> None:
+    """`check_game` for pytest: fails with the report."""
+    __tracebackhide__ = True
+    report = check_game(rules, **settings)  # type: ignore[arg-type]
+    if not report.ok:
+        raise AssertionError(str(report))
+
+
+def reproduce(rules: AnyRuleset, case: Case) -> Position:
+    """The position after a finding's moves."""
+    game = Subject(rules, case.seats, resolve_options(rules, case.options), case.seed)
+    state, rng = rules.initial(game.seats, game.options), game.rng(0)
+    for seat, move in ((None, None), *case.moves):
+        step = game.step(state, seat, move, rng)
+        if isinstance(step, Refusal):
+            raise AssertionError(f"{move!r} by seat {seat} was refused: {step!r}")
+        state = step.after
+    return Position(rules, case.seats, state)
+
+
+def _shortest(findings: list[Finding]) -> list[Finding]:
+    """One finding for each check that has any."""
+    return [
+        min(alike, key=lambda one: len(one.case.moves) if one.case else 0)
+        for check in Check
+        if (alike := [one for one in findings if one.check is check])
+    ]
+
+
+def _report(
+    rules: AnyRuleset, tables: int, played: list[Case], logs: int, findings: list[Finding]
+) -> Report:
+    return Report(
+        ruleset=getattr(rules, "id", type(rules).__name__),
+        version=rules.version,
+        ok=not findings,
+        configurations=tables,
+        games=len(played),
+        moves=sum(len(case.moves) for case in played),
+        recorded_logs=logs,
+        findings=tuple(findings),
+    )

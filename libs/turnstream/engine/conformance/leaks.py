@@ -1,0 +1,175 @@
+"""Hidden information: changing what a seat cannot see must not change what it is sent.
+
+A game says three times what is hidden: `view` leaves it out, `redact` blanks it, and `sample`
+deals it anew. The kit cannot know which is right, so it holds each against the other two, by
+comparing the real game with one that differs in a hidden thing, a draw or another seat's choice.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import zip_longest
+from typing import Any
+
+from turnstream.engine.conformance.findings import Check, Fault, brief, contrast, differences
+from turnstream.engine.conformance.steps import Step, Subject, who
+from turnstream.engine.rng import QuickRng, Rng
+from turnstream.engine.ruleset import AnyRuleset, Refusal, Ruleset
+
+SAMPLES = 8
+"""How many samples show which parts of a state are dealt anew."""
+DRAWS_CHANGED = 3
+DRAWS_CHANGED_IN_DEAL = 12
+
+
+def hides_something(rules: AnyRuleset) -> bool:
+    methods = ("view", "redact", "sample")
+    return any(getattr(type(rules), name) is not getattr(Ruleset, name) for name in methods)
+
+
+class _OneDrawChanged(Rng):
+    def __init__(self, real: Rng, changed: int, other: Rng) -> None:
+        self.draws = real.draws
+        self._real, self._changed, self._other = real, changed, other
+
+    def below(self, bound: int) -> int:
+        value = self._real.below(bound)
+        self.draws += 1
+        return self._other.below(bound) if self.draws - 1 == self._changed else value
+
+
+class Observer:
+    """A seat, or a spectator, who tries to tell two games apart."""
+
+    def __init__(self, game: Subject, seat: int | None, rng: Rng) -> None:
+        self.game, self.rules, self.seat, self.rng = game, game.rules, seat, rng
+
+    def position_faults(self, state: Any, strays: Sequence[Any]) -> Iterator[Fault]:
+        """A sample gives the same view, legal moves, seats to move and refusals as the truth."""
+        view, seed = self.rules.view(state, self.seat), self.rng.below(2**32)
+        twin, again = (self._sample(view, seed) for _ in range(2))
+        if twin != again:
+            detail = f"sample gave two answers for one view and rng: {contrast(twin, again)}"
+            yield Fault(Check.RANDOMNESS, detail)
+            return
+        real, imagined = self._sent(state), self._sent(twin)
+        if real == imagined:
+            yield from self._refusal_faults(state, twin, strays)
+            return
+        part = next(name for name in real if real[name] != imagined[name])
+        seen = f"its {part}: {contrast(real[part], imagined[part])}"
+        # If the samples agree among themselves, the hidden part is not what shows.
+        others = (self._sent(self._sample(view, seed + n))[part] for n in range(1, 4 * SAMPLES))
+        if all(other == imagined[part] for other in others):
+            yield Fault(
+                Check.SAMPLE, f"{who(self.seat)} can tell a sample from the truth by {seen}"
+            )
+        else:
+            yield self._leak(f"what `sample` deals anew shows in {seen}")
+
+    def step_faults(self, step: Step) -> Iterator[Fault]:
+        """The step tells the observer no more through its events than through its view."""
+        if self.rules.result(step.after) is not None:
+            return  # The end of the game opens everything.
+        for other, same_choice_and_chance in self._variations(step):
+            if isinstance(other, Refusal) or self.rules.result(other.after) is not None:
+                continue
+            if detail := self._gives_away(step, other, same_choice_and_chance):
+                yield self._leak(f"on {step}, {detail}")
+
+    def _variations(self, step: Step) -> Iterator[tuple[Step | Refusal, bool]]:
+        game, rules, rng = self.game, self.rules, self.rng
+        state, seat, move, start = step.before, step.seat, step.move, step.draws.start
+        changes = DRAWS_CHANGED_IN_DEAL if seat is None else DRAWS_CHANGED
+        for draw in rng.shuffled(step.draws)[:changes]:
+            yield game.step(state, seat, move, _OneDrawChanged(game.rng(start), draw, rng)), False
+        if seat is None:
+            return
+        if seat != self.seat and (others := [m for m in rules.legal(state, seat) if m != move]):
+            alike = [other for other in others if type(other) is type(move)]
+            for other in [rng.choice(moves) for moves in (alike, others) if moves]:
+                yield game.step(state, seat, other, game.rng(start)), False
+        twin = self._sample(rules.view(state, self.seat), rng.below(2**32))
+        if self._sent(twin) == self._sent(state) and move in rules.legal(twin, seat):
+            yield game.step(twin, seat, move, game.rng(start)), not step.draws
+
+    def _gives_away(self, real: Step, other: Step, same_choice_and_chance: bool) -> str | None:
+        rules = self.rules
+        told, told_other = self._told(real), self._told(other)
+        sent, sent_other = self._sent(real.after), self._sent(other.after)
+        revealing = [event for event in real.events + other.events if rules.reveals(event)]
+        if told == told_other:
+            # An event such as "the top card is turned" may leave it to the view to show the card.
+            if sent == sent_other or any(rules.redact(e, self.seat) == e for e in revealing):
+                return None
+            return (
+                f"the events hide what is then sent ({contrast(sent, sent_other)}):"
+                " hide it there too, or show it in an event"
+            )
+        pairs = enumerate(zip_longest(told, told_other, fillvalue=...))
+        at = next(index for index, (one, another) in pairs if one != another)
+        first, first_other = real.events[at : at + 1], other.events[at : at + 1]
+        seen = f"{brief(told[at : at + 1])} against {brief(told_other[at : at + 1])}"
+        if sent == sent_other:
+            if [e for e in told if e is not None] == [e for e in told_other if e is not None]:
+                return f"the hidden events can be counted: {len(told)} against {len(told_other)}"
+            if self._stays_hidden(real, at, first_other):
+                return f"an event shows what the view hides ({seen}): redact it"
+            revealing = [event for event in first + first_other if rules.reveals(event)]
+        if same_choice_and_chance and not other.draws and not revealing:
+            return (
+                f"the events depend on something hidden ({seen}):"
+                " hide it, or let `reveals` say that it is shown"
+            )
+        return None
+
+    def _stays_hidden(self, step: Step, at: int, instead: list[Any]) -> bool:
+        """Whether swapping one event changes, unseen and for good, something that `sample` deals.
+
+        That tells a secret from a card that is shown and then leaves the game.
+        """
+        rules, events = self.rules, step.events
+        real = swapped = reduce(rules.evolve, events[:at], step.before)
+        try:
+            real = reduce(rules.evolve, events[at : at + 1], real)
+            swapped = reduce(rules.evolve, instead, swapped)
+            if rules.view(real, self.seat) != rules.view(swapped, self.seat):
+                return False
+            swapped = reduce(rules.evolve, events[at + 1 :], swapped)
+        except Exception:
+            return False  # The other game's event does not fit into this one, which proves nothing.
+        view = rules.view(step.after, self.seat)
+        first, *samples = (self._sample(view, seed) for seed in range(SAMPLES))
+        dealt_anew = {path for sample in samples for path, *_ in differences(first, sample)}
+        return any(
+            path[: len(hidden)] == hidden[: len(path)]
+            for path, *_ in differences(step.after, swapped)
+            for hidden in dealt_anew
+        )
+
+    def _refusal_faults(self, state: Any, twin: Any, strays: Sequence[Any]) -> Iterator[Fault]:
+        for move in strays:
+            real, imagined = (
+                self.game.step(one, self.seat, move, QuickRng(0)) for one in (state, twin)
+            )
+            if isinstance(real, Refusal) and isinstance(imagined, Refusal) and real != imagined:
+                yield self._leak(
+                    f"the refusal of {move!r} depends on something hidden:"
+                    f" {contrast(real, imagined)}"
+                )
+
+    def _sample(self, view: Any, seed: int) -> Any:
+        return self.rules.sample(view, self.seat, self.game.options, QuickRng(seed))
+
+    def _sent(self, state: Any) -> dict[str, Any]:
+        rules, seat = self.rules, self.seat
+        return {
+            "view": rules.view(state, seat),
+            "seats to move": rules.to_move(state, self.game.seats),
+            "legal moves": [] if seat is None else list(rules.legal(state, seat)),
+        }
+
+    def _told(self, step: Step) -> list[Any]:
+        return [self.rules.redact(event, self.seat) for event in step.events]
+
+    def _leak(self, detail: str) -> Fault:
+        return Fault(Check.LEAK, f"to {who(self.seat)}: {detail}")

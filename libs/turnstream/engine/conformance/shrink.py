@@ -1,0 +1,41 @@
+"""Looks for a shorter game that shows the same fault."""
+
+from msgspec.structs import replace
+
+from turnstream.engine.conformance.findings import Case, Check, Finding
+from turnstream.engine.conformance.walk import Walker
+
+SEEDS = 30
+STEPS = 1500
+"""The search stops after playing about this many moves."""
+
+
+def shrink(walker: Walker, finding: Finding) -> Finding:
+    """Tries other seeds, then leaves out runs of moves, long ones first."""
+    best = finding.case
+    if best is None or finding.check in (Check.ENDLESS, Check.LOOPS):
+        return finding  # Each further try would cost the whole limit.
+    budget = STEPS
+
+    def shorter(case: Case) -> bool:
+        nonlocal best, budget, finding
+        assert best
+        played, findings = walker.walk(case, up_to=len(best.moves) - 1)
+        budget -= len(played.moves) + 1
+        for other in findings:
+            if other.check is finding.check:
+                finding, best = other, other.case
+                return True
+        return False
+
+    for seed in range(SEEDS):
+        if best.moves and budget > STEPS // 2:
+            shorter(replace(best, seed=seed, moves=()))
+    size = len(best.moves) // 2
+    while size and budget > 0:
+        start = 0
+        while start + size <= len(best.moves) and size < len(best.moves) and budget > 0:
+            if not shorter(replace(best, moves=best.moves[:start] + best.moves[start + size :])):
+                start += size if size > 4 else 1
+        size = size // 2 if size > 4 else size - 1
+    return finding

@@ -1,0 +1,61 @@
+"""One step of a game under test: the deal, or a move."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from turnstream.engine.rng import Rng
+from turnstream.engine.ruleset import AnyRuleset, Refusal, advance
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """The game under test, at one table."""
+
+    rules: AnyRuleset
+    seats: int
+    options: Any
+    seed: int
+
+    @property
+    def observers(self) -> list[int | None]:
+        return [*range(self.seats), None]
+
+    def rng(self, draws: int) -> Rng:
+        return Rng(str(self.seed).encode(), draws)
+
+    def step(self, state: Any, seat: int | None, move: Any, rng: Rng) -> "Step | Refusal":
+        """Plays a move; with no seat, deals."""
+        rules, draws = self.rules, rng.draws
+        try:
+            if seat is None:
+                events = rules.setup(self.seats, self.options, rng)
+            elif isinstance(answer := rules.decide(state, seat, move, rng), Refusal):
+                return answer
+            else:
+                events = answer
+            after = advance(rules, state, events)
+        except Exception as error:
+            error.add_note(f"on {describe(seat, move)}")
+            raise
+        return Step(state, seat, move, list(events), after, range(draws, rng.draws))
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    before: Any
+    seat: int | None
+    move: Any
+    events: list[Any]
+    after: Any
+    draws: range
+
+    def __str__(self) -> str:
+        return describe(self.seat, self.move)
+
+
+def describe(seat: int | None, move: Any) -> str:
+    return "the deal" if seat is None else f"{move!r} by seat {seat}"
+
+
+def who(observer: int | None) -> str:
+    return "a spectator" if observer is None else f"seat {observer}"

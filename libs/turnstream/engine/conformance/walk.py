@@ -1,0 +1,152 @@
+"""Plays one game and checks it on the way."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnstream.engine.conformance import soundness
+from turnstream.engine.conformance.findings import Case, Check, Fault, Finding
+from turnstream.engine.conformance.guard import guarded
+from turnstream.engine.conformance.leaks import Observer, hides_something
+from turnstream.engine.conformance.steps import Step, Subject, describe
+from turnstream.engine.conformance.strays import stray_moves
+from turnstream.engine.options import resolve_options
+from turnstream.engine.rng import QuickRng, Rng
+from turnstream.engine.ruleset import AnyRuleset, Refusal
+
+STRAYS = 12
+RARE = 12
+"""A step with a kind of event that was probed fewer times than this is always probed."""
+
+
+class Walker:
+    """Plays games of one ruleset. Every `stride`th step gets the costly checks."""
+
+    def __init__(self, rules: AnyRuleset, max_moves: int, seconds: float, stride: int) -> None:
+        self.rules, self.max_moves, self.seconds, self.stride = rules, max_moves, seconds, stride
+        self._seen: list[Any] = []
+        self._probed: Counter[type] = Counter()
+
+    def walk(self, case: Case, up_to: int | None = None) -> tuple[Case, list[Finding]]:
+        """The game as it was played, and the first finding of each check.
+
+        Plays those of the case's moves that are legal; if it has none, random ones.
+        """
+        rules = self.rules
+        game = Subject(rules, case.seats, resolve_options(rules, case.options), case.seed)
+        moves: list[tuple[int, Any]] = []
+        found: dict[Check, Finding] = {}
+        steps = self._steps(game, case, moves)
+        while up_to is None or len(moves) <= up_to:
+            faults: list[Fault] = []
+            step = None
+            with guarded(faults, self.seconds):
+                outcome = next(steps, None)
+                if isinstance(outcome, Fault):
+                    faults.append(outcome)
+                else:
+                    step = outcome
+            if step:
+                faults += self._inspect(game, step, len(moves))
+            for check, detail in faults:
+                if check not in found:
+                    found[check] = Finding(check, detail, replace(case, moves=tuple(moves)))
+            # After a change of state in place, or a loop, nothing more can be learnt.
+            if not step or len(moves) == up_to or found.keys() & {Check.MUTATION, Check.LOOPS}:
+                break
+        return replace(case, moves=tuple(moves)), list(found.values())
+
+    def _steps(
+        self, game: Subject, case: Case, moves: list[tuple[int, Any]]
+    ) -> Iterator[Step | Fault]:
+        rules, rng, chooser = self.rules, game.rng(0), QuickRng(case.seed)
+        script = iter(case.moves)
+        state = rules.initial(game.seats, game.options)
+        seat: int | None = None
+        move = None
+        while True:
+            before = repr(state) if len(moves) % self.stride == 0 else None
+            step = game.step(state, seat, move, rng)
+            if before is not None and repr(state) != before:
+                yield _mutation(f"decide or evolve, on {describe(seat, move)},")
+            if isinstance(step, Refusal):
+                yield soundness.refused(seat or 0, move, step)
+                return
+            yield step
+            state = step.after
+            if rules.result(state) is not None:
+                return
+            legal = {one: rules.legal(state, one) for one in rules.to_move(state, game.seats)}
+            if not legal:
+                yield Fault(Check.STUCK, "the game is not over, but no seat is to move")
+            for one in legal:
+                if not legal[one]:
+                    yield Fault(Check.STUCK, f"seat {one} is to move, but has no legal move")
+            if len(moves) >= self.max_moves:
+                yield Fault(Check.ENDLESS, f"the game is not over after {len(moves):,} moves")
+            if not case.moves:
+                seat = chooser.choice(list(legal))
+                move = chooser.choice(legal[seat])
+            elif choice := next((one for one in script if one[1] in legal.get(one[0], ())), None):
+                seat, move = choice
+            else:
+                return
+            moves.append((seat, move))
+            if len(self._seen) < 1000:
+                self._seen.append(move)
+
+    def _inspect(self, game: Subject, step: Step, number: int) -> list[Fault]:
+        faults: list[Fault] = []
+        standings = None
+        with guarded(faults, self.seconds):
+            if (standings := self.rules.result(step.after)) is not None:
+                faults += soundness.standings_faults(game.seats, standings)
+        kinds = set(map(type, step.events))
+        rare = any(self._probed[kind] < RARE for kind in kinds)
+        if number % self.stride and standings is None and not rare:
+            return faults
+        self._probed.update(kinds)
+        rng = QuickRng(f"{game.seed} {number}")
+        before, dice = repr((step.before, step.after, game.options)), random.getstate()
+        for probe in self._probes(game, step, standings is not None, rng):
+            with guarded(faults, self.seconds):
+                faults += probe
+            if faults and faults[-1].check in (Check.LOOPS, Check.RANDOMNESS):
+                break  # Comparing two games means nothing if one game differs from itself.
+        if repr((step.before, step.after, game.options)) != before:
+            return [_mutation("a method")]
+        if random.getstate() != dice:
+            faults.append(Fault(Check.RANDOMNESS, "the game draws from `random`: use `rng`"))
+        return faults
+
+    def _probes(self, game: Subject, step: Step, over: bool, rng: Rng) -> Iterator[Iterator[Fault]]:
+        yield soundness.repeat_faults(game, step)
+        yield soundness.logged_faults(game, step)
+        watchers = game.observers if step.seat is None else [rng.choice(game.observers)]
+        for watcher in watchers:
+            yield soundness.shown_faults(game, step, watcher)
+        if not over:
+            yield soundness.turn_faults(game, step.after)
+            yield self._choice_faults(game, step.after, rng)
+        if not over and hides_something(self.rules):
+            for watcher in watchers:
+                observer = Observer(game, watcher, rng)
+                yield observer.position_faults(step.after, ())
+                yield observer.step_faults(step)
+
+    def _choice_faults(self, game: Subject, state: Any, rng: Rng) -> Iterator[Fault]:
+        rules = self.rules
+        if seats := [one for one in rules.to_move(state, game.seats) if rules.legal(state, one)]:
+            seat = rng.choice(seats)
+            strays = stray_moves(rules, rules.legal(state, seat), self._seen, rng, STRAYS)
+            yield from soundness.bot_faults(game, state, seat, rng)
+            yield from soundness.legal_faults(game, state, seat, strays, rng)
+            if hides_something(rules):
+                yield from Observer(game, seat, rng).position_faults(state, strays)
+
+
+def _mutation(culprit: str) -> Fault:
+    return Fault(Check.MUTATION, f"{culprit} changes the state that it is given: return a new one")
