@@ -1,12 +1,13 @@
 """The functions that the engine calls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnstream.engine import CardSet, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
-from turnstream.rulesets.dragon import duties, month, scoring
+from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
+from turnstream.rulesets.dragon import duties, month, scoring, strategy
 from turnstream.rulesets.dragon.components import Card, check_cards
 from turnstream.rulesets.dragon.events import Event, SuperEventBegan, SuperEventLaidFaceDown
 from turnstream.rulesets.dragon.evolve import evolve
@@ -21,6 +22,10 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
     min_seats = 2
     max_seats = 5
     cards = CardSet(Card, check_cards)
+    efforts: ClassVar[Mapping[str, Effort]] = {
+        "normal": Effort(playouts=40, depth=18),
+        "strong": Effort(playouts=240),
+    }
 
     def initial(self, seats: int, options: Options) -> State:
         return month.before_the_deal(seats, options)
@@ -67,3 +72,12 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
 
     def reveals(self, event: Event) -> bool:
         return isinstance(event, SuperEventBegan) and event.revealed
+
+    def evaluate(self, state: State) -> Sequence[float]:
+        return strategy.evaluate(state)
+
+    def playout_move(self, state: State, seat: Seat, rng: Rng) -> Move:
+        return strategy.playout_move(state)
+
+    def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
+        return strategy.candidates(state)

@@ -1,7 +1,6 @@
 """What a seat sees: all that is face up, and what a board needs to show consequences."""
 
-from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -16,8 +15,6 @@ from turnstream.rulesets.dragon.components import (
 from turnstream.rulesets.dragon.great_wall import tiles_laid
 from turnstream.rulesets.dragon.month import tile_values
 from turnstream.rulesets.dragon.state import Options, PerSeat, Public, State, Symbols
-
-_public = attrgetter(*Public.__struct_fields__)
 
 
 class Outlook(Struct, frozen=True, omit_defaults=True):
@@ -50,7 +47,7 @@ def view(state: State, seat: Seat | None) -> View:
     symbols = [state.symbols(player) for player in state.players]
     shown = tuple([{person: n for person, n in own.items() if n} for own in symbols])
     forecast = None if seat is None else _forecast(state, seat, symbols)
-    return View(*_public(state), state.totals(), shown, forecast)
+    return View(**_public(state), scores=state.totals(), symbols=shown, forecast=forecast)
 
 
 def _forecast(state: State, seat: Seat, symbols: list[Symbols]) -> Forecast:
@@ -83,4 +80,8 @@ def sample(seen: View, options: Options, rng: Rng) -> State:
     """Only a face-down super event has to be guessed."""
     unknown = options.super_events == "hidden" and seen.super_event is None
     face_down = rng.choice(SUPER_EVENTS) if unknown else None
-    return State(*_public(seen), face_down, options, tile_values(options))
+    return State(**_public(seen), face_down=face_down, options=options, values=tile_values(options))
+
+
+def _public(table: Public) -> dict[str, Any]:
+    return {field: getattr(table, field) for field in Public.__struct_fields__}
