@@ -1,5 +1,6 @@
 """Bots for any game, written against the ruleset interface alone. See docs/bots.md."""
 
+from turnstream.engine.bots.hindsight import Point, Review, TurningPoint, review
 from turnstream.engine.bots.levels import LEVELS, choose
 
-__all__ = ["LEVELS", "choose"]
+__all__ = ["LEVELS", "Point", "Review", "TurningPoint", "choose", "review"]

@@ -6,8 +6,8 @@ from turnstream.engine.bots.playout import play_out
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Effort, Seat
 
-IMAGINED_MOVES = {"normal": 4_000, "strong": 80_000}
-"""Per decision. A small game runs about 80,000 a second."""
+IMAGINED_MOVES = {"normal": 3_000, "strong": 60_000}
+"""Per decision. A small game runs about 60,000 a second."""
 
 LISTED_PER_MOVE = 20
 """Listing this many legal moves costs about as much as making one."""
@@ -22,7 +22,7 @@ def default_effort(
     rules: AnyRuleset, seats: int, state: Any, seat: Seat, imagined_moves: int, rng: Rng
 ) -> Effort:
     """Divides a budget of moves into play-outs, by the length of a trial one."""
-    budget = imagined_moves * LISTED_PER_MOVE // (LISTED_PER_MOVE + len(rules.legal(state, seat)))
+    budget = _affordable(imagined_moves, len(rules.legal(state, seat)))
     estimated = rules.evaluate(state) is not None
     depth = 4 * seats if estimated else budget // FEWEST_PLAYOUTS
     trial = play_out(rules, seats, state, depth, rng, rng)
@@ -32,3 +32,16 @@ def default_effort(
     # One trial may end early by luck, so no play-out may run much longer than it did.
     depth = min(depth, 4 * (trial.moves + SET_UP_COST))
     return Effort(budget // (trial.moves + SET_UP_COST), depth)
+
+
+def strong_budget(rules: AnyRuleset, seats: int, dealt: Any, game_length: int) -> int:
+    """About how many moves the strong bot imagines for one decision in such a game."""
+    if effort := rules.efforts.get("strong"):
+        depth = game_length // 2 if effort.depth is None else min(effort.depth, game_length // 2)
+        return effort.playouts * (depth + SET_UP_COST)
+    widest = max(len(rules.legal(dealt, seat)) for seat in range(seats))
+    return _affordable(IMAGINED_MOVES["strong"], widest)
+
+
+def _affordable(moves: int, listed: int) -> int:
+    return moves * LISTED_PER_MOVE // (LISTED_PER_MOVE + listed)

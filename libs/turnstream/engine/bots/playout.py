@@ -1,6 +1,6 @@
 """Imagined games: from a sampled state to the end, or to an estimate of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from turnstream.contracts.results import Standing
@@ -46,20 +46,27 @@ def win_shares(standings: Sequence[Standing]) -> list[float]:
 
 
 def play_out(
-    rules: AnyRuleset, seats: int, state: Any, depth: int | None, chance: Rng, whim: Rng
+    rules: AnyRuleset,
+    seats: int,
+    state: Any,
+    depth: int | None,
+    chance: Rng,
+    whim: Rng,
+    policy: Callable[[Any, Seat, Rng], Any] | None = None,
 ) -> Ending:
-    """Plays on with the game's quick policy.
+    """Plays on with a policy, by default the game's own `playout_move`.
 
     The game's `chance` is apart from the players' `whim`, so that play-outs which share their
     seeds still meet the same luck after their moves have parted.
     """
     limit = LONGEST if depth is None else depth
+    policy = policy or rules.playout_move
     moves = 0
     while (standings := rules.result(state)) is None:
         if moves >= limit:
             return Ending(rules.evaluate(state) or [0.0] * seats, None, moves)
         seat = next_seat(rules, state, seats)
-        state = step(rules, state, seat, rules.playout_move(state, seat, whim), chance)
+        state = step(rules, state, seat, policy(state, seat, whim), chance)
         moves += 1
     scores = [one.score for one in sorted(standings, key=lambda one: one.seat)]
     return Ending(scores, win_shares(standings), moves)
