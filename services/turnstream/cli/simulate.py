@@ -1,5 +1,6 @@
 """`turnstream simulate`: bots play with no server."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -21,7 +22,15 @@ from turnstream.engine.game import BrokenRules
 from turnstream.engine.options import check_seats, options_schema, resolve_options
 from turnstream.engine.registry import load_ruleset
 from turnstream.engine.ruleset import AnyRuleset
-from turnstream.engine.simulation import Plan, Summary, Tally, cores, play_all
+from turnstream.engine.simulation import (
+    Plan,
+    Showing,
+    Summary,
+    Tally,
+    balance_report,
+    cores,
+    play_all,
+)
 
 MOST_GAMES = 10_000_000
 MOST_JOBS = 256
@@ -43,6 +52,7 @@ def simulate(
     bots: str = "random",
     rotate: Flag = False,
     out: Path | None = None,
+    report: Path | None = None,
     jobs: int | None = None,
     json: Flag = False,
 ) -> int:
@@ -66,6 +76,8 @@ def simulate(
         Move the bots one seat on after each game.
     out
         A directory for the logs, one .jsonl file per game.
+    report
+        An HTML file for the balance report.
     jobs
         How many cores to use; all by default. The results are the same.
     json
@@ -81,11 +93,18 @@ def simulate(
     if out:
         with _writing("--out", out):
             out.mkdir(parents=True, exist_ok=True)
+    if report:
+        # Found out now, rather than after an hour of play.
+        with _writing("--report", report):
+            _probe(report)
     try:
         summary = _run(plan, jobs, out)
     except BrokenRules as error:
         print(f"turnstream: the rules are at fault {error}", file=sys.stderr)
         return 1
+    if report:
+        with _writing("--report", report):
+            report.write_text(balance_report(rules, summary), "utf-8")
     if json:
         print(msgspec.json.encode(summary).decode())
     else:
@@ -167,6 +186,16 @@ def _writing(flag: str, path: Path) -> Iterator[None]:
         raise BadInput(f"{flag}: cannot write {path}: {error.strerror}") from None
 
 
+def _probe(path: Path) -> None:
+    """Raises `OSError` unless the file can be written. Leaves it as it is."""
+    existed = os.path.lexists(path)
+    if not os.path.lexists(path.parent):
+        path.parent.mkdir(parents=True)
+    path.open("a").close()
+    if not existed:
+        path.unlink()
+
+
 def _run(plan: Plan, jobs: int, out: Path | None) -> Summary:
     tally, began = Tally(plan), perf_counter()
     console = Console(stderr=True)
@@ -198,17 +227,11 @@ def _show(rules: AnyRuleset, summary: Summary) -> None:
         f"{rules.name}, {summary.players} players: {summary.games:,} games, {summary.moves:,} moves"
         f" in {summary.seconds:.1f} s ({summary.moves / summary.seconds:,.0f} moves/s)\n"
     )
-    headings = ("Wins", "Rate", "95% interval", "Mean score")
-    table = Table("", *(Column(one, justify="right") for one in headings), box=None, pad_edge=False)
-    for rows in (
-        {f"seat {seat}": one for seat, one in enumerate(summary.by_seat)},
-        {f"starts no. {place}": one for place, one in enumerate(summary.by_order, 1)},
-        {f"{level} bot": one for level, one in summary.by_bot.items() if len(summary.by_bot) > 1},
-    ):
+    columns = (Column(heading, justify="right") for heading in Showing.HEADINGS)
+    table = Table("", *columns, box=None, pad_edge=False)
+    for rows in summary.groupings().values():
         for label, one in rows.items():
-            low, high = one.interval
-            cells = (f"{one.wins:,}/{one.played:,}", f"{one.rate:.1%}", f"{low:.1%} - {high:.1%}")
-            table.add_row(label, *cells, f"{one.mean_score:.1f}")
+            table.add_row(label, *one.cells())
     Console().print(table)
     if summary.shared_games:
         print(f"\nShared wins, counted for each winner: {summary.shared_games:,}")

@@ -1,7 +1,18 @@
 """Bots play with no server, and their games are tallied. See docs/simulation.md."""
 
-from turnstream.engine.simulation.play import Plan, Played, play
 from turnstream.engine.simulation.pool import cores, play_all
-from turnstream.engine.simulation.tally import Summary, Tally
+from turnstream.engine.simulation.report import balance_report
+from turnstream.engine.simulation.series import Plan, Played, play
+from turnstream.engine.simulation.tally import Showing, Summary, Tally
 
-__all__ = ["Plan", "Played", "Summary", "Tally", "cores", "play", "play_all"]
+__all__ = [
+    "Plan",
+    "Played",
+    "Showing",
+    "Summary",
+    "Tally",
+    "balance_report",
+    "cores",
+    "play",
+    "play_all",
+]

@@ -5,7 +5,7 @@ import os
 import signal
 from collections.abc import Generator
 
-from turnstream.engine.simulation.play import Plan, Played, play
+from turnstream.engine.simulation.series import Plan, Played, play
 
 RANDOM_GAMES_PER_TASK = 25
 

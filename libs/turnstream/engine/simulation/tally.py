@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from math import sqrt
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from turnstream.contracts.results import Standing
 from turnstream.contracts.tables import BotLevel
 from turnstream.engine.options import has_custom_cards, split_options
-from turnstream.engine.simulation.play import Part, Plan, Played
+from turnstream.engine.simulation.series import Part, Plan, Played
 
 Z_95 = 1.959964
 
@@ -39,6 +39,14 @@ class Showing(Struct):
     move_kinds: dict[str, float]
     """Mean moves a game, by type."""
 
+    HEADINGS: ClassVar = ("Wins", "Rate", "95% interval", "Mean score")
+
+    def cells(self) -> tuple[str, ...]:
+        """A row of a table under `HEADINGS`."""
+        low, high = self.interval
+        wins = f"{self.wins:,}/{self.played:,}"
+        return wins, f"{self.rate:.1%}", f"{low:.1%} to {high:.1%}", f"{self.mean_score:,.1f}"
+
 
 class Summary(Struct, kw_only=True):
     """The document that `turnstream simulate --json` prints."""
@@ -63,6 +71,14 @@ class Summary(Struct, kw_only=True):
     cpu_ms_per_decision: dict[BotLevel, float]
     lengths: dict[int, int]
     """Games, by their number of moves."""
+
+    def groupings(self) -> dict[str, dict[str, Showing]]:
+        """The ways of comparing win rates, each with its labelled rows."""
+        return {
+            "seat": {f"seat {seat}": one for seat, one in enumerate(self.by_seat)},
+            "starting order": {f"starter {at}": one for at, one in enumerate(self.by_order, 1)},
+            "bot": {f"{level} bot": one for level, one in self.by_bot.items()},
+        }
 
 
 class _Group:
@@ -92,7 +108,7 @@ class _Group:
             interval=wilson(self.wins, played),
             mean_score=round(self.score / played, 2),
             sources={name: round(total / played, 2) for name, total in self.sources.items()},
-            move_kinds={name: round(total / played, 3) for name, total in self.kinds.most_common()},
+            move_kinds={name: total / played for name, total in self.kinds.most_common()},
         )
 
 

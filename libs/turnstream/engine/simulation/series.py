@@ -1,4 +1,4 @@
-"""One simulated game."""
+"""A series of simulated games, and the playing of one of them."""
 
 from collections import Counter
 from collections.abc import Sequence
