@@ -1,16 +1,18 @@
 """The functions that the engine calls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from msgspec import Struct
 
-from turnstream.engine import CardSet, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
-from turnstream.rulesets.build import hidden
+from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
+from turnstream.rulesets.build import hidden, strategy
 from turnstream.rulesets.build.cards import MAX_SEATS, Card, check
 from turnstream.rulesets.build.events import Event
 from turnstream.rulesets.build.evolve import evolve
 from turnstream.rulesets.build.hidden import View
 from turnstream.rulesets.build.moves import ACCEPT, Move
+from turnstream.rulesets.build.outlook import outlook
 from turnstream.rulesets.build.play import broken_rule, choices, play
 from turnstream.rulesets.build.scoring import standings
 from turnstream.rulesets.build.state import Options, Phase, Player, State
@@ -26,6 +28,10 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
     max_seats = MAX_SEATS
     cards = CardSet(Card, check, stand_in=True)
     standing_orders = (ACCEPT_ATTACKS,)
+    efforts: ClassVar[Mapping[str, Effort]] = {
+        "normal": Effort(playouts=24, depth=4),
+        "strong": Effort(playouts=240, depth=16),
+    }
 
     def initial(self, seats: int, options: Options) -> State:
         cards = {card.name: card for card in options.cards}
@@ -77,3 +83,12 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
         # It accepts whatever the hand holds: an order that waited only when there was a defence
         # to play would tell the table so (B7).
         return ACCEPT if order == ACCEPT_ATTACKS and state.threat and seat == state.mover else None
+
+    def evaluate(self, state: State) -> Sequence[float]:
+        return outlook(state)
+
+    def playout_move(self, state: State, seat: Seat, rng: Rng) -> Move:
+        return strategy.first_thought(state, seat)
+
+    def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
+        return strategy.shortlist(state, seat)

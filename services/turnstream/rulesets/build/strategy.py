@@ -1,0 +1,147 @@
+"""For the bots: a quick opinion of each legal move, from the mover's hand and the open table."""
+
+from collections import Counter
+
+from turnstream.engine import Seat
+from turnstream.rulesets.build import moves as mv
+from turnstream.rulesets.build.attacks import lands_hit
+from turnstream.rulesets.build.cards import Card, Effect, Kind
+from turnstream.rulesets.build.fire_sale import price
+from turnstream.rulesets.build.lands import lands_with_room
+from turnstream.rulesets.build.play import choices
+from turnstream.rulesets.build.scoring import building_points
+from turnstream.rulesets.build.state import Land, State
+
+SHORTLIST = 8
+SHORTLIST_PER_TYPE = 3
+
+NEVER = -9.0
+
+# Ending the turn has the appeal 0. These put a turn's moves in a sensible order: see new cards,
+# strike before having more to lose, lay, build, and only then sell.
+DRAW, UNLEASH, LAY, STEAL, BUILD, SELL = 50, 40, 30, 20, 10, 5
+
+
+def first_thought(state: State, seat: Seat) -> mv.Move:
+    moves = choices(state, seat)
+    return moves[0] if len(moves) == 1 else max(moves, key=lambda move: appeal(state, seat, move))
+
+
+def shortlist(state: State, seat: Seat) -> list[mv.Move]:
+    """The best few moves of each type, so that one card's many targets do not crowd out the rest."""
+    appeals = {move: appeal(state, seat, move) for move in choices(state, seat)}
+    listed: Counter[type] = Counter()
+    moves = []
+    for move in sorted(appeals, key=lambda move: -appeals[move]):
+        listed[type(move)] += 1
+        if appeals[move] > NEVER and listed[type(move)] <= SHORTLIST_PER_TYPE:
+            moves.append(move)
+    return moves[:SHORTLIST]
+
+
+def appeal(state: State, seat: Seat, move: mv.Move) -> float:
+    cards, players = state.cards, state.players
+    match move:
+        case mv.EndTurn() | mv.Accept():
+            return 0
+        case mv.Invest(card):
+            return _investment(state, seat, cards[card])
+        case mv.Build(card, land):
+            return BUILD + cards[card].points + _site(state, players[seat].lands[land])
+        case mv.LayLand(card):
+            return LAY + cards[card].room
+        case mv.Discard(card):
+            return -_use(state, seat, cards[card])
+        case mv.Block(card):
+            return _at_stake(state, seat) + cards[card].draws - _use(state, seat, cards[card]) / 2
+        case mv.Sell(land):
+            return _sale(state, seat, players[seat].lands[land])
+        case mv.Draw(card):
+            return -1 if cards[card].blocks and not _final(state, seat) else DRAW
+        case mv.Unleash(card):
+            gain = _catastrophe(state, seat, cards[card])
+            return UNLEASH + gain if gain > 0 else max(gain - 0.5, NEVER)
+        case _:
+            return NEVER if move.target == seat else _attack(state, move)
+
+
+def _final(state: State, seat: Seat) -> bool:
+    return state.final_seat == seat
+
+
+def _attack(state: State, move: mv.Attack) -> float:
+    target = state.players[move.target]
+    lead = (building_points(state, target) + len(target.markers)) / 10
+    match move:
+        case mv.StealBuilding(building=building):
+            return STEAL + state.cards[building].points + lead
+        case mv.DestroyBuilding(building=building):
+            return state.cards[building].points + lead
+        case mv.DestroyLand(land=land):
+            return state.points_on(target.lands[land]) - 1.5 * (not state.last_round) + lead
+        case mv.StealCard():
+            return DRAW + lead
+        case mv.Delay():
+            return NEVER if state.last_round else 1 + lead
+
+
+def _site(state: State, land: Land) -> float:
+    """A land that is nearly full can soon be sold."""
+    return (len(land.buildings) - state.cards[land.card].room) / 10
+
+
+def _sale(state: State, seat: Seat, land: Land) -> float:
+    """A sale pays while there is time to build again, or to lose what was built."""
+    player = state.players[seat]
+    loss = state.points_on(land) - price(state, land)
+    if state.last_round:
+        return -loss
+    time = len(state.deck) / len(state.players)
+    cramped = len(player.lands) == 3 and any(state.cards[c].kind is Kind.LAND for c in player.hand)
+    gain = time / 10 + cramped * 1.0 - loss * 1.0 + (price(state, land) - loss) * 0.5
+    return SELL + gain if gain > 0 else gain
+
+
+def _losses(state: State, owner: Seat, card: Card) -> float:
+    lands = state.players[owner].lands
+    ground = 0.8 if card.effect is Effect.DESTROY_LAND else 0
+    return sum(state.points_on(lands[place]) + ground for place in lands_hit(state, owner, card))
+
+
+def _catastrophe(state: State, seat: Seat, card: Card) -> float:
+    losses = [_losses(state, owner, card) for owner in range(len(state.players))]
+    own = losses.pop(seat)
+    return (max(losses) + sum(losses) / len(losses)) / 2 - own
+
+
+def _at_stake(state: State, seat: Seat) -> float:
+    threat = state.threat
+    assert threat
+    card = state.cards[threat.card]
+    if card.kind is Kind.CATASTROPHE:
+        return _losses(state, seat, card)
+    if threat.building:
+        return state.cards[threat.building].points * (1 if threat.onto is None else 1.5)
+    if threat.land is not None:
+        return state.points_on(state.players[seat].lands[threat.land]) + 0.8
+    return 0 if card.effect is Effect.MISS_TURN and state.last_round else 1.5
+
+
+def _use(state: State, seat: Seat, card: Card) -> float:
+    """About how many points a card in the hand is good for."""
+    match card.kind:
+        case Kind.BUILDING:
+            return card.points * 0.6
+        case Kind.LAND:
+            return card.room * (0.15 if lands_with_room(state, seat) else 0.4)
+        case Kind.DEFENCE:
+            return 1.0
+        case _:
+            return 0.9
+
+
+def _investment(state: State, seat: Seat, card: Card) -> float:
+    """Late on, a card that would be discarded or is better than a random one goes abroad."""
+    if len(state.deck) > 4 * len(state.players):
+        return NEVER
+    return _use(state, seat, card) - 0.7
