@@ -1,11 +1,12 @@
 """The functions that the engine calls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from msgspec import Struct
 
-from turnstream.engine import CardSet, Refusal, Rng, Ruleset, Seat, Standing
-from turnstream.rulesets.railways import rounds
+from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing
+from turnstream.rulesets.railways import outlook, rounds, strategy
 from turnstream.rulesets.railways.cards import Card, check
 from turnstream.rulesets.railways.deal import before_the_deal, deal
 from turnstream.rulesets.railways.ending import standings
@@ -36,6 +37,10 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     max_seats = 5
     cards = CardSet(Card, check, stand_in=True)
     standing_orders = (PASS_PHASE,)
+    efforts: ClassVar[Mapping[str, Effort]] = {
+        "normal": Effort(playouts=64, depth=12),
+        "strong": Effort(playouts=360),
+    }
 
     def initial(self, seats: int, options: Options) -> State:
         return before_the_deal(seats, options)
@@ -81,3 +86,12 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     def order_lapses(self, order: str, event: Event) -> bool:
         # These end the two phases in which players move.
         return isinstance(event, CityPhaseBegan | IncomePhaseBegan)
+
+    def evaluate(self, state: State) -> Sequence[float]:
+        return outlook.final_cash(state)
+
+    def playout_move(self, state: State, seat: Seat, rng: Rng) -> Move:
+        return strategy.quick_move(state, seat, rng)
+
+    def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
+        return strategy.worth_searching(state, seat)

@@ -1,0 +1,154 @@
+"""Rules of thumb: the moves that a bot considers, and how it imagines the game going on."""
+
+from operator import itemgetter
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from turnstream.engine import Rng, Seat
+from turnstream.rulesets.railways import cities, shares
+from turnstream.rulesets.railways.cards import Share
+from turnstream.rulesets.railways.money import HUNDRED, half
+from turnstream.rulesets.railways.moves import (
+    Allow,
+    BuyAsDirector,
+    ChooseStartCity,
+    FoundCompany,
+    Move,
+    Pass,
+    Preempt,
+    ProposePrice,
+    TakeAid,
+)
+from turnstream.rulesets.railways.outlook import (
+    BONUS_PER_DOLLAR,
+    INCOME_PER_DOLLAR,
+    paydays,
+    share_value,
+)
+from turnstream.rulesets.railways.state import Company, Offer, Phase, State
+
+Rated: TypeAlias = tuple[float, Move]
+
+# Tuned by self-play.
+FOUNDING_PART = 0.5
+FOUNDING_PER_ROUND = 200
+PREEMPT_PART = 0.55
+BID_PART = 0.55
+INTEREST = 0.06
+RIVALRY = 1.2
+THRIFT = 0.5
+NOISE = 8
+MOST_CANDIDATES = 6
+
+
+def best_first(state: State, seat: Seat) -> list[Move]:
+    return [move for _, move in sorted(_rated(state, seat), key=itemgetter(0), reverse=True)]
+
+
+def worth_searching(state: State, seat: Seat) -> list[Move]:
+    """The best few moves, and the first two of them at other prices."""
+    moves = best_first(state, seat)[:MOST_CANDIDATES]
+    repriced = [other for move in moves[:2] for other in _at_other_prices(state, seat, move)]
+    return list(dict.fromkeys(moves + repriced))
+
+
+def _at_other_prices(state: State, seat: Seat, move: Move) -> list[Move]:
+    if not isinstance(move, FoundCompany | ProposePrice):
+        return []
+    share = state.share_columns[move.column][-1]
+    prices = [_hundreds(move.price * 0.6), _hundreds(move.price * 1.4) + HUNDRED]
+    if (director := state.company(share.company).director) is None:
+        prices.append(2 * move.price + 2 * HUNDRED)
+    else:
+        prices += [move.price - HUNDRED, state.cash[director] + HUNDRED]
+    lowest = shares.lowest_price(state, seat, share)
+    return [replace(move, price=price) for price in prices if lowest <= price <= state.cash[seat]]
+
+
+def quick_move(state: State, seat: Seat, rng: Rng) -> Move:
+    """The best move by rule of thumb, or now and then the second best."""
+    moves = best_first(state, seat)
+    return moves[1] if len(moves) > 1 and not rng.below(NOISE) else moves[0]
+
+
+def _rated(state: State, seat: Seat) -> list[Rated]:
+    """Some legal moves, each with about what it gains in dollars."""
+    rounds = paydays(state)
+    if state.phase is Phase.CITIES:
+        return _purchases(state, seat, rounds)
+    if state.offer:
+        return _answers(state, state.offer, rounds)
+    if state.founding:
+        return [
+            (city.income * rounds / 3 + city.symbols * HUNDRED, ChooseStartCity(city.name))
+            for city in dict.fromkeys(state.start_cities)
+        ]
+    trades = [
+        trade
+        for column, share in shares.available_shares(state)
+        if (trade := _trade(state, seat, column, share, rounds))
+    ]
+    if state.preempted:
+        trades.append((0, Pass()))
+    return trades or [(0, TakeAid())]
+
+
+def _trade(state: State, seat: Seat, column: int, share: Share, rounds: float) -> Rated | None:
+    cash, lowest = state.cash[seat], shares.lowest_price(state, seat, share)
+    if lowest > cash:
+        return None
+    company = state.company(share.company)
+    move: Move
+    if company.director is None:
+        price = max(lowest, _hundreds(min(cash * FOUNDING_PART, (rounds - 1) * FOUNDING_PER_ROUND)))
+        move, to_treasury = FoundCompany(column, price), price
+    elif company.director == seat:
+        price = lowest
+        move, to_treasury = BuyAsDirector(column), half(price)
+    else:
+        fair = _hundreds(share_value(company, rounds, 1) * BID_PART / _dearness(rounds))
+        price = max(lowest, min(fair, cash, state.cash[company.director] + HUNDRED))
+        move, to_treasury = ProposePrice(column, price), half(price)
+    return _gain(company, seat, rounds, to_treasury) - price * _dearness(rounds), move
+
+
+def _gain(company: Company, seat: Seat, rounds: float, to_treasury: int) -> float:
+    """A further share, less what it takes from those that the seat already holds."""
+    after = share_value(company, rounds, 1, to_treasury)
+    return after + _stake(company, seat) * (after - share_value(company, rounds))
+
+
+def _answers(state: State, offer: Offer, rounds: float) -> list[Rated]:
+    if offer.price > state.cash[offer.director]:
+        return [(0, Allow())]
+    value = share_value(state.company(offer.company), rounds, 1)
+    return [(0, Allow()), (value * PREEMPT_PART - offer.price * _dearness(rounds), Preempt())]
+
+
+def _purchases(state: State, seat: Seat, rounds: float) -> list[Rated]:
+    """A city is good for a seat with the larger stake; the others would rather waste money."""
+    rated: list[Rated] = [(0, Pass())]
+    thrift = THRIFT * (1 - 1 / rounds)
+    for move in cities.purchases(state, seat):
+        company, city = state.company(move.company), state.city_columns[move.column][-1]
+        income = city.income - thrift * city.cost * INCOME_PER_DOLLAR
+        bonus = city.symbols * HUNDRED - thrift * city.cost * BONUS_PER_DOLLAR
+        per_share = income * rounds / (sum(company.holdings) + 1 - 1 / rounds) + bonus
+        rated.append((_stake(company, seat) * per_share, move))
+    return rated
+
+
+def _stake(company: Company, seat: Seat) -> float:
+    """The seat's shares, less those of an average rival."""
+    held = company.holdings
+    return held[seat] - RIVALRY * (sum(held) - held[seat]) / (len(held) - 1)
+
+
+def _dearness(rounds: float) -> float:
+    """A dollar counts for more while there is time to invest it."""
+    return 1 + INTEREST * (rounds - 1)
+
+
+def _hundreds(amount: float) -> int:
+    return round(amount / HUNDRED) * HUNDRED
