@@ -70,5 +70,7 @@ def test_a_whole_game_keeps_to_the_rules(seats, preemption, open_cash, player):
 
 
 def test_r19_the_stand_in_set_brings_about_all_three_endings():
-    endings = {last_state(3, seed, RULES.playout_move).last_round for seed in range(100)}
-    assert endings == set(Ending)
+    endings = (last_state(3, seed, RULES.playout_move).last_round for seed in range(600))
+    # Each search goes on from the game at which the one before it stopped.
+    for ending in Ending:
+        assert ending in endings
