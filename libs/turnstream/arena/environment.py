@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from turnstream.arena.encoding import LARGEST, encoding_for
 from turnstream.contracts.tables import BotLevel
@@ -38,7 +38,7 @@ def env(
     return GameEnv(rules, seats, resolve_options(rules, options or {}), render_mode)
 
 
-class GameEnv(AECEnv[str, Observation, int | None]):
+class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     """Agent `player_N` holds seat N. The only reward is its share of the win, at the end."""
 
     def __init__(
@@ -87,7 +87,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):
         self._cumulative_rewards = dict(self.rewards)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict(self.terminations)
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         rules = self._rules
         deal = rules.setup(self._seats, self._options, self._chance)
         self._reach(advance(rules, rules.initial(self._seats, self._options), deal))

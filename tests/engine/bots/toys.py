@@ -1,9 +1,11 @@
 """Small games that each pose the search one problem."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnstream.engine import NoOptions, Refusal, Ruleset, rank
+from turnstream.engine import Effort, NoOptions, Refusal, Ruleset, rank
 
 
 class Take(Struct, frozen=True, tag=True):
@@ -97,3 +99,42 @@ class SealedBids(Ruleset[NoOptions, Bids, Bid, BidMade, Bids]):
 
     def sample(self, view, seat, options, rng):
         return Bids(tuple(rng.below(4) if bid == -1 else bid for bid in view.bids))
+
+
+class Call(Struct, frozen=True, tag=True):
+    side: int
+
+
+class Tossed(Struct, frozen=True, tag=True):
+    guessed: bool
+
+
+class Tosses(Struct, frozen=True):
+    guessed: tuple[bool, ...] = ()
+
+
+class Coin(Ruleset[NoOptions, Tosses, Call, Tossed, Tosses]):
+    """Call a coin forty times. Only a player who knew the draws could beat chance."""
+
+    id = "coin"
+    name = "Coin"
+    min_seats = max_seats = 1
+    efforts: ClassVar = {"normal": Effort(2, depth=0), "strong": Effort(40, depth=0)}
+
+    def initial(self, seats, options):
+        return Tosses()
+
+    def legal(self, state, seat):
+        return [Call(0), Call(1)]
+
+    def decide(self, state, seat, move, rng):
+        return [Tossed(rng.below(2) == move.side)]
+
+    def evolve(self, state, event):
+        return Tosses((*state.guessed, event.guessed))
+
+    def result(self, state):
+        return rank([{"guessed": sum(state.guessed)}]) if len(state.guessed) == 40 else None
+
+    def evaluate(self, state):
+        return [sum(state.guessed)]

@@ -22,7 +22,7 @@ SURVEY_PLAYOUTS = 300
 
 CLOSER_LOOKS = 8
 TURNS_SHOWN = 3
-SMALLEST_SWING = 0.08
+SMALLEST_SWING = 0.1
 
 SLIP_ONE_IN = 12
 """Imagined players sometimes try another candidate, or a game with no luck would have one end."""

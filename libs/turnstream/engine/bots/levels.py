@@ -5,12 +5,16 @@ from typing import Any, TypeVar, get_args
 from msgspec import Struct
 
 from turnstream.contracts.tables import BotLevel
+from turnstream.engine.bots.decision import Decision, defines
 from turnstream.engine.bots.effort import IMAGINED_MOVES, default_effort
-from turnstream.engine.bots.search import race
+from turnstream.engine.bots.race import race
+from turnstream.engine.bots.tree import grow
 from turnstream.engine.rng import QuickRng
 from turnstream.engine.ruleset import Ruleset, Seat
 
 LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
+
+TREE_PLAYOUTS_PER_MOVE = 20
 
 MoveT = TypeVar("MoveT", bound=Struct)
 
@@ -29,21 +33,19 @@ def choose(
     The same arguments give the same move. `seed` must not be derived from the game's secret.
     """
     rng = QuickRng(seed)
-
-    def imagine() -> Any:
-        return rules.sample(view, seat, options, rng)
-
-    world = imagine()
+    decision = Decision(rules, seats, options, view, seat, rng)
+    world = decision.imagine()
     legal = rules.legal(world, seat)
     if not legal:
         raise ValueError(f"seat {seat} is not to move")
     if level == "random" or len(legal) == 1:
         return rng.choice(legal)
-    ranked = type(rules).candidates is not Ruleset.candidates
-    # The order of `legal` means nothing, and must not decide ties or who gets to race.
-    moves = (rules.candidates(world, seat) or legal) if ranked else rng.shuffled(legal)
+    moves = decision.candidates(world, seat)
     effort = rules.efforts.get(level) or default_effort(
         rules, seats, world, seat, IMAGINED_MOVES[level], rng
     )
-    best: MoveT = race(rules, seats, seat, imagine, moves, ranked, effort, rng)
+    # A tree pays only where it has play-outs to spare, and no policy to trust for the replies.
+    spare = effort.playouts >= TREE_PLAYOUTS_PER_MOVE * len(moves)
+    search = grow if spare and not defines(rules, "playout_move") else race
+    best: MoveT = search(decision, moves, effort)
     return best

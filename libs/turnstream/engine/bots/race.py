@@ -1,0 +1,57 @@
+"""Successive halving: moves race through the same imagined worlds, and half drop out a round."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+from typing import Any
+
+from turnstream.engine.bots.decision import Decision, defines, lead, worth
+from turnstream.engine.bots.playout import Ending, play_out, step
+from turnstream.engine.rng import QuickRng
+from turnstream.engine.ruleset import Effort, Seat
+
+PRIOR = 1.0
+"""The head start of the first candidate, in standard deviations of one play-out's worth."""
+
+
+class _Runner:
+    """A move, and how its play-outs ended, world by world."""
+
+    __slots__ = ("endings", "move", "prior")
+
+    def __init__(self, move: Any, prior: float) -> None:
+        self.move = move
+        self.prior = prior
+        self.endings: list[Ending] = []
+
+
+def race(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
+    """The best of the moves. All meet the same luck, so a few play-outs tell them apart."""
+    rules, seats, seat = decision.rules, decision.seats, decision.seat
+    prior = PRIOR if defines(rules, "candidates") else 0.0
+    # A race takes at least two play-outs a runner, on average.
+    entered = moves[: max(1, effort.playouts // 2)]
+    field = [_Runner(move, prior / place) for place, move in enumerate(entered, 1)]
+    left = effort.playouts
+    while len(field) > 1:
+        rounds = (len(field) - 1).bit_length()
+        worlds = max(1, left // (rounds * len(field)))
+        for _ in range(worlds):
+            world, luck = decision.imagine(), decision.rng.below(2**52)
+            for one in field:
+                chance, whim = QuickRng(luck), QuickRng(luck + 1)
+                after = step(rules, world, seat, one.move, chance)
+                one.endings.append(play_out(rules, seats, after, effort.depth, chance, whim))
+        left -= worlds * len(field)
+        field = _best_first(field, seat)[: (len(field) + 1) // 2]
+    return field[0].move
+
+
+def _best_first(field: list[_Runner], seat: Seat) -> list[_Runner]:
+    usual_lead = fmean(abs(lead(ending, seat)) for one in field for ending in one.endings)
+    worths = [[worth(ending, seat, usual_lead) for ending in one.endings] for one in field]
+    par = [fmean(world) for world in zip(*worths, strict=True)]
+    gaps = [value - mean for row in worths for value, mean in zip(row, par, strict=True)]
+    noise = sqrt(fmean(gap * gap for gap in gaps))
+    totals = {one: sum(row) + one.prior * noise for one, row in zip(field, worths, strict=True)}
+    return sorted(field, key=lambda one: (-totals[one], -one.prior))
