@@ -7,6 +7,7 @@ from turnstream.engine.conformance.declarations import configurations, misdeclar
 from turnstream.engine.conformance.elsewhere import differs_elsewhere
 from turnstream.engine.conformance.findings import Case, Check, Fault, Finding, Report
 from turnstream.engine.conformance.guard import guarded
+from turnstream.engine.conformance.recorded import replay_recorded
 from turnstream.engine.conformance.shrink import shrink
 from turnstream.engine.conformance.steps import Subject
 from turnstream.engine.conformance.walk import Walker
@@ -60,7 +61,8 @@ def check_game(
     if not found and Check.RANDOMNESS not in skip:
         some = played[:: ceil(len(played) / GAMES_ELSEWHERE)]
         found = _shortest(list(differs_elsewhere(rules, some)))
-    return _report(rules, min(len(tables), len(played)), played, 0, found)
+    logs, changed = (0, []) if Check.RECORDED in skip else replay_recorded(rules, cpu_seconds)
+    return _report(rules, min(len(tables), len(played)), played, logs, found + changed)
 
 
 def assert_conforms(rules: AnyRuleset, **settings: object) -> None:

@@ -16,7 +16,6 @@ from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal, Ruleset
 
 SAMPLES = 8
-"""How many samples show which parts of a state are dealt anew."""
 DRAWS_CHANGED = 3
 DRAWS_CHANGED_IN_DEAL = 12
 
@@ -88,8 +87,10 @@ class Observer:
             alike = [other for other in others if type(other) is type(move)]
             for other in [rng.choice(moves) for moves in (alike, others) if moves]:
                 yield game.step(state, seat, other, game.rng(start)), False
-        twin = self._sample(rules.view(state, self.seat), rng.below(2**32))
-        if self._sent(twin) == self._sent(state) and move in rules.legal(twin, seat):
+        view = rules.view(state, self.seat)
+        twins = (self._sample(view, rng.below(2**32)) for _ in range(SAMPLES))
+        twin = next((twin for twin in twins if move in rules.legal(twin, seat)), None)
+        if twin is not None and self._sent(twin) == self._sent(state):
             yield game.step(twin, seat, move, game.rng(start)), not step.draws
 
     def _gives_away(self, real: Step, other: Step, same_choice_and_chance: bool) -> str | None:
@@ -106,18 +107,23 @@ class Observer:
                 " hide it there too, or show it in an event"
             )
         pairs = enumerate(zip_longest(told, told_other, fillvalue=...))
-        at = next(index for index, (one, another) in pairs if one != another)
-        first, first_other = real.events[at : at + 1], other.events[at : at + 1]
-        seen = f"{brief(told[at : at + 1])} against {brief(told_other[at : at + 1])}"
+        places = [slice(at, at + 1) for at, (one, another) in pairs if one != another]
+
+        def seen(place: slice) -> str:
+            return f"{brief(told[place])} against {brief(told_other[place])}"
+
         if sent == sent_other:
             if [e for e in told if e is not None] == [e for e in told_other if e is not None]:
                 return f"the hidden events can be counted: {len(told)} against {len(told_other)}"
-            if self._stays_hidden(real, at, first_other):
-                return f"an event shows what the view hides ({seen}): redact it"
-            revealing = [event for event in first + first_other if rules.reveals(event)]
+            # With more events in one game than in the other, only the first pair is a pair.
+            for place in places if len(told) == len(told_other) else places[:1]:
+                if self._stays_hidden(real, place.start, other.events[place]):
+                    return f"an event shows what the view hides ({seen(place)}): redact it"
+            first = real.events[places[0]] + other.events[places[0]]
+            revealing = [event for event in first if rules.reveals(event)]
         if same_choice_and_chance and not other.draws and not revealing:
             return (
-                f"the events depend on something hidden ({seen}):"
+                f"the events depend on something hidden ({seen(places[0])}):"
                 " hide it, or let `reveals` say that it is shown"
             )
         return None

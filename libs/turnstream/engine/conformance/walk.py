@@ -125,9 +125,9 @@ class Walker:
     def _probes(self, game: Subject, step: Step, over: bool, rng: Rng) -> Iterator[Iterator[Fault]]:
         yield soundness.repeat_faults(game, step)
         yield soundness.logged_faults(game, step)
-        watchers = game.observers if step.seat is None else [rng.choice(game.observers)]
-        for watcher in watchers:
-            yield soundness.shown_faults(game, step, watcher)
+        # Always a spectator too: with no cards of its own, it most often has two games look alike.
+        watchers = game.observers if step.seat is None else [rng.below(game.seats), None]
+        yield soundness.shown_faults(game, step, rng.choice(watchers))
         if not over:
             yield soundness.turn_faults(game, step.after)
             yield self._choice_faults(game, step.after, rng)

@@ -1,0 +1,109 @@
+"""Checks an exported log with no server. docs/audit.md says what that proves."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from turnstream.engine import evidence
+from turnstream.engine.audit.chain import check_chain
+from turnstream.engine.audit.reading import LOG_BYTES, BrokenHeader, ParsedLog, read_log
+from turnstream.engine.audit.rerun import rerun
+from turnstream.engine.audit.verdict import Flaw, Verdict
+from turnstream.engine.errors import BadInput
+from turnstream.engine.offline import OfflineGame
+from turnstream.engine.registry import load_ruleset
+from turnstream.engine.ruleset import AnyRuleset
+
+__all__ = ["LOG_BYTES", "ParsedLog", "Verdict", "audit", "audit_file", "hex_32", "read_log"]
+
+RulesFor = Callable[[str, int], AnyRuleset]
+
+_OFFLINE_KEY = evidence.public_key_of(OfflineGame.KEY)
+
+
+def audit(
+    parsed: ParsedLog,
+    rules_for: RulesFor = load_ruleset,
+    *,
+    key: str | None = None,
+    receipts: Sequence[str] = (),
+) -> Verdict:
+    """Raises `BadInput` for a malformed key or receipt, and as `rules_for` does."""
+    key = None if key is None else hex_32(key, "a key")
+    receipts = [hex_32(receipt, "a receipt") for receipt in receipts]
+    verdict = Verdict(
+        ok=True,
+        table_id=parsed.header.table_id,
+        ruleset=parsed.header.ruleset,
+        ruleset_version=parsed.ruleset_version,
+        entries=len(parsed.entries),
+        moves=sum(entry.type == "MoveMade" for entry in parsed.entries),
+    )
+    try:
+        header_hash = check_chain(parsed)
+        forged = _compare(verdict, parsed, header_hash, key, receipts)
+        try:
+            rules = rules_for(parsed.header.ruleset, parsed.ruleset_version)
+        except BadInput as error:
+            raise forged or error from None
+        # Before the news of a wrong key or receipt, since the rules can name the bad entry.
+        table = rerun(rules, parsed, header_hash)
+        if forged:
+            raise forged
+        if not parsed.seal:
+            raise Flaw(table.version + 1, "the log is not sealed; every entry so far is sound")
+        if not table.sealed:
+            raise Flaw(table.version + 1, "it is missing: the log is sealed before the game's end")
+        verdict.status, verdict.result = table.status, table.result
+    except Flaw as flaw:
+        verdict.ok, verdict.bad_version, verdict.reason = False, flaw.version, flaw.reason
+    return verdict
+
+
+def audit_file(
+    data: bytes,
+    rules_for: RulesFor = load_ruleset,
+    *,
+    key: str | None = None,
+    receipts: Sequence[str] = (),
+) -> Verdict:
+    """`read_log`, then `audit`. A log that has lost its header gets a verdict too."""
+    try:
+        parsed = read_log(data)
+    except BrokenHeader as error:
+        return Verdict(ok=False, bad_version=0, reason=str(error))
+    return audit(parsed, rules_for, key=key, receipts=receipts)
+
+
+def hex_32(text: str, what: str) -> str:
+    """A key or a hash, as logs spell it. Raises `BadInput`."""
+    if not re.fullmatch(r"[0-9a-f]{64}", digits := text.strip().lower()):
+        raise BadInput(f"{what} is 64 hexadecimal digits, got {text[:80]!r}")
+    return digits
+
+
+def _compare(
+    verdict: Verdict, parsed: ParsedLog, header_hash: bytes, key: str | None, receipts: list[str]
+) -> Flaw | None:
+    """Holds the log against what the auditor knew beforehand, and notes the outcome."""
+    header, seal = parsed.header, parsed.seal
+    hashes = {header_hash.hex(), *(entry.hash for entry in parsed.entries)}
+    missing = [receipt for receipt in receipts if receipt not in hashes]
+    verdict.receipts = len(receipts) - len(missing)
+    if origin := header.origin:
+        verdict.notes.append(f"plays on from version {origin.version} of table {origin.table_id}")
+    if seal:
+        verdict.signer, verdict.signer_verified = seal.public_key, seal.public_key == key
+        if seal.public_key == _OFFLINE_KEY:
+            verdict.notes.append("sealed with the key of simulated games, which anyone can use")
+        if seal.public_key != header.public_key:
+            verdict.notes.append(
+                f"the header names another key, {header.public_key[:64]}:"
+                " the host changed keys during the game, or someone else sealed the log"
+            )
+        if key and not verdict.signer_verified:
+            return Flaw(
+                verdict.entries + 1, f"the seal is signed by another key, {seal.public_key}"
+            )
+    if missing:
+        return Flaw(None, f"the receipt {missing[0]} is not in the log")
+    return None

@@ -1,0 +1,150 @@
+"""When the platform's entries may be written, and by whom."""
+
+from typing import Any, assert_never
+
+from turnstream.contracts import entries as e
+from turnstream.engine import undo
+from turnstream.engine.game import UNDO_SCOPES, Game
+from turnstream.engine.table import Table
+
+
+def objection(game: Game, entry: e.TableEntry, actor: str) -> str | None:
+    """Why this actor may not add this entry to the game as it stands, if there is a reason."""
+    table = game.table
+    if table.sealed:
+        return "the game had already ended"
+    if not 0 <= getattr(entry, "seat", 0) < table.header.seats:
+        return "the table has no such seat"
+    match entry:
+        case e.TableOpened():
+            return "a table is opened by its first entry" if table.version else None
+        case e.SeatTaken() | e.SeatLeft():
+            return _seating(table, entry, actor)
+        case e.TableStarted():
+            return _start(table, entry, actor)
+        case e.TableDealt() | e.PositionDealt():
+            return (
+                "there is one deal, after the start" if table.dealt or not _started(table) else None
+            )
+        case e.TableAbandoned():
+            return None
+        case e.TableFinished():
+            return "the rules do not end the game here"
+        case _ if not _started(table):
+            return "the game had not started"
+        case e.RulesetUpgraded(version):
+            return None if version > table.ruleset_version else "an upgrade needs a later version"
+        case e.ClocksPaused() | e.ClocksResumed():
+            return (
+                None
+                if actor == e.HOST or table.seats_of(actor) or actor == table.header.creator
+                else "its actor is not at the table"
+            )
+        case e.SeatHandedToBot() | e.SeatResumed():
+            return _stand_in(table, entry, actor)
+        case _ if not table.dealt:
+            return "the game had not been dealt"
+        case e.MoveMade(seat):
+            return _mover(table, seat, actor)
+        case e.StandingOrderSet(seat, order):
+            if order not in game.rules.standing_orders:
+                return "the game has no such standing order"
+            return _not_held(table, seat, actor)
+        case e.UndoRequested() | e.UndoAnswered() | e.Undone():
+            return _undo(game, entry, actor)
+        case _:
+            assert_never(entry)
+
+
+def is_ordered(game: Game, seat: int, move: Any) -> bool:
+    """Whether one of the seat's standing orders makes this move now."""
+    return any(
+        holder == seat and game.rules.ordered_move(game.state, seat, order) == move
+        for holder, order in game.orders
+    )
+
+
+def _started(table: Table) -> bool:
+    return table.started_at is not None
+
+
+def _not_held(table: Table, seat: int, actor: str) -> str | None:
+    return (
+        None if table.players[seat].player_id == actor else f"its actor does not hold seat {seat}"
+    )
+
+
+def _seating(table: Table, entry: e.SeatTaken | e.SeatLeft, actor: str) -> str | None:
+    who, header = table.players[entry.seat], table.header
+    in_charge = actor in (header.creator, e.HOST)
+    if isinstance(entry, e.SeatLeft):
+        if who.empty:
+            return f"seat {entry.seat} was empty"
+        return None if in_charge else _not_held(table, entry.seat, actor)
+    if not who.empty:
+        return f"seat {entry.seat} was already taken"
+    if (entry.player_id is None) == (entry.bot is None):
+        return "a seat is taken by a player or by a bot"
+    if entry.bot:
+        return None if in_charge else "only the creator seats a bot"
+    if table.seats_of(entry.player_id) and not header.settings.hot_seat:
+        return "the player already has a seat"
+    return None if actor in (entry.player_id, e.HOST) else "one player seats another"
+
+
+def _start(table: Table, entry: e.TableStarted, actor: str) -> str | None:
+    header = table.header
+    if _started(table):
+        return "the game had already started"
+    if any(who.empty for who in table.players):
+        return "a seat was still empty"
+    if actor not in (header.creator, e.HOST):
+        return "only the creator starts a table"
+    if entry.rated and (header.origin or header.custom_cards or not header.settings.rated):
+        return "this table cannot be rated"
+    return None
+
+
+def _stand_in(table: Table, entry: e.SeatHandedToBot | e.SeatResumed, actor: str) -> str | None:
+    who = table.players[entry.seat]
+    if who.resigned:
+        return f"seat {entry.seat} had resigned"
+    if isinstance(entry, e.SeatResumed):
+        return _not_held(table, entry.seat, actor) if who.bot else "no bot was standing in"
+    if entry.reason == "resigned":
+        return _not_held(table, entry.seat, actor)
+    if table.header.settings.clock_seconds is None or table.paused:
+        return "no clock was running"
+    if not table.wait_of(entry.seat):
+        return f"seat {entry.seat} was not to move, so its time cannot have run out"
+    return None if actor == e.HOST else "only the host calls time"
+
+
+def _mover(table: Table, seat: int, actor: str) -> str | None:
+    who = table.players[seat]
+    if not table.wait_of(seat):
+        return f"seat {seat} was not to move"
+    if who.bot:
+        return None if actor == e.BOT else f"a bot had seat {seat}"
+    return None if actor == e.ORDER else _not_held(table, seat, actor)
+
+
+def _undo(game: Game, entry: e.UndoRequested | e.UndoAnswered | e.Undone, actor: str) -> str | None:
+    table, request, seat = game.table, game.undo_request, entry.seat
+    if not table.header.settings.undo:
+        return "this table allows no undo"
+    if isinstance(entry, e.UndoAnswered):
+        withdraws = request and seat == request.seat and not entry.agreed
+        if not request or not (seat in request.waiting_for or withdraws):
+            return f"seat {seat} had not been asked"
+        return _not_held(table, seat, actor)
+    targets = (undo.target(table, game.checkpoints, seat, scope) for scope in UNDO_SCOPES)
+    if entry.to_version not in (point.version for point in targets if point):
+        return f"seat {seat} may not go back to version {entry.to_version}"
+    if isinstance(entry, e.Undone):
+        asked = request and (request.seat, request.to_version) == (seat, entry.to_version)
+        if request and asked and not request.waiting_for:
+            return None
+        if undo.must_agree(table, game.checkpoints, seat, entry.to_version):
+            return "the other players had not agreed"
+    return _not_held(table, seat, actor)

@@ -1,0 +1,84 @@
+"""Plays a log again under its rules, with the same chance, and compares every entry."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from turnstream.contracts import entries as e
+from turnstream.contracts.log import Entry, Record
+from turnstream.engine.audit.conduct import is_ordered, objection
+from turnstream.engine.audit.reading import ParsedLog
+from turnstream.engine.audit.verdict import Flaw
+from turnstream.engine.errors import BadInput
+from turnstream.engine.evidence import canonical
+from turnstream.engine.export import entries_of
+from turnstream.engine.game import Game
+from turnstream.engine.options import check_seats
+from turnstream.engine.ruleset import AnyRuleset, Refusal
+from turnstream.engine.shapes import from_plain, read_move
+from turnstream.engine.table import Stamp, Table
+
+
+def rerun(rules: AnyRuleset, parsed: ParsedLog, header_hash: bytes) -> Table:
+    """The table at the end of a log whose chain is sound. Raises `Flaw`."""
+    game, entries = _new_game(rules, parsed), parsed.entries
+    game.table.hash = header_hash
+    while (done := game.table.version) < len(entries):
+        try:
+            record = _redo(game, entries[done])
+        except Flaw:
+            raise
+        except msgspec.ValidationError as error:
+            raise Flaw(done + 1, f"its data is malformed: {error}") from None
+        except Exception as error:
+            raise Flaw(done + 1, f"the rules fail on it: {_short(repr(error))}") from error
+        logged = entries[done : record.version]
+        # The last hash covers all of the record, to the byte.
+        if logged[-1].hash != record.facts[-1].hash.hex():
+            raise _first_difference(record, logged)
+    return game.table
+
+
+def _new_game(rules: AnyRuleset, parsed: ParsedLog) -> Game:
+    try:
+        check_seats(rules, parsed.header.seats)
+        return Game(rules, Table(parsed.header, parsed.secret or b""))
+    except (BadInput, msgspec.ValidationError) as error:
+        raise Flaw(0, f"the rules do not allow its seats, options or cards: {error}") from None
+
+
+def _redo(game: Game, line: Entry) -> Record:
+    if line.type not in e.TABLE_ENTRIES:
+        raise Flaw(line.version, f"the rules give no {_short(line.type)!r} here")
+    entry = from_plain(line.data, e.TABLE_ENTRIES[line.type])
+    if reason := objection(game, entry, line.actor):
+        raise Flaw(line.version, f"{line.type} is not allowed here: {reason}")
+    stamp = Stamp(line.actor, line.command_id, line.at)
+    if isinstance(entry, e.TableDealt | e.PositionDealt):
+        return game.deal(stamp)
+    if not isinstance(entry, e.MoveMade):
+        return game.write(stamp, entry)
+    move = read_move(game.rules, entry.move)
+    if line.actor == e.ORDER and not is_ordered(game, entry.seat, move):
+        raise Flaw(line.version, f"no standing order of seat {entry.seat} makes this move")
+    record = game.move(stamp, entry.seat, move)
+    if isinstance(record, Refusal):
+        raise Flaw(line.version, f"the move breaks rule {record.rule}: {record.reason}")
+    return record
+
+
+def _first_difference(record: Record, logged: Sequence[Entry]) -> Flaw:
+    due = list(entries_of(record))
+    for ours, theirs in zip(due, logged, strict=False):
+        for name in ("type", "data", "draws", "actor", "at", "command_id"):
+            expected = canonical(getattr(ours, name))
+            if expected != canonical(getattr(theirs, name)):
+                what = f"the rules and the seed give {ours.type} with {name} {expected.decode()}"
+                if name == "type":
+                    what = f"the rules and the seed give {ours.type} here"
+                return Flaw(ours.version, _short(what))
+    return Flaw(due[len(logged)].version, f"it is missing: the rules give {due[len(logged)].type}")
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 200 else text[:199] + "…"
