@@ -1,0 +1,120 @@
+/** All that one player has. */
+
+import { html, SeatChip, Stepper, useState } from "/static/kit.js";
+import { WallTile } from "./actions.js";
+import { Icon, SYMBOL_OF } from "./icons.js";
+import { Palaces } from "./palaces.js";
+import { cardOf, explain, Person } from "./person.js";
+import { MoveButton, offered, Piece, sentences } from "./piece.js";
+
+/** @typedef {import("./types.js").Game} Game */
+
+const GOODS = ["yuan", "rice", "fireworks"];
+const AT_HOME = ["house", "build", "release", "demolish", "return_goods", "discard", "charter"];
+
+/** @param {{ game: Game, seat: number }} props */
+function Stocks({ game, seat }) {
+  const { state, options, t } = game;
+  const player = state.players[seat];
+  const [small, large] = [player.small_privileges, player.large_privileges];
+  /** @type {[name: string, icon: string, count: number][]} */
+  const stocks = [
+    ["yuan", "yuan", player.yuan],
+    ["rice", "rice", player.rice],
+    ["fireworks", "fireworks", player.fireworks],
+    ["helmets", "helmet", state.symbols[seat].warrior ?? 0],
+    ["mortars", "mortar", state.symbols[seat].healer ?? 0],
+    ["privileges", "privilege", small + 2 * large],
+  ];
+  if (options.great_wall) {
+    stocks.push(["wall", "wall", state.wall.filter((section) => section.seat === seat).length]);
+  }
+  return html`<div class="stocks">
+    ${stocks.map(([name, icon, count]) => {
+      const text = t(`board.stock.${name}`, { count, small, large });
+      return html`<${Piece} game=${game} kind="stock" text=${text}>
+        <${Icon} name=${icon} /><b>${count}</b>
+      <//>`;
+    })}
+  </div>`;
+}
+
+/** @param {{ game: Game, tile: string }} props */
+function Newcomer({ game, tile }) {
+  return html`<div class="decision">
+    <${Piece} game=${game} kind="room ${cardOf(game, tile).person}" text=${explain(game, tile)}>
+      <${Person} game=${game} tile=${tile} />
+    <//>
+    <span>${game.t("board.newcomer")}</span>
+    <${MoveButton} game=${game} move=${offered(game, { type: "TurnAway" })}>
+      ${game.t("move.TurnAway")}
+    <//>
+  </div>`;
+}
+
+/** Flood: how much of one good to return. @param {{ game: Game, good: string }} props */
+function Return({ game, good }) {
+  const { legal, hint, t } = game;
+  const moves = legal.filter((move) => move.type === "ReturnGoods" && move.good === good);
+  const amounts = moves.map((move) => move.amount).sort((a, b) => a - b);
+  const [chosen, choose] = useState(0);
+  if (!moves.length) return null;
+  const amount = chosen || (hint?.good === good ? hint.amount : amounts.at(-1));
+  return html`<div class="decision">
+    <${Icon} name=${good} />
+    <${Stepper} values=${amounts} value=${amount} onChange=${choose} label=${t(`board.good.${good}`)} />
+    <${MoveButton} game=${game} move=${offered(game, { type: "ReturnGoods", good, amount })}>
+      ${t("move.ReturnGoods", { good, amount })}
+    <//>
+  </div>`;
+}
+
+/** @param {{ game: Game, player: import("./types.js").Player }} props */
+function Hand({ game, player }) {
+  const { t } = game;
+  return html`<div class="hand" role="group" aria-label=${t("board.cards")}>
+      ${player.cards.map((card) => {
+        const text = `${t("board.cards")}: ${t(`person.${card}`)}. ${t(`person_help.${card}`)}`;
+        const move = offered(game, { type: "Discard", card });
+        return html`<${Piece} game=${game} move=${move} kind="person-card ${card}" text=${text}>
+          <${Icon} name=${SYMBOL_OF[card]} />
+        <//>`;
+      })}
+    </div>
+    <div class="hand" role="group" aria-label=${t("board.wall_tiles")}>
+      ${player.wall_tiles.map(
+        (tile) =>
+          html`<${Piece} game=${game} kind="wall-tile" text=${t("board.unused_wall_tile", { tile })}>
+            <${WallTile} tile=${tile} />
+          <//>`,
+      )}
+    </div>`;
+}
+
+/** @param {{ game: Game, seat: number }} props */
+export function Household({ game: table, seat }) {
+  const { state, names, version, t } = table;
+  const mine = seat === table.seat;
+  // Moves name palaces and cards without their owner: they are always the viewer's own.
+  const game = mine ? table : { ...table, legal: [] };
+  const duty = state.duties[0]?.seat === seat ? state.duties[0] : undefined;
+  const points = state.scores[seat];
+  const income = mine && state.phase !== "over" && state.forecast && t("board.income", state.forecast);
+  return html`<section
+    class=${sentences("panel household", duty && "to-move", duty && AT_HOME.includes(duty.task) && "active")}
+    style=${{ "--own": `var(--seat-${seat})` }}
+  >
+    <header>
+      <h2><${SeatChip} seat=${seat} name=${names[seat]} /></h2>
+      ${mine && html`<span class="note">${t("board.you")}</span>`}
+      <${Piece} game=${game} kind="score" text=${sentences(t("board.score", { points }), income)}>
+        <${Icon} name="points" /><b>${points}</b>${t("board.vp")}
+      <//>
+    </header>
+    <${Stocks} game=${game} seat=${seat} />
+    ${duty?.newcomer && html`<${Newcomer} game=${game} tile=${duty.newcomer} />`}
+    ${GOODS.map((good) => html`<${Return} key=${`${good} ${version}`} game=${game} good=${good} />`)}
+    <${Palaces} game=${game} palaces=${state.players[seat].palaces} />
+    <${Hand} game=${game} player=${state.players[seat]} />
+  </section>`;
+}

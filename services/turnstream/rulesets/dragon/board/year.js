@@ -1,0 +1,152 @@
+/** The twelve months with the Great Wall under them, and what is coming to the viewer. */
+
+import { html, SeatChip } from "/static/kit.js";
+import { Icon } from "./icons.js";
+import { Piece, sentences } from "./piece.js";
+
+/** @typedef {import("./types.js").Game} Game */
+/** @typedef {import("./types.js").View} View */
+/** @typedef {import("./types.js").Outlook} Outlook */
+
+const MONTHS = 12;
+const SUPER_EVENT_MONTH = 7;
+
+/** The first month whose event has not begun. @type {(state: View) => number} */
+const nextEventMonth = ({ month, phase }) =>
+  ["actions", "persons", "wall"].includes(phase) ? month : month + 1;
+
+/** @type {(game: Game, outlook: Outlook, harmless: string) => string} */
+function verdict({ t }, outlook, harmless) {
+  const effects = [
+    outlook.points && t("board.scores", outlook),
+    outlook.releases && t("board.releases", outlook),
+  ].filter(Boolean);
+  return `${t("board.as_things_stand")} ${effects.join(", ") || t(harmless)}.`;
+}
+
+/** @type {(game: Game, event: string, outlook: Outlook) => string} */
+const eventVerdict = (game, event, outlook) =>
+  verdict(game, outlook, event === "festival" ? "board.no_prize" : "board.safe");
+
+/** @param {{ game: Game, month: number }} props */
+function Month({ game, month }) {
+  const { state, t } = game;
+  const event = state.calendar[month - 1];
+  const outlook = month >= nextEventMonth(state) ? state.forecast?.events[event] : undefined;
+  const text = sentences(
+    t("board.month", { month, event }),
+    t(`event_help.${event}`),
+    outlook && eventVerdict(game, event, outlook),
+  );
+  return html`<${Piece} game=${game} kind="month-tile ${event}" text=${text}>
+    <b class="number">${month}</b>
+    <${Icon} name=${event} />
+    <span class="name">${t(`tile_event.${event}`)}</span>
+    <span class="stakes">
+      ${outlook?.points && html`<b class="good">+${outlook.points}<${Icon} name="points" /></b>`}
+      ${outlook?.releases && html`<b class="bad">−${outlook.releases}<${Icon} name="person" /></b>`}
+    </span>
+  <//>`;
+}
+
+/** @param {{ game: Game, month: number }} props */
+function WallSection({ game, month }) {
+  const { state, t } = game;
+  const section = state.wall[month - 1];
+  const inspected = month === MONTHS || state.calendar[month - 1] === "mongols";
+  const text = sentences(
+    section ? t("board.wall_section", section) : t("board.wall_gap", { month }),
+    inspected && t("board.wall_help"),
+  );
+  const kind = sentences("wall-section", section ? "built" : "gap", inspected && "tower");
+  return html`<${Piece} game=${game} kind=${kind} text=${text}>
+    ${section && html`<${SeatChip} seat=${section.seat} /><${Icon} name=${section.tile} />`}
+  <//>`;
+}
+
+/** @type {(game: Game) => string[]} */
+const superEventTexts = ({ state, t }) => [t("board.super", state), t("board.super_help", state)];
+
+/** @param {{ game: Game }} props */
+export function Year({ game }) {
+  const { state, options, t } = game;
+  return html`<ol class="year" aria-label=${t("board.year")}>
+    ${state.calendar.map((_, index) => {
+      const month = index + 1;
+      const past = month < state.month || state.phase === "over";
+      const now = month === state.month && !past;
+      return html`<li class=${past ? "past" : ""} aria-current=${now ? "date" : undefined}>
+        <${Month} game=${game} month=${month} />
+        ${options.great_wall && html`<${WallSection} game=${game} month=${month} />`}
+        ${month === SUPER_EVENT_MONTH &&
+        options.super_events !== "off" &&
+        html`<span class="super-event">
+          <${Piece} game=${game} kind="medal" text=${superEventTexts(game).join(" ")}>
+            <${Icon} name="super" />
+          <//>
+        </span>`}
+      </li>`;
+    })}
+  </ol>`;
+}
+
+/** @param {{ icon: string, title: string, help: string, outlook?: Outlook, verdict?: string }} props */
+function Omen({ icon, title, help, outlook, verdict }) {
+  return html`<li>
+    <${Icon} name=${icon} />
+    <p>
+      <b>${title}</b> ${help}${" "}
+      ${outlook && html`<b class=${outlook.releases ? "bad" : "good"}>${verdict}</b>`}
+    </p>
+  </li>`;
+}
+
+/** The next event that matters. @param {{ game: Game }} props */
+function NextEvent({ game }) {
+  const { state, t } = game;
+  const from = state.phase === "event" ? state.month : nextEventMonth(state);
+  const month = state.calendar.findIndex((tile, i) => i + 1 >= from && tile !== "peace") + 1;
+  if (!month) return null;
+  const event = state.calendar[month - 1];
+  const outlook = state.phase === "event" ? undefined : state.forecast?.events[event];
+  return html`<${Omen}
+    icon=${event}
+    title=${t("board.month", { month, event })}
+    help=${t(`event_help.${event}`)}
+    outlook=${outlook}
+    verdict=${outlook && eventVerdict(game, event, outlook)}
+  />`;
+}
+
+/** @param {{ game: Game }} props */
+function NextInspection({ game }) {
+  const { state, t } = game;
+  const from = nextEventMonth(state);
+  const mongols = state.calendar.findIndex((tile, i) => i + 1 >= from && tile === "mongols") + 1;
+  const [length, needed] = [state.wall.length, mongols || MONTHS];
+  const underWay = state.phase === "wall" || state.phase === "year_end";
+  const outlook = underWay
+    ? undefined
+    : state.forecast?.wall[length >= needed ? "long_enough" : "too_short"];
+  return html`<${Omen}
+    icon="wall"
+    title=${t("board.wall_status", { length, needed, deadline: mongols || null })}
+    help=${t("board.wall_help")}
+    outlook=${outlook}
+    verdict=${outlook && verdict(game, outlook, "board.safe")}
+  />`;
+}
+
+/** @param {{ game: Game }} props */
+export function Omens({ game }) {
+  const { state, options } = game;
+  if (state.phase === "over") return null;
+  const [title, help] = superEventTexts(game);
+  return html`<ul class="omens">
+    <${NextEvent} game=${game} />
+    ${options.great_wall && html`<${NextInspection} game=${game} />`}
+    ${options.super_events !== "off" &&
+    state.month <= SUPER_EVENT_MONTH &&
+    html`<${Omen} icon="super" title=${title} help=${help} />`}
+  </ul>`;
+}
