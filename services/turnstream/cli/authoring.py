@@ -1,15 +1,34 @@
 """Commands for a game's author."""
 
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
 from cyclopts import Parameter, validators
 
-from turnstream.engine import conformance
+from turnstream.engine import conformance, scaffold
 from turnstream.engine.registry import load_ruleset
 
 Flag = Annotated[bool, Parameter(negative=())]
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
+
+
+def new_game(name: str, /) -> int:
+    """Write a small, complete game in ./NAME, to make your own from.
+
+    Parameters
+    ----------
+    name
+        The game's id, such as pearl-divers.
+    """
+    scaffold.write_game(name, Path())
+    print(
+        f"Wrote ./{name}. Next:\n\n"
+        f"  pip install -e ./{name}\n"
+        f"  turnstream check-game {name}\n"
+        f"  turnstream up"
+    )
+    return 0
 
 
 def check_game(

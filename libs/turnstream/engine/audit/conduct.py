@@ -18,8 +18,10 @@ def objection(game: Game, entry: e.TableEntry, actor: str) -> str | None:
     match entry:
         case e.TableOpened():
             return "a table is opened by its first entry" if table.version else None
-        case e.SeatTaken() | e.SeatLeft():
-            return _seating(table, entry, actor)
+        case e.SeatTaken():
+            return _taking(table, entry, actor)
+        case e.SeatLeft():
+            return _leaving(table, entry, actor)
         case e.TableStarted():
             return _start(table, entry, actor)
         case e.TableDealt() | e.PositionDealt():
@@ -35,11 +37,7 @@ def objection(game: Game, entry: e.TableEntry, actor: str) -> str | None:
         case e.RulesetUpgraded(version):
             return None if version > table.ruleset_version else "an upgrade needs a later version"
         case e.ClocksPaused() | e.ClocksResumed():
-            return (
-                None
-                if actor == e.HOST or table.seats_of(actor) or actor == table.header.creator
-                else "its actor is not at the table"
-            )
+            return _not_in_charge(table, actor)
         case e.SeatHandedToBot() | e.SeatResumed():
             return _stand_in(table, entry, actor)
         case _ if not table.dealt:
@@ -74,22 +72,35 @@ def _not_held(table: Table, seat: int, actor: str) -> str | None:
     )
 
 
-def _seating(table: Table, entry: e.SeatTaken | e.SeatLeft, actor: str) -> str | None:
-    who, header = table.players[entry.seat], table.header
-    in_charge = actor in (header.creator, e.HOST)
-    if isinstance(entry, e.SeatLeft):
-        if who.empty:
-            return f"seat {entry.seat} was empty"
-        return None if in_charge else _not_held(table, entry.seat, actor)
-    if not who.empty:
+def _not_in_charge(table: Table, actor: str) -> str | None:
+    return None if actor in (table.header.creator, e.HOST) else "its actor is not the creator"
+
+
+def _taking(table: Table, entry: e.SeatTaken, actor: str) -> str | None:
+    if not table.players[entry.seat].empty:
         return f"seat {entry.seat} was already taken"
     if (entry.player_id is None) == (entry.bot is None):
         return "a seat is taken by a player or by a bot"
     if entry.bot:
-        return None if in_charge else "only the creator seats a bot"
-    if table.seats_of(entry.player_id) and not header.settings.hot_seat:
-        return "the player already has a seat"
-    return None if actor in (entry.player_id, e.HOST) else "one player seats another"
+        return _not_in_charge(table, actor)
+    if table.seats_of(entry.player_id) and not table.header.settings.hot_seat:
+        return "the player already had a seat"
+    if entry.player_id in table.former_players:
+        return "the player had been replaced in this game"
+    return None if actor == entry.player_id else "its actor seats another player"
+
+
+def _leaving(table: Table, entry: e.SeatLeft, actor: str) -> str | None:
+    who = table.players[entry.seat]
+    if who.empty:
+        return f"seat {entry.seat} was empty"
+    if not _started(table):
+        return (
+            _not_in_charge(table, actor) if entry.removed else _not_held(table, entry.seat, actor)
+        )
+    if table.seats_of(actor) and not who.absent:
+        return "a player may replace only one who has timed out or resigned"
+    return _not_in_charge(table, actor)
 
 
 def _start(table: Table, entry: e.TableStarted, actor: str) -> str | None:
@@ -98,11 +109,10 @@ def _start(table: Table, entry: e.TableStarted, actor: str) -> str | None:
         return "the game had already started"
     if any(who.empty for who in table.players):
         return "a seat was still empty"
-    if actor not in (header.creator, e.HOST):
-        return "only the creator starts a table"
-    if entry.rated and (header.origin or header.custom_cards or not header.settings.rated):
+    unusual = header.origin or header.custom_cards or any(who.bot for who in table.players)
+    if entry.rated and (unusual or header.settings.hot_seat or not header.settings.rated):
         return "this table cannot be rated"
-    return None
+    return _not_in_charge(table, actor)
 
 
 def _stand_in(table: Table, entry: e.SeatHandedToBot | e.SeatResumed, actor: str) -> str | None:
@@ -138,13 +148,17 @@ def _undo(game: Game, entry: e.UndoRequested | e.UndoAnswered | e.Undone, actor:
         if not request or not (seat in request.waiting_for or withdraws):
             return f"seat {seat} had not been asked"
         return _not_held(table, seat, actor)
-    targets = (undo.target(table, game.checkpoints, seat, scope) for scope in UNDO_SCOPES)
-    if entry.to_version not in (point.version for point in targets if point):
-        return f"seat {seat} may not go back to version {entry.to_version}"
-    if isinstance(entry, e.Undone):
-        asked = request and (request.seat, request.to_version) == (seat, entry.to_version)
-        if request and asked and not request.waiting_for:
-            return None
-        if undo.must_agree(table, game.checkpoints, seat, entry.to_version):
-            return "the other players had not agreed"
-    return _not_held(table, seat, actor)
+    wish = (seat, entry.to_version)
+    granted = request and not request.waiting_for and (request.seat, request.to_version) == wish
+    if granted and isinstance(entry, e.Undone):
+        return None
+    targets = (
+        undo.target(table, game.checkpoints, own, scope)
+        for own in table.seats_of(actor)
+        for scope in UNDO_SCOPES
+    )
+    if wish not in ((point.seat, point.version) for point in targets if point):
+        return f"its actor may not take seat {seat} back to version {entry.to_version}"
+    if isinstance(entry, e.Undone) and undo.must_agree(table, game.checkpoints, *wish):
+        return "the other players had not agreed"
+    return None
