@@ -1,4 +1,4 @@
-"""Any game as a PettingZoo environment. See docs/arena.md."""
+"""Any game as a PettingZoo environment. See docs/bots.md."""
 
 from importlib.util import find_spec
 

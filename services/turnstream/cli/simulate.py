@@ -222,9 +222,14 @@ def _run(plan: Plan, jobs: int, out: Path | None) -> Summary:
     return tally.summary(perf_counter() - began)
 
 
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def _show(rules: AnyRuleset, summary: Summary) -> None:
     print(
-        f"{rules.name}, {summary.players} players: {summary.games:,} games, {summary.moves:,} moves"
+        f"{rules.name}, {_count(summary.players, 'player')}: {_count(summary.games, 'game')},"
+        f" {_count(summary.moves, 'move')}"
         f" in {summary.seconds:.1f} s ({summary.moves / summary.seconds:,.0f} moves/s)\n"
     )
     columns = (Column(heading, justify="right") for heading in Showing.HEADINGS)

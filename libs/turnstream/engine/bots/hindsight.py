@@ -14,15 +14,18 @@ from turnstream.engine.history import unfold
 from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import AnyRuleset, Seat
 
-DECISIONS_WORTH = 3
-"""A review thinks as long as the strong bot does over this many decisions."""
+IMAGINED_MOVES = 50_000
+"""Per review: about three seconds of one of our games."""
+
+MOST_DECISIONS_WORTH = 10
+"""A game whose moves are slow says so in its strong bot's budget, which caps a review's."""
 
 SURVEY_PLAYOUTS = 300
 """The first pass cuts its play-outs short rather than make fewer than this."""
 
 CLOSER_LOOKS = 8
 TURNS_SHOWN = 3
-SMALLEST_SWING = 0.1
+SMALLEST_SWING = 0.05
 
 SLIP_ONE_IN = 12
 """Imagined players sometimes try another candidate, or a game with no luck would have one end."""
@@ -73,7 +76,8 @@ def review(rules: AnyRuleset, log: Log) -> Review:
     if not stops or seats == 1:
         return Review([Point(stop.version, [1.0]) for stop in stops], [])
     length = stops[-1].moves_made
-    budget = DECISIONS_WORTH * strong_budget(rules, seats, stops[0].state, length)
+    strong = strong_budget(rules, seats, stops[0].state, length)
+    budget = min(IMAGINED_MOVES, MOST_DECISIONS_WORTH * strong)
     survey = budget * 2 // 3
     depth = None if length / 2 < survey / SURVEY_PLAYOUTS else survey // SURVEY_PLAYOUTS
     open_stops = [stop for stop in stops if not stop.certain]
