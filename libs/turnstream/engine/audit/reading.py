@@ -21,6 +21,7 @@ LOG_BYTES = 16 * 1024 * 1024
 
 _LINE = re.compile(rb"[^\s][^\r\n]*")
 _NEXT_OBJECT = re.compile(rb"(?<=[\r\n]})\s*(?={)")
+_LOG_LIKE = re.compile(rb'^{"format":1,"table_id"|"type":\s*"seal"')
 _ENTRY_FIELDS = frozenset(Entry.__struct_fields__)
 _HEX_32 = re.compile(r"[0-9a-f]{64}")
 
@@ -145,11 +146,7 @@ def _read_header(lines: Iterator[bytes]) -> ParsedLog:
         if number != FORMAT:
             raise ValueError(f"its format is not {FORMAT}")
     except (ValueError, msgspec.ValidationError) as error:
-        marks = (b'"commitment"', b'"table_id"'), (b'"secret"', b'"signature"')
-        if text.startswith(b'{"format":1,"table_id"') or any(
-            all(mark in part for mark in pair)
-            for part, pair in zip((text, _last(lines)), marks, strict=True)
-        ):
+        if _LOG_LIKE.search(text) or _LOG_LIKE.search(_last(lines)):
             raise BrokenHeader(f"the header is missing or damaged: {error}") from None
         raise BadInput("not a log: its first line is not the header of one") from None
     return ParsedLog(header, line)

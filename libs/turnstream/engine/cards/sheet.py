@@ -78,8 +78,14 @@ def read_rows(text: str, columns: Sequence[str]) -> list[Row]:
 
 
 def _records(text: str, delimiter: str) -> list[list[str]]:
-    # A space after a closing quote is harmless, but the strict reader would stop at it.
-    text = re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n])', '"', text)
+    try:
+        return _strictly(text, delimiter)
+    except BadInput:
+        # A space after a closing quote is harmless, but the strict reader stops at it.
+        return _strictly(re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)', '"', text), delimiter)
+
+
+def _strictly(text: str, delimiter: str) -> list[list[str]]:
     source = io.StringIO(text, newline="")
     records: list[list[str]] = []
     try:
