@@ -10,60 +10,60 @@ from turnstream.contracts.tables import BotLevel
 AbandonReason: TypeAlias = Literal["cancelled", "forgotten", "operator"]
 
 
-class _Entry(Struct, frozen=True, tag=True):
-    pass
+class TableOpened(Struct, frozen=True, tag=True):
+    """The first entry of a hosted table."""
 
 
-class SeatTaken(_Entry):
+class SeatTaken(Struct, frozen=True, tag=True):
     seat: int
     player_id: str | None = None
     bot: BotLevel | None = None
     nonce: str | None = None
 
 
-class SeatLeft(_Entry):
+class SeatLeft(Struct, frozen=True, tag=True):
     seat: int
     removed: bool
 
 
-class TableStarted(_Entry):
+class TableStarted(Struct, frozen=True, tag=True):
     nonce: str | None
     rated: bool
 
 
-class TableDealt(_Entry):
+class TableDealt(Struct, frozen=True, tag=True):
     """Followed by the events of `setup`."""
 
 
-class PositionDealt(_Entry):
+class PositionDealt(Struct, frozen=True, tag=True):
     """The deal of a table that plays on from another. Hidden until the end."""
 
     state: Any
 
 
-class MoveMade(_Entry):
+class MoveMade(Struct, frozen=True, tag=True):
     """Followed by the move's events. Until the end, only the mover sees `move`."""
 
     seat: int
     move: dict[str, Any]
 
 
-class UndoRequested(_Entry):
+class UndoRequested(Struct, frozen=True, tag=True):
     seat: int
     to_version: int
 
 
-class UndoAnswered(_Entry):
+class UndoAnswered(Struct, frozen=True, tag=True):
     seat: int
     agreed: bool
 
 
-class Undone(_Entry):
+class Undone(Struct, frozen=True, tag=True):
     seat: int
     to_version: int
 
 
-class StandingOrderSet(_Entry):
+class StandingOrderSet(Struct, frozen=True, tag=True):
     """Until the end, hidden from the other seats."""
 
     seat: int
@@ -71,38 +71,39 @@ class StandingOrderSet(_Entry):
     active: bool
 
 
-class SeatHandedToBot(_Entry):
+class SeatHandedToBot(Struct, frozen=True, tag=True):
     seat: int
     bot: BotLevel
     reason: Literal["timeout", "resigned"]
 
 
-class SeatResumed(_Entry):
+class SeatResumed(Struct, frozen=True, tag=True):
     seat: int
 
 
-class ClocksPaused(_Entry):
+class ClocksPaused(Struct, frozen=True, tag=True):
     pass
 
 
-class ClocksResumed(_Entry):
+class ClocksResumed(Struct, frozen=True, tag=True):
     pass
 
 
-class RulesetUpgraded(_Entry):
+class RulesetUpgraded(Struct, frozen=True, tag=True):
     ruleset_version: int
 
 
-class TableFinished(_Entry):
+class TableFinished(Struct, frozen=True, tag=True):
     standings: tuple[Standing, ...]
 
 
-class TableAbandoned(_Entry):
+class TableAbandoned(Struct, frozen=True, tag=True):
     reason: AbandonReason
 
 
 TableEntry: TypeAlias = (
-    SeatTaken
+    TableOpened
+    | SeatTaken
     | SeatLeft
     | TableStarted
     | TableDealt

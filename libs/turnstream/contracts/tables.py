@@ -39,6 +39,20 @@ class Occupant(Struct, frozen=True):
     replaced: bool = False
     """The seat changed hands after the start."""
 
+    @property
+    def empty(self) -> bool:
+        return self.player_id is None and self.bot is None
+
+    @property
+    def in_person(self) -> bool:
+        """A player makes this seat's moves."""
+        return self.player_id is not None and self.bot is None
+
+    @property
+    def absent(self) -> bool:
+        """Its player has timed out or resigned."""
+        return self.player_id is not None and self.bot is not None
+
 
 class Origin(Struct, frozen=True):
     """The moment of another game from which a table plays on."""

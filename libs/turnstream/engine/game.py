@@ -89,13 +89,13 @@ class Game:
             return view
         if self.orders:
             view.orders = [order for holder, order in self.orders if holder == seat]
-        if table.players[seat].bot and table.players[seat].player_id:
+        if table.players[seat].absent:
             return view  # A bot stands in, so the player has no move to make.
         if seat in to_move:
             view.legal = rules.legal(state, seat)
         if self.checkpoints:
             for scope in UNDO_SCOPES:
-                if point := undo.target(self.checkpoints, seat, scope):
+                if point := undo.target(table, self.checkpoints, seat, scope):
                     asks = undo.must_agree(table, self.checkpoints, seat, point.version)
                     view.undo[scope] = "consent" if asks else "now"
         return view

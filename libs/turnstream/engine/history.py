@@ -15,16 +15,20 @@ from turnstream.engine.table import Table
 
 
 def all_events(record: Record) -> list[VisibleEvent]:
-    """A record with nothing hidden: for a table that has not started, or has ended."""
+    """A record with nothing hidden: for a table that has not started, or a face-up replay."""
     first = record.version - len(record.facts) + 1
     return [VisibleEvent(v, fact.type, fact.data) for v, fact in enumerate(record.facts, first)]
 
 
-def visible_events(rules: AnyRuleset, record: Record, seat: int | None) -> list[VisibleEvent]:
-    """A record as a seat, or a spectator, may see it while the game runs."""
+def visible_events(
+    rules: AnyRuleset, record: Record, seat: int | None, ended: bool = False
+) -> list[VisibleEvent]:
+    """A record as a seat, or a spectator, may see it. Moves are shown once the game has ended."""
     first = record.version - len(record.facts) + 1
     return [
-        VisibleEvent(version, *_redacted(rules, fact, seat))
+        VisibleEvent(version, fact.type, fact.data)
+        if ended and fact.type in TABLE_ENTRIES
+        else VisibleEvent(version, *_redacted(rules, fact, seat))
         for version, fact in enumerate(record.facts, first)
     ]
 

@@ -7,7 +7,7 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Struct
 
-from turnstream.contracts.entries import BOT, HOST, SeatTaken, TableStarted
+from turnstream.contracts.entries import BOT, HOST, SeatTaken, TableEntry, TableStarted
 from turnstream.contracts.log import Header, Log
 from turnstream.contracts.tables import BotLevel, Settings
 from turnstream.engine import evidence
@@ -50,8 +50,9 @@ class OfflineGame:
         )
         self.game = Game(rules, Table(header, secret), options)
         self.log = Log(header, secret, [])
-        seating = [SeatTaken(seat, bot=level) for seat, level in enumerate(bots)]
-        for entry in (*seating, TableStarted(nonce=None, rated=False)):
+        opening: list[TableEntry] = [SeatTaken(seat, bot=level) for seat, level in enumerate(bots)]
+        opening.append(TableStarted(nonce=None, rated=False))
+        for entry in opening:
             self.log.records.append(self.game.write(self._stamp(HOST), entry))
         self.log.records.append(self.game.deal(self._stamp(HOST)))
 

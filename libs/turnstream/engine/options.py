@@ -60,7 +60,7 @@ def join_options(rules: AnyRuleset, plain: dict[str, Any], cards: list[Any] | No
 
 def options_schema(rules: AnyRuleset) -> dict[str, Any]:
     """A JSON Schema of the options with no references, from which the lobby makes its form."""
-    (root,), parts = msgspec.json.schema_components([shapes(rules).options], "{name}")
+    (root,), parts = msgspec.json.schema_components([shapes(rules).options], ref_template="{name}")
 
     def inline(node: Any) -> Any:
         if isinstance(node, list):

@@ -43,6 +43,7 @@ class Table:
         "dealt",
         "draws",
         "ended_at",
+        "former_players",
         "hash",
         "header",
         "info_version",
@@ -69,6 +70,8 @@ class Table:
         self.ruleset_version = header.ruleset_version
         self.status: Status = "open"
         self.players = [_NOBODY] * header.seats
+        self.former_players: tuple[str | None, ...] = ()
+        """Those who were replaced after the start."""
         self.nonces: tuple[str, ...] = ()
         self.rated = self.paused = self.dealt = False
         self.started_at: int | None = None
@@ -103,8 +106,9 @@ class Table:
         """The seat whose view a player gets: of several, the first that is to move."""
         seats = self.seats_of(player_id)
         if len(seats) > 1:
+            seats = [seat for seat in seats if not self.players[seat].bot] or seats
             for wait in self.waits:
-                if wait.seat in seats and not self.players[wait.seat].bot:
+                if wait.seat in seats:
                     return wait.seat
         return seats[0] if seats else None
 
@@ -175,12 +179,16 @@ class Table:
     def _evolve(self, entry: e.TableEntry, record: Record) -> None:
         started = self.started_at is not None
         match entry:
+            case e.TableOpened():
+                pass  # The header says it all.
             case e.SeatTaken(seat, player_id, bot, nonce):
                 self.players[seat] = Occupant(player_id, bot, replaced=started)
                 if nonce is not None and not started:
                     self.nonces += (nonce,)
                 self._restart_clocks(record.at, seat)
             case e.SeatLeft(seat):
+                if started:
+                    self.former_players += (self.players[seat].player_id,)
                 self.players[seat] = Occupant(replaced=started)
             case e.TableStarted(nonce, rated):
                 self.status, self.rated, self.started_at = "playing", rated, record.at

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from turnstream.contracts.entries import BOT, ORDER
+from turnstream.contracts.entries import BOT
 from turnstream.contracts.views import UndoScope
 from turnstream.engine.table import Table
 
@@ -18,11 +18,14 @@ class Checkpoint(NamedTuple):
     actor: str
 
 
-def target(checkpoints: list[Checkpoint], seat: int, scope: UndoScope) -> Checkpoint | None:
-    """Where the seat's own last step, or its last run of steps, began."""
-    found = None
+def target(
+    table: Table, checkpoints: list[Checkpoint], seat: int, scope: UndoScope
+) -> Checkpoint | None:
+    """Where the last step of the seat's player began, or that seat's last run of steps."""
+    player_id = table.players[seat].player_id
+    found: Checkpoint | None = None
     for point in reversed(checkpoints):
-        if point.seat == seat and point.actor not in (BOT, ORDER):
+        if point.actor == player_id and (found is None or point.seat == found.seat):
             found = point
             if scope == "step":
                 break
@@ -44,7 +47,5 @@ def must_agree(
     if not passes_another:
         return ()
     return tuple(
-        other
-        for other, who in enumerate(table.players)
-        if other not in own and who.player_id and not who.bot
+        other for other, who in enumerate(table.players) if other not in own and who.in_person
     )

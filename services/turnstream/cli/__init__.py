@@ -4,6 +4,7 @@ import os
 import sys
 
 from cyclopts import App, CycloptsError
+from cyclopts.config import Env
 
 from turnstream.engine.errors import BadInput
 
@@ -20,12 +21,14 @@ _COMMANDS = {
     "check-game": "authoring:check_game",
     "rebuild": "rebuild:rebuild",
 }
+_READ_THE_ENVIRONMENT = ("up", "service", "rebuild")
 
 
 def _app() -> App:
     app = App(name="turnstream", help="A server for turn-based board games.")
     for name, target in _COMMANDS.items():
-        app.command(f"turnstream.cli.{target}", name=name)
+        config = [Env("TURNSTREAM_", command=False)] if name in _READ_THE_ENVIRONMENT else []
+        app.command(f"turnstream.cli.{target}", name=name, config=config)
     return app
 
 

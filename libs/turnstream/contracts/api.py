@@ -1,0 +1,191 @@
+"""The bodies and answers of the HTTP API for players, tables and play."""
+
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Struct
+
+from turnstream.contracts import limits
+from turnstream.contracts.catalog import RulesetInfo
+from turnstream.contracts.tables import BotLevel, Settings, TableInfo
+from turnstream.contracts.views import Moment, UndoScope, VisibleEvent
+
+MAX_VERSION = 2**31 - 1
+Version: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_VERSION)]
+SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, lt=limits.SEATS)]
+Nonce: TypeAlias = Annotated[str, Meta(max_length=limits.NONCE_CHARS)]
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARS)]
+Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.KEY_CHARS)]
+
+
+class Body(Struct, forbid_unknown_fields=True):
+    """A misspelt field is refused, since ignoring it would change what was meant."""
+
+
+class ProblemDocument(Struct, omit_defaults=True):
+    """RFC 9457."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    rule: str | None = None
+
+
+class RulesetDocument(RulesetInfo, frozen=True, kw_only=True):
+    available: bool
+
+
+class Rulesets(Struct):
+    items: list[RulesetDocument]
+
+
+class HostDocument(Struct):
+    version: str
+    public_keys: list[str]
+    """The keys that this host has signed logs with, the newest first."""
+    public_url: str | None
+    invite_only: bool
+    mail: bool
+    webhooks: bool
+    abandon_after_days: float
+
+
+class NewPlayer(Body):
+    name: Name
+    invite: Word | None = None
+
+
+class Rename(Body):
+    name: Name
+
+
+class Credentials(Struct):
+    player_id: str
+    token: str
+
+
+class Me(Struct):
+    player_id: str
+    name: str
+
+
+class NewTable(Body):
+    ruleset: Word
+    seats: Annotated[int, Meta(ge=-MAX_VERSION, le=MAX_VERSION)]
+    options: dict[str, Any] | None = None
+    settings: Settings = Settings()
+    sit: bool = True
+    nonce: Nonce | None = None
+
+
+class PlayOn(Body):
+    version: Version
+    seat: SeatNumber | None = None
+    """The creator's seat, which keeps what it knew. By default the seat that was to move."""
+    settings: Settings = Settings(public=False)
+    nonce: Nonce | None = None
+
+
+class TableSummary(TableInfo, frozen=True, kw_only=True):
+    names: list[str | None]
+    """By seat. Null for an empty seat, a bot or an erased player."""
+    creator_name: str | None
+    to_move: list[int]
+    updated_at: int
+    available: bool
+    """False while the table waits for its game's service."""
+
+
+class TableDocument(TableSummary, frozen=True, kw_only=True):
+    cards: list[Any] | None
+    stopped: bool
+    """A fault in the rules has stopped the table until an operator acts."""
+    deadlines: list[int | None]
+    """By seat: when its clock runs out."""
+    now: int
+    rematch: str | None
+
+
+class WithNonce(Body):
+    nonce: Nonce | None = None
+
+
+class NewBot(Body):
+    level: BotLevel = "normal"
+
+
+class SeatChoice(Body):
+    seat: SeatNumber
+
+
+class SeatAnswer(Struct):
+    seat: int
+
+
+class VersionAnswer(Struct):
+    version: int
+
+
+class MoveBody(Body):
+    move: dict[str, Any]
+    expected_version: Version | None = None
+    seat: SeatNumber | None = None
+    """Only for a player who holds several seats."""
+
+
+class UndoBody(Body):
+    scope: UndoScope = "step"
+    expected_version: Version | None = None
+
+
+class UndoAnswer(Body):
+    agree: bool
+
+
+class OrderBody(Body):
+    order: Word
+    active: bool = True
+
+
+class PauseBody(Body):
+    paused: bool = True
+
+
+class EventPage(Struct):
+    items: list[VisibleEvent]
+    next: int | None
+    """The `after` of the next page; null on the last."""
+
+
+class Suggestion(Struct):
+    version: int
+    move: Any
+
+
+class Replay(Struct):
+    moments: list[Moment]
+
+
+class Inspection(Struct):
+    verdict: dict[str, Any]
+    table: TableInfo | None
+    """Null, like the rest, unless the log passes its audit."""
+    cards: list[Any] | None
+    moments: list[Moment] | None
+
+
+class NewMessage(Body):
+    text: Annotated[str, Meta(min_length=1, max_length=limits.CHAT_CHARS)]
+
+
+class ChatMessage(Struct):
+    id: str
+    player_id: str
+    name: str | None
+    text: str
+    at: int
+
+
+class Chat(Struct):
+    items: list[ChatMessage]

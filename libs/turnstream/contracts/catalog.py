@@ -1,0 +1,22 @@
+"""How a ruleset's service announces its game."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class RulesetInfo(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    version: int
+    min_seats: int
+    max_seats: int
+    options_schema: dict[str, Any]
+    standing_orders: tuple[str, ...] = ()
+    stand_in_cards: bool = False
+    assets: tuple[str, ...] = ()
+    """The paths of its texts, board and card set."""
+
+    @property
+    def service(self) -> str:
+        return f"{self.id}@{self.version}"

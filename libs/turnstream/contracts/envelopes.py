@@ -1,0 +1,76 @@
+"""How commands travel to a table's writer, and how answers and updates come back."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from turnstream.contracts.commands import Command
+from turnstream.contracts.errors import Problem
+
+
+class Request(Struct, frozen=True, array_like=True, gc=False):
+    id: int
+    """The sender's own number for it, repeated in the answer."""
+    table_id: str
+    player_id: str | None
+    key: str
+    """The idempotency key, which becomes the entries' `command_id`."""
+    correlation_id: str
+    command: Command
+
+
+class Batch(Struct, frozen=True, array_like=True):
+    """One entry of a command stream."""
+
+    reply_to: str | None
+    requests: list[Request]
+
+
+class Moved(Struct, frozen=True, tag=True):
+    """The table has another writer: send the request there."""
+
+    owner: str
+
+
+class Frame(Struct, frozen=True, tag=True, gc=False):
+    """The answer to `Watch`: the first WebSocket frame, which reaches to `version`."""
+
+    version: int
+    text: bytes
+
+
+Outcome: TypeAlias = int | bytes | Frame | Moved | Problem
+"""A version or a seat for a write; JSON for a query."""
+
+
+class Push(Struct, frozen=True, array_like=True, gc=False):
+    """An `update` frame for one watcher, with the entries after `since` up to `version`."""
+
+    table_id: str
+    player_id: str | None
+    since: int
+    version: int
+    text: bytes
+
+
+class Delivery(Struct, omit_defaults=True):
+    """One message to a process's own channel."""
+
+    answers: list[tuple[int, Outcome]] = []
+    pushes: list[Push] = []
+    announcements: list[tuple[str, bytes]] = []
+    """A table's id, and a frame for all who watch it."""
+    moved_tables: list[str] = []
+    """These have another writer now: watch them again."""
+    taken_over: tuple[int, str] | None = None
+    """This partition of this service has a new worker, which knows no watchers yet."""
+    signed_out: str | None = None
+    """This player's token has changed."""
+
+
+class DeadLetter(Struct, frozen=True):
+    service: str
+    table_id: str | None
+    reason: str
+    batch: bytes
+    """The encoded `Batch` to send again, or the entry that could not be read."""

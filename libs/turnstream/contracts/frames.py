@@ -1,0 +1,59 @@
+"""WebSocket frames, but for `update`, which is in `views`."""
+
+from typing import TypeAlias
+
+from msgspec import Raw, Struct
+
+from turnstream.contracts.api import ChatMessage, SeatNumber, Version, Word
+
+
+class Hello(Struct, tag="hello"):
+    token: Word | None = None
+
+
+class WatchFrame(Struct, tag="watch"):
+    table_id: Word
+    after: Version | None = None
+
+
+class UnwatchFrame(Struct, tag="unwatch"):
+    table_id: Word
+
+
+class MoveFrame(Struct, tag="move", gc=False):
+    id: Word | int
+    table_id: Word
+    move: Raw
+    expected_version: Version | None = None
+    seat: SeatNumber | None = None
+
+
+ClientFrame: TypeAlias = Hello | WatchFrame | UnwatchFrame | MoveFrame
+
+
+class Ack(Struct, tag="ack", gc=False):
+    id: str | int
+    version: int
+
+
+class ErrorFrame(Struct, tag="error", omit_defaults=True):
+    id: str | int | None
+    status: int
+    code: str
+    detail: str
+    rule: str | None = None
+    table_id: str | None = None
+
+
+class Heartbeat(Struct, tag="heartbeat"):
+    versions: dict[str, int]
+
+
+class ChatFrame(Struct, tag="chat"):
+    table_id: str
+    message: ChatMessage
+
+
+class RematchFrame(Struct, tag="rematch"):
+    table_id: str
+    next_table_id: str

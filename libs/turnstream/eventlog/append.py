@@ -1,0 +1,125 @@
+"""The one atomic write: a batch's records, all that follows from them, and the position."""
+
+import time
+
+from turnstream.contracts.envelopes import Batch, DeadLetter
+from turnstream.contracts.log import Record, Seal
+from turnstream.contracts.tables import BotTurn, TableInfo, Turn
+from turnstream.engine.table import Table
+from turnstream.eventlog import keys
+from turnstream.eventlog.commit import FIELD, Commit
+from turnstream.eventlog.connection import Connection
+from turnstream.eventlog.leases import Lease
+from turnstream.eventlog.logs import OPENING_ID
+from turnstream.eventlog.messaging import BOTS, encode
+
+DEAD_LETTERS_KEPT = 10_000
+TURNS_KEPT_MS = 3_600_000
+"""The bound on the stream of turns when nothing reads it."""
+
+
+class Appends:
+    """What one batch adds to one partition."""
+
+    def __init__(self) -> None:
+        self.records: dict[str, tuple[Table, list[Record]]] = {}
+        self.seals: dict[str, Seal] = {}
+        self.forwards: list[tuple[str, Batch]] = []
+        self.faults: dict[str, str | None] = {}
+        """Why a table is stopped; None lets it go on."""
+        self.recalled: list[Table] = []
+        """Tables whose bots are to be called again, though no entry was added."""
+        self.dead_letters: list[DeadLetter] = []
+
+    def add(self, table: Table, record: Record) -> None:
+        """Takes a record that `table` has already folded."""
+        if added := self.records.get(table.header.table_id):
+            added[1].append(record)
+        else:
+            self.records[table.header.table_id] = (table, [record])
+
+
+def version_before(records: list[Record]) -> int:
+    return records[0].version - len(records[0].facts)
+
+
+async def append(redis: Connection, lease: Lease, appends: Appends, position: str) -> None:
+    """Raises `Fenced` or `Conflict` with nothing written."""
+    partition, commit = lease.partition, lease.commit()
+    expected = {one: version_before(records) for one, (_, records) in appends.records.items()}
+    commit.expect(keys.heads(partition), expected)
+    heads: dict[str, bytes] = {}
+    infos: list[TableInfo] = []
+    for table_id, (table, records) in appends.records.items():
+        log = keys.log(table_id)
+        if expected[table_id] == 0:
+            commit.append(log, encode((table.header, table.secret)), OPENING_ID)
+            commit.append(keys.index(partition), table_id.encode())
+        for record in records:
+            commit.append(log, encode(record), f"{record.version}-0")
+        heads[table_id] = encode(table.head())
+        if table.info_version > expected[table_id]:
+            infos.append(table.info())
+        if table.header.settings.clock_seconds:
+            _wind_clock(commit, partition, table, table.header.settings.clock_seconds)
+    commit.set_fields(keys.heads(partition), heads)
+    if infos:
+        commit.set_fields(keys.infos(partition), {info.table_id: encode(info) for info in infos})
+        commit.append(keys.feed(partition), encode(infos))
+    _call_to_move(commit, partition, appends)
+    _add_side_effects(commit, partition, appends)
+    lease.commit_up_to(position, commit)
+    await commit.run(redis)
+
+
+def _wind_clock(commit: Commit, partition: int, table: Table, seconds: int) -> None:
+    starts = [wait.at for wait in table.waits if table.players[wait.seat].in_person]
+    if starts and not table.paused:
+        commit.add("ZADD", keys.due(partition), min(starts) + 1000 * seconds, table.header.table_id)
+    else:
+        commit.add("ZREM", keys.due(partition), table.header.table_id)
+
+
+def _call_to_move(commit: Commit, partition: int, appends: Appends) -> None:
+    """Tells the notifications and the bots whose turn it has become."""
+    turns, bot_turns = [], []
+    called = [
+        (table, version_before(records), records[-1].correlation_id)
+        for table, records in appends.records.values()
+    ]
+    called += [(table, table.version, "") for table in appends.recalled]
+    for table, before, correlation_id in called:
+        table_id = table.header.table_id
+        for wait in table.waits:
+            who = table.players[wait.seat]
+            if who.bot:
+                bot_turns.append(
+                    BotTurn(table_id, wait.seat, wait.version, who.bot, correlation_id)
+                )
+            elif who.player_id and (wait.version > before or table.info_version > before):
+                clock = table.header.settings.clock_seconds
+                turns.append(Turn(table_id, wait.seat, who.player_id, wait.version, wait.at, clock))
+    if turns:
+        oldest = time.time_ns() // 1_000_000 - TURNS_KEPT_MS
+        commit.add("XADD", keys.turns(partition), "MINID", "~", oldest, "*", FIELD, encode(turns))
+    if bot_turns:
+        commit.append(keys.commands(partition, BOTS), encode(bot_turns))
+
+
+def _add_side_effects(commit: Commit, partition: int, appends: Appends) -> None:
+    for table_id, seal in appends.seals.items():
+        commit.append(keys.log(table_id), encode(seal), f"{seal.version}-1")
+    for service, batch in appends.forwards:
+        commit.append(keys.commands(partition, service), encode(batch))
+    for table_id, reason in appends.faults.items():
+        if reason is None:
+            commit.add("HDEL", keys.faults(partition), table_id)
+        else:
+            commit.add("HSET", keys.faults(partition), table_id, reason)
+    for letter in appends.dead_letters:
+        bury(commit, partition, letter)
+
+
+def bury(commit: Commit, partition: int, letter: DeadLetter) -> None:
+    stream = keys.dead_letters(partition)
+    commit.add("XADD", stream, "MAXLEN", "~", DEAD_LETTERS_KEPT, "*", FIELD, encode(letter))

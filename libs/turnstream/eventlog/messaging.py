@@ -1,0 +1,45 @@
+"""Commands into a partition's stream, and deliveries to a process's channel."""
+
+import secrets
+from collections.abc import AsyncIterator
+
+import msgspec
+
+from turnstream.contracts.commands import Command
+from turnstream.contracts.envelopes import Batch, Delivery, Request
+from turnstream.eventlog import keys, leases
+from turnstream.eventlog.commit import FIELD, Commit
+from turnstream.eventlog.connection import Connection
+
+GATEWAY = "gateway"
+BOTS = "bots"
+
+encode = msgspec.msgpack.Encoder().encode
+_decode_delivery = msgspec.msgpack.Decoder(Delivery).decode
+
+
+async def send(redis: Connection, partition: int, service: str, batch: Batch) -> None:
+    await redis.client.xadd(keys.commands(partition, service), {FIELD: encode(batch)})
+
+
+def instruct(commit: Commit, service: str, table_id: str, command: Command) -> None:
+    """Makes a commit send a command of the host's own, which gets no answer."""
+    key = secrets.token_hex(8)
+    batch = Batch(None, [Request(0, table_id, None, key, key, command)])
+    commit.append(keys.commands(keys.partition_of(table_id), service), encode(batch))
+
+
+async def deliver(redis: Connection, process: str, delivery: Delivery) -> bool:
+    """Returns whether the process was listening. If not, the delivery is lost."""
+    return await redis.publish(keys.channel(process), encode(delivery)) > 0
+
+
+async def tell_gateways(redis: Connection, delivery: Delivery) -> None:
+    for gateway in (await leases.roster(redis, patient=True)).workers.get(GATEWAY, ()):
+        await deliver(redis, gateway, delivery)
+
+
+async def deliveries(redis: Connection, process: str) -> AsyncIterator[Delivery | None]:
+    """None once listening, then each delivery. Raises when some may have been lost."""
+    async for message in redis.listen(keys.channel(process)):
+        yield None if message is None else _decode_delivery(message)

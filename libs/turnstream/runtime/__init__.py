@@ -1,0 +1,1 @@
+"""What makes a service: its FastStream app, settings, logging, metrics and partitions."""

@@ -1,0 +1,237 @@
+"""Sending commands to tables' writers, and matching the answers."""
+
+import asyncio
+import itertools
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Self
+
+import msgspec
+import structlog
+
+from turnstream.contracts.commands import Command
+from turnstream.contracts.envelopes import Batch, Delivery, Moved, Outcome, Request
+from turnstream.contracts.errors import Problem, Rejected
+from turnstream.contracts.tables import SESSIONS
+from turnstream.eventlog import keys, leases, messaging
+from turnstream.eventlog.connection import OUTAGE, Connection
+from turnstream.eventlog.leases import Roster
+from turnstream.eventlog.logs import Logs
+from turnstream.runtime import metrics
+from turnstream.runtime.service import every, task_group
+
+log = structlog.get_logger()
+
+TIMEOUT_SECONDS = 10.0
+MAX_IN_FLIGHT = 30_000
+_AFTER_TAKEOVER_SECONDS = 1.0
+_REQUESTS_PER_BATCH = 256
+_OWNERS_KEPT = 200_000
+_HOPS = 3
+
+NO_TABLE = Problem(404, "table_not_found", "there is no such table")
+_UNKNOWN = "so the outcome is unknown: try again with the same idempotency key"
+NO_ANSWER = Problem(503, "timeout", f"no answer came in time, {_UNKNOWN}")
+NO_REDIS = Problem(503, "store_unavailable", f"the store is down or full, {_UNKNOWN}")
+OVERLOADED = Problem(503, "overloaded", "too many requests are waiting; try again shortly")
+
+Callback = Callable[[Outcome], None]
+
+
+def service_down(service: str) -> Problem:
+    code = "service_unavailable" if service == SESSIONS else "ruleset_unavailable"
+    return Problem(503, code, f"the service {service} is not running; its tables wait for it")
+
+
+class _Pending(msgspec.Struct, gc=False):
+    request: Request
+    callback: Callback
+    route: tuple[int, str]
+    sent: float
+    deadline: float
+    hops: int = 0
+
+
+class Dispatcher:
+    """All commands that arrive while one write is under way share the next. Nothing waits on a
+    timer, so a lone command goes out at once and a busy process sends few, large batches.
+    """
+
+    def __init__(self, redis: Connection, process: str | None = None) -> None:
+        self._redis = redis
+        self._process = process or f"tool-{secrets.token_hex(6)}"
+        self._ids = itertools.count(1)
+        self._prefix = secrets.token_hex(4)
+        self._pending: dict[int, _Pending] = {}
+        self._queues: dict[tuple[int, str], list[Request]] = {}
+        self._writes: set[asyncio.Task[None]] = set()
+        self.owners: dict[str, str] = {}
+        self.roster = Roster(0, {})
+        self.listening = asyncio.Event()
+        self.on_delivery: Callable[[Delivery | None], None] = lambda _: None
+        """Gets every delivery after its answers; None when some may have been lost."""
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[Self]:
+        """Listens for answers while the block runs, and from before it starts."""
+        steps = ((0, self._listen), (1, self.refresh_roster), (0.25, self._expire))
+        async with task_group() as group:
+            tasks = [group.create_task(every(seconds, step)) for seconds, step in steps]
+            await self.listening.wait()
+            yield self
+            for task in tasks:
+                task.cancel()
+
+    async def refresh_roster(self) -> None:
+        self.roster = await leases.roster(self._redis, patient=True)
+
+    async def is_running(self, service: str) -> bool:
+        if service not in self.roster.workers:
+            await self.refresh_roster()
+        return service in self.roster.workers
+
+    def known_owner(self, table_id: str) -> str | None:
+        """The table's writer, if that needs no look-up."""
+        owner = self.owners.get(table_id)
+        return owner if owner in self.roster.workers else None
+
+    async def owner(self, table_id: str) -> str:
+        """The table's writer. Raises `Rejected` if there is no such table, or nothing serves it."""
+        if owner := self.known_owner(table_id):
+            return owner
+        head = await Logs(self._redis).head(table_id) if keys.is_table_id(table_id) else None
+        if head is None:
+            raise Rejected.of(NO_TABLE)
+        if not await self.is_running(head.owner):
+            raise Rejected.of(service_down(head.owner))
+        if len(self.owners) >= _OWNERS_KEPT:
+            self.owners.clear()
+        self.owners[table_id] = head.owner
+        return head.owner
+
+    async def ask(
+        self,
+        table_id: str,
+        command: Command,
+        player_id: str | None = None,
+        *,
+        key: str | None = None,
+        service: str | None = None,
+        correlation_id: str | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> Outcome:
+        """Sends a command to the table's writer, or to `service`. Raises `Rejected`."""
+        if service is None:
+            service = await self.owner(table_id)
+        elif not await self.is_running(service):
+            raise Rejected.of(service_down(service))
+        answer: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+
+        def settle(outcome: Outcome) -> None:
+            if not answer.done():
+                answer.set_result(outcome)
+
+        self.submit(service, table_id, command, player_id, key, settle, correlation_id, timeout)
+        outcome = await answer
+        if isinstance(outcome, Problem):
+            raise Rejected.of(outcome)
+        return outcome
+
+    def submit(
+        self,
+        service: str,
+        table_id: str,
+        command: Command,
+        player_id: str | None,
+        key: str | None,
+        callback: Callback,
+        correlation_id: str | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> None:
+        """`callback` is called exactly once: with the answer, or with a 503."""
+        if len(self._pending) >= MAX_IN_FLIGHT:
+            return callback(OVERLOADED)
+        if not self.listening.is_set():
+            return callback(NO_REDIS)
+        number = next(self._ids)
+        own = f"{self._prefix}-{number}"
+        request = Request(number, table_id, player_id, key or own, correlation_id or own, command)
+        now = time.monotonic()
+        route = (keys.partition_of(table_id), service)
+        self._pending[number] = _Pending(request, callback, route, now, now + timeout)
+        return self._enqueue(route, request)
+
+    def _enqueue(self, route: tuple[int, str], request: Request) -> None:
+        queue = self._queues.get(route)
+        if queue is not None:
+            queue.append(request)
+            return
+        self._queues[route] = [request]
+        write = asyncio.create_task(self._write(route))
+        self._writes.add(write)
+        write.add_done_callback(self._writes.discard)
+
+    async def _write(self, route: tuple[int, str]) -> None:
+        queue = self._queues[route]
+        try:
+            while requests := queue[:_REQUESTS_PER_BATCH]:
+                del queue[:_REQUESTS_PER_BATCH]
+                try:
+                    await messaging.send(self._redis, *route, Batch(self._process, requests))
+                except OUTAGE:
+                    failed = [*requests, *queue]
+                    queue.clear()
+                    for request in failed:
+                        self._answer(request.id, NO_REDIS)
+        finally:
+            del self._queues[route]
+
+    async def _listen(self) -> None:
+        try:
+            async for delivery in messaging.deliveries(self._redis, self._process):
+                if delivery is None:
+                    await self.refresh_roster()
+                    self.listening.set()
+                else:
+                    self._take(delivery)
+                self.on_delivery(delivery)
+        finally:
+            self.listening.clear()
+            for number in list(self._pending):
+                self._answer(number, NO_REDIS)
+
+    def _take(self, delivery: Delivery) -> None:
+        if delivery.answers and (oldest := self._pending.get(delivery.answers[0][0])):
+            metrics.ANSWER_SECONDS.observe(time.monotonic() - oldest.sent)
+        for number, outcome in delivery.answers:
+            self._answer(number, outcome)
+        for table_id in delivery.moved_tables:
+            self.owners.pop(table_id, None)
+        if delivery.taken_over:
+            # What the last worker had taken from the stream will never be answered.
+            soon = time.monotonic() + _AFTER_TAKEOVER_SECONDS
+            for pending in self._pending.values():
+                if pending.route == delivery.taken_over:
+                    pending.deadline = min(pending.deadline, soon)
+
+    def _answer(self, number: int, outcome: Outcome) -> None:
+        pending = self._pending.pop(number, None)
+        if pending is None:
+            return
+        if isinstance(outcome, Moved):
+            owner = self.owners[pending.request.table_id] = outcome.owner
+            if pending.hops < _HOPS and owner in self.roster.workers:
+                pending.hops += 1
+                pending.route = (pending.route[0], owner)
+                self._pending[number] = pending
+                self._enqueue(pending.route, pending.request)
+                return
+            outcome = service_down(owner)
+        pending.callback(outcome)
+
+    async def _expire(self) -> None:
+        now = time.monotonic()
+        for number in [n for n, pending in self._pending.items() if pending.deadline < now]:
+            self._answer(number, NO_ANSWER)

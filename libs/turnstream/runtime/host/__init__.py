@@ -1,0 +1,1 @@
+"""The host, which makes a service of a ruleset."""

@@ -1,0 +1,69 @@
+"""The slow work of a ruleset's service. Each job runs in a process of its pool."""
+
+from typing import Any
+
+import msgspec
+
+from turnstream.contracts.api import Inspection, Replay, Suggestion
+from turnstream.contracts.commands import InspectLog, Plan
+from turnstream.contracts.errors import Rejected
+from turnstream.contracts.log import Log
+from turnstream.contracts.tables import BotLevel, Origin
+from turnstream.engine import audit, bots, history
+from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.shapes import to_plain
+from turnstream.engine.table import Table
+
+_json = msgspec.json.encode
+
+
+def think(
+    rules: AnyRuleset,
+    seats: int,
+    options: Any,
+    view: Any,
+    seat: int,
+    level: BotLevel,
+    seed: bytes,
+    version: int,
+) -> bytes:
+    """The process is given the seat's view and nothing else of the table."""
+    return _json(Suggestion(version, bots.choose(rules, seats, options, view, seat, level, seed)))
+
+
+def view_at(rules: AnyRuleset, log: Log, version: int, seat: int | None, face_up: bool) -> bytes:
+    return _json(history.view_at(rules, log, version, seat, face_up))
+
+
+def replay(rules: AnyRuleset, log: Log, seat: int | None, face_up: bool) -> bytes:
+    return _json(Replay(list(history.moments(rules, log, seat, face_up))))
+
+
+def review(rules: AnyRuleset, log: Log) -> bytes:
+    return _json(bots.review(rules, log))
+
+
+def inspect(rules: AnyRuleset, wish: InspectLog) -> bytes:
+    parsed = audit.read_log(wish.log)
+    verdict = audit.audit(parsed, key=wish.key, receipts=wish.receipts)
+    if not verdict.ok:
+        return _json(Inspection(to_plain(verdict), None, None, None))
+    log = parsed.to_log()
+    if wish.seat is not None and wish.seat >= log.header.seats:
+        raise Rejected(422, "no_such_seat", f"the seats are 0 to {log.header.seats - 1}")
+    moments = list(history.moments(rules, log, wish.seat, wish.face_up))
+    info = Table.from_log(log).info()
+    return _json(Inspection(to_plain(verdict), info, log.header.cards, moments))
+
+
+def plan_play_on(rules: AnyRuleset, log: Log, version: int, seat: int | None) -> bytes:
+    game, header = history.game_at(rules, log, version), log.header
+    table = game.table
+    if not table.waits:
+        raise Rejected(422, "no_position", f"no seat was to move at version {version}")
+    if seat is None:
+        seat = table.waits[0].seat
+    view = to_plain(rules.view(game.state, seat))
+    origin = Origin(header.table_id, table.version, table.hash.hex(), seat, view)
+    cards = (header.cards, header.custom_cards)
+    return _json(Plan(rules.id, rules.version, header.seats, header.options, *cards, origin))

@@ -1,0 +1,135 @@
+"""One running service: a FastStream app around a `main` coroutine."""
+
+import asyncio
+import os
+import secrets
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import structlog
+import uvloop
+from faststream import FastStream
+
+from turnstream.eventlog import leases
+from turnstream.eventlog.connection import OUTAGE, Connection, connect
+from turnstream.eventlog.logs import Logs
+from turnstream.runtime import logging
+from turnstream.runtime.settings import Settings
+from turnstream.runtime.streams import Streams
+
+log = structlog.get_logger()
+
+BEAT_SECONDS = 0.75
+_RETRY_SECONDS = 0.25
+
+
+class Service:
+    """What a service's `main` is given."""
+
+    def __init__(
+        self, settings: Settings, redis: Connection, listener: socket.socket | None = None
+    ) -> None:
+        self.settings = settings
+        self.redis = redis
+        self.logs = Logs(redis)
+        self.streams = Streams(redis)
+        self.listener = listener
+        self.process = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
+
+    async def be_present(self, name: str) -> None:
+        """Gives signs of life under a service's name, until cancelled."""
+
+        async def beat() -> None:
+            await leases.beat(self.redis, name, self.process, self.settings.partitions)
+
+        try:
+            await every(BEAT_SECONDS, beat)
+        finally:
+            with suppress(*OUTAGE):
+                await asyncio.wait_for(leases.leave(self.redis, name, self.process), 1)
+
+
+Main = Callable[[Service], Coroutine[Any, Any, None]]
+
+
+async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
+    """Repeats a step with that pause between, through outages of Redis, until cancelled."""
+    failing = False
+    while True:
+        try:
+            await step()
+            failing = False
+        except OUTAGE as error:
+            if not failing:
+                log.warning("Redis failed; trying on", step=step.__name__, error=repr(error))
+            failing = True
+        await asyncio.sleep(_RETRY_SECONDS if failing and not seconds else seconds)
+
+
+@asynccontextmanager
+async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """A task group that raises its first error bare."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            yield group
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+async def together(*jobs: Coroutine[Any, Any, None]) -> None:
+    """Runs jobs side by side. The first to fail cancels the others, and its error is raised."""
+    async with task_group() as group:
+        for job in jobs:
+            group.create_task(job)
+
+
+def run_service(
+    name: str,
+    main: Main,
+    settings: Settings,
+    listener: socket.socket | None = None,
+    lifeline: int | None = None,
+) -> None:
+    """Runs `main` until SIGTERM or SIGINT, or until the pipe `lifeline` is closed."""
+    logging.configure(name, settings.log_level)
+    uvloop.run(_run(main, settings, listener, lifeline))
+
+
+async def _run(
+    main: Main, settings: Settings, listener: socket.socket | None, lifeline: int | None
+) -> None:
+    assert settings.redis
+    redis = await connect(settings.redis, settings.replica_acks)
+    service = Service(settings, redis, listener)
+    app = FastStream(service.streams, logger=None, serializer=None)
+    loop = asyncio.get_running_loop()
+    running: list[asyncio.Task[None]] = []
+
+    @app.after_startup
+    async def start() -> None:
+        running.append(asyncio.create_task(main(service)))
+        running[0].add_done_callback(lambda _: app.exit())
+        log.debug("started", process=service.process)
+
+    @app.on_shutdown
+    async def stop() -> None:
+        for task in running:
+            task.cancel()
+            await asyncio.wait([task])
+
+    if lifeline is not None:
+
+        def orphaned() -> None:
+            loop.remove_reader(lifeline)
+            app.exit()
+
+        loop.add_reader(lifeline, orphaned)
+    try:
+        await app.run()
+    finally:
+        await redis.close()
+    for task in running:
+        if not task.cancelled():
+            task.result()

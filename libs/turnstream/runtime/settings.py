@@ -1,0 +1,79 @@
+"""The settings of `up` and `service`. Each is a flag, and a `TURNSTREAM_*` variable."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+from turnstream.engine.errors import BadInput
+from turnstream.eventlog.keys import MAX_PARTITIONS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    redis: str | None = None
+    """The URL of a Redis or Valkey server, version 7 or later."""
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    port: int | None = None
+    """The port to listen on. `up` takes 8000; `service` listens only if given one."""
+    public_url: str | None = None
+    """The address at which players reach this host, for links."""
+    partitions: int = 4
+    """How many workers can share one service. It can be raised at any time, never lowered."""
+    signing_key: Path | None = None
+    """The file with the key that signs finished logs. Made if it is missing."""
+    replica_acks: int = 0
+    """How many Redis replicas must have a move before it is acknowledged."""
+    archive: str | None = None
+    """Where finished tables go: a directory, or s3://BUCKET/PREFIX."""
+    archive_after: float = 3600
+    """Seconds for which a finished table stays in Redis."""
+    abandon_after: float = 30 * 24 * 3600
+    """Seconds with no new entry after which a table is abandoned."""
+    cached_tables: int = 10_000
+    """Tables kept in memory per partition."""
+    bot_processes: int = 2
+    """Processes per ruleset worker in which bots think."""
+    rate_limit: float = 200
+    """Requests a second, per player or address and per gateway. 0 turns the limit off."""
+    max_tables_per_player: int = 2000
+    """Unfinished tables that one player may have."""
+    max_sockets: int = 50_000
+    """WebSockets per gateway."""
+    trusted_proxies: str = ""
+    """Addresses or networks, with commas, whose X-Forwarded-For is believed."""
+    invite_only: bool = False
+    """New players need a code from `turnstream players invite`."""
+    smtp_url: str | None = None
+    """The mail server: smtp://HOST:PORT or smtps://USER:PASSWORD@HOST."""
+    mail_from: str | None = None
+    """The sender of mail."""
+    webhook_hosts: str = ""
+    """Hosts, with commas, to which players may have webhooks sent."""
+    notice_delay: float = 60
+    """Seconds that a turn waits for its move before mail or a webhook tells of it."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """`debug` logs every command with its correlation id."""
+
+    def check(self) -> None:
+        """Raises `BadInput` for a value that cannot work."""
+        ranges = {
+            "port": (0, 65535),
+            "partitions": (1, MAX_PARTITIONS),
+            "replica_acks": (0, 16),
+            "archive_after": (0, 10**9),
+            "abandon_after": (1, 10**9),
+            "cached_tables": (1, 10**9),
+            "bot_processes": (1, 1024),
+            "rate_limit": (0, 10**9),
+            "max_tables_per_player": (1, 10**9),
+            "max_sockets": (1, 10**9),
+            "notice_delay": (0, 3000),
+        }
+        for name, (least, most) in ranges.items():
+            value = getattr(self, name)
+            if value is not None and not least <= value <= most:
+                raise BadInput(f"--{name.replace('_', '-')} must be {least} to {most}, got {value}")
+        if self.public_url and urlsplit(self.public_url).scheme not in ("http", "https"):
+            raise BadInput(f"--public-url must begin with http:// or https://: {self.public_url}")

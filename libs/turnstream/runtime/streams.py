@@ -1,0 +1,114 @@
+"""Reading a Redis stream in batches, through a FastStream subscriber."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from faststream.message import StreamMessage
+from faststream.redis import RedisBroker, StreamSub
+from faststream.redis.configs.state import ConnectionState
+
+from turnstream.eventlog.commit import FIELD
+from turnstream.eventlog.connection import OUTAGE, Connection
+
+Handler = Callable[[list[bytes], str], Awaitable[None]]
+"""Takes the messages of some stream entries, and the id of the last of them."""
+
+_BLOCK_MS = 2000
+_FINISH_BATCH_SECONDS = 0.5
+
+
+class _Reader(ConnectionState[Any]):
+    """Gives FastStream the service's own connection, which may be to a cluster.
+
+    After a failed read FastStream would sleep for five seconds, then go on from a position
+    that a failover may have undone. So a failure goes to whoever consumes that stream instead.
+    """
+
+    def __init__(self, redis: Connection) -> None:
+        super().__init__()
+        self._redis = redis
+        self.failures: dict[str, asyncio.Future[None]] = {}
+
+    async def connect(self) -> Any:
+        self._client, self._connected = self, True
+        return self
+
+    async def ping(self) -> bool:
+        return True
+
+    async def aclose(self) -> None:
+        """The service closes its connection itself, once it has given up its leases."""
+
+    async def xread(self, streams: dict[str, str], **options: int) -> Any:
+        try:
+            return await self._redis.client.xread(streams, **options)
+        except OUTAGE as error:
+            (stream,) = streams
+            await self.fail(stream, error)
+
+    async def fail(self, stream: str, error: Exception) -> None:
+        """Reports the error, and waits there to be cancelled."""
+        failure = self.failures.get(stream)
+        if failure and not failure.done():
+            failure.set_exception(error)
+        await asyncio.Event().wait()
+
+
+# The stock batch parser re-encodes a batch as JSON, and fails on MessagePack.
+async def _parse(raw: Any) -> StreamMessage[Any]:
+    return StreamMessage(raw_message=raw, body=b"", correlation_id="-", message_id="-")
+
+
+async def _decode(message: Any) -> Any:
+    raw = message.raw_message
+    return [fields.get(FIELD, b"") for fields in raw["data"]], raw["message_ids"][-1].decode()
+
+
+class Streams(RedisBroker):
+    def __init__(self, redis: Connection) -> None:
+        self._reader = _Reader(redis)
+        bare: dict[str, Any] = {"logger": None, "serializer": None, "apply_types": False}
+        super().__init__(graceful_timeout=0, **bare)
+
+    def _make_connection_state(self, *_: Any, **__: Any) -> ConnectionState[Any]:
+        return self._reader
+
+    async def consume(self, stream: str, after: str, handler: Handler, entries: int = 64) -> None:
+        """Hands every entry after an id to `handler`, in order, until cancelled.
+
+        Raises what the handler or a read raises; start again from the stored position. There is
+        no consumer group: a partition has one reader, which stores its position with its effect.
+        """
+        failure = self._reader.failures[stream] = asyncio.get_running_loop().create_future()
+        idle = asyncio.Event()
+        idle.set()
+        source = StreamSub(
+            stream, last_id=after, batch=True, max_records=entries, polling_interval=_BLOCK_MS
+        )
+        subscriber = self.subscriber(
+            stream=source, parser=_parse, decoder=_decode, no_reply=True, persistent=False
+        )
+
+        async def handle(batch: tuple[list[bytes], str]) -> None:
+            if failure.done():
+                return
+            idle.clear()
+            try:
+                await handler(*batch)
+            except Exception as error:
+                idle.set()
+                await self._reader.fail(stream, error)
+            idle.set()
+
+        subscriber(handle)
+        try:
+            await subscriber.start()
+            await failure
+        finally:
+            # A batch that is under way gets the time to answer those who wait for it.
+            failure.cancel()
+            finished = asyncio.ensure_future(idle.wait())
+            await asyncio.wait([finished], timeout=_FINISH_BATCH_SECONDS)
+            finished.cancel()
+            await subscriber.stop()

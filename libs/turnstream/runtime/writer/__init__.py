@@ -1,0 +1,1 @@
+"""The write path, shared by sessions and by every ruleset's service."""

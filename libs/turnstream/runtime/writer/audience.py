@@ -1,0 +1,83 @@
+"""Who watches a partition's tables, and the frames that they are sent."""
+
+from collections import defaultdict
+
+import msgspec
+
+from turnstream.contracts.envelopes import Delivery, Push
+from turnstream.contracts.log import Record
+from turnstream.contracts.views import Update, VisibleEvent
+from turnstream.eventlog.append import version_before
+from turnstream.runtime.writer.live import LiveTable
+from turnstream.runtime.writer.work import Decider
+
+to_json = msgspec.json.Encoder().encode
+
+Watcher = tuple[str, str | None]
+"""A gateway, and a player there; None stands for all its sockets that are not signed in."""
+
+
+class Outbox(defaultdict[str, Delivery]):
+    """One delivery per process."""
+
+    def __init__(self) -> None:
+        super().__init__(Delivery)
+
+
+def update_frame(
+    decider: Decider, live: LiveTable, seat: int | None, events: list[VisibleEvent]
+) -> bytes:
+    table = live.table
+    view = decider.view(live, seat)
+    return to_json(Update(table.header.table_id, table.version, table.hash.hex(), events, view))
+
+
+class Audience:
+    """Kept in memory only: gateways register again with each new worker."""
+
+    def __init__(self, decider: Decider) -> None:
+        self._decider = decider
+        self._watchers: dict[str, tuple[Watcher, ...]] = {}
+
+    def add(self, table_id: str, watcher: Watcher) -> None:
+        watchers = self._watchers.get(table_id, ())
+        if watcher not in watchers:
+            self._watchers[table_id] = (*watchers, watcher)
+
+    def remove(self, table_id: str, watcher: Watcher) -> None:
+        self._keep(table_id, tuple(w for w in self._watchers.get(table_id, ()) if w != watcher))
+
+    def remove_gateway(self, gateway: str) -> None:
+        for table_id, watchers in list(self._watchers.items()):
+            self._keep(table_id, tuple(w for w in watchers if w[0] != gateway))
+
+    def _keep(self, table_id: str, watchers: tuple[Watcher, ...]) -> None:
+        if watchers:
+            self._watchers[table_id] = watchers
+        else:
+            self._watchers.pop(table_id, None)
+
+    def push(self, table_id: str, live: LiveTable, records: list[Record], outbox: Outbox) -> None:
+        """One frame per watcher for all the new records, encoded once per seat."""
+        decider, table = self._decider, live.table
+        frames: dict[int | None, bytes] = {}
+        since = version_before(records)
+        for gateway, player_id in self._watchers.get(table_id, ()):
+            seat = table.seat_of(player_id)
+            if (frame := frames.get(seat)) is None:
+                events = [one for record in records for one in decider.events(record, seat, False)]
+                frame = frames[seat] = update_frame(decider, live, seat, events)
+            outbox[gateway].pushes.append(Push(table_id, player_id, since, table.version, frame))
+
+    def announce(self, table_id: str, frame: bytes, outbox: Outbox) -> None:
+        for gateway in self._gateways(table_id):
+            outbox[gateway].announcements.append((table_id, frame))
+
+    def dismiss(self, table_id: str, outbox: Outbox) -> None:
+        """Has the watchers register again, with whoever writes the table now."""
+        for gateway in self._gateways(table_id):
+            outbox[gateway].moved_tables.append(table_id)
+        self._watchers.pop(table_id, None)
+
+    def _gateways(self, table_id: str) -> set[str]:
+        return {gateway for gateway, _ in self._watchers.get(table_id, ())}

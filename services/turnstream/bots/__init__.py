@@ -1,0 +1,1 @@
+"""Plays the seats that are given to bots, from each seat's view alone."""

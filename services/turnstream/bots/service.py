@@ -1,0 +1,123 @@
+"""The bots service. It knows no game: a ruleset's own processes do the searching."""
+
+import asyncio
+
+import msgspec
+import structlog
+
+from turnstream.contracts.commands import BotMove, Think
+from turnstream.contracts.envelopes import DeadLetter
+from turnstream.contracts.errors import Rejected
+from turnstream.contracts.tables import BotLevel, BotTurn
+from turnstream.eventlog import bot_turns, keys, leases
+from turnstream.eventlog.append import bury
+from turnstream.eventlog.leases import Lease
+from turnstream.eventlog.messaging import BOTS
+from turnstream.runtime import metrics
+from turnstream.runtime.dispatcher import Dispatcher
+from turnstream.runtime.partitions import share_partitions
+from turnstream.runtime.service import Service, task_group
+
+log = structlog.get_logger()
+
+_THINK_TIMEOUT_SECONDS = 120
+_RETRY_SECONDS = (0.2, 0.5, 1, 2)
+
+
+class _Choice(msgspec.Struct):
+    version: int
+    move: msgspec.Raw
+
+
+class BotWorker:
+    """A turn is noted in Redis with the position, and struck off once it has been played."""
+
+    def __init__(self, service: Service, dispatcher: Dispatcher, lease: Lease) -> None:
+        self._service = service
+        self._dispatcher = dispatcher
+        self._lease = lease
+        self._playing: set[str] = set()
+        self._called_again: set[str] = set()
+
+    async def run(self) -> None:
+        redis, partition = self._service.redis, self._lease.partition
+        async with task_group() as self._group:
+            self._begin(await bot_turns.pending(redis, partition))
+            position = await leases.position(redis, partition, BOTS)
+            stream = keys.commands(partition, BOTS)
+            await self._service.streams.consume(stream, position, self._take_on)
+
+    async def _take_on(self, messages: list[bytes], position: str) -> None:
+        partition, commit, turns = self._lease.partition, self._lease.commit(), []
+        for message in messages:
+            try:
+                turns += msgspec.msgpack.decode(message, type=list[BotTurn])
+            except (msgspec.DecodeError, ValueError, RecursionError) as error:
+                metrics.FAULTS.labels(BOTS).inc()
+                bury(commit, partition, DeadLetter(BOTS, None, str(error), message))
+        bot_turns.take_on(commit, partition, turns)
+        self._lease.commit_up_to(position, commit)
+        await commit.run(self._service.redis)
+        self._begin(turns)
+
+    def _begin(self, turns: list[BotTurn]) -> None:
+        for turn in turns:
+            name = bot_turns.name_of(turn)
+            if name in self._playing:
+                self._called_again.add(name)
+            else:
+                self._playing.add(name)
+                self._group.create_task(self._see_through(turn, name))
+
+    async def _see_through(self, turn: BotTurn, name: str) -> None:
+        # A turn that is called again while it is being given up (its player came back and left
+        # once more, say) gets another go.
+        while True:
+            self._called_again.discard(name)
+            await self._play(turn)
+            commit = self._lease.commit()
+            bot_turns.strike(commit, self._lease.partition, turn)
+            await commit.run(self._service.redis)
+            if name not in self._called_again:
+                break
+        self._playing.remove(name)
+
+    async def _play(self, turn: BotTurn) -> None:
+        level, tries = turn.level, 0
+        while True:
+            try:
+                await self._move(turn, level)
+                return
+            except Rejected as refusal:
+                problem = refusal.problem
+            if problem.status == 503:
+                await asyncio.sleep(_RETRY_SECONDS[min(tries, len(_RETRY_SECONDS) - 1)])
+                tries += 1
+            elif problem.code in ("table_stopped", "illegal_move") and level != "random":
+                level = "random"  # The search may be all that is broken.
+            else:
+                log.debug(
+                    "a bot's turn is void",
+                    code=problem.code,
+                    table_id=turn.table_id,
+                    correlation_id=turn.correlation_id,
+                )
+                return
+
+    async def _move(self, turn: BotTurn, level: BotLevel) -> None:
+        ask, correlation_id = self._dispatcher.ask, turn.correlation_id or None
+        thought = await ask(
+            turn.table_id,
+            Think(turn.seat, level, turn.version),
+            correlation_id=correlation_id,
+            timeout=_THINK_TIMEOUT_SECONDS,
+        )
+        assert isinstance(thought, bytes)
+        choice = msgspec.json.decode(thought, type=_Choice)
+        move = BotMove(turn.seat, bytes(choice.move), choice.version)
+        await ask(turn.table_id, move, correlation_id=correlation_id)
+
+
+async def main(service: Service) -> None:
+    async with Dispatcher(service.redis, service.process).running() as dispatcher:
+        await share_partitions(service, BOTS, lambda one: BotWorker(service, dispatcher, one).run())

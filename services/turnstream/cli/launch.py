@@ -1,0 +1,47 @@
+"""From a service's name to its running process."""
+
+import importlib
+import resource
+import socket
+from contextlib import suppress
+from functools import partial
+
+from turnstream.engine import registry
+from turnstream.engine.errors import BadInput
+from turnstream.eventlog.messaging import GATEWAY
+from turnstream.runtime.host.service import host
+from turnstream.runtime.http import serve_probes
+from turnstream.runtime.service import Main, Service, run_service, together
+from turnstream.runtime.settings import Settings
+
+PLATFORM = (GATEWAY, "sessions", "projections", "scoring", "notifications", "bots")
+
+
+def main_of(name: str) -> Main:
+    """Raises `BadInput` for a name that is neither a platform service nor an installed game."""
+    if name in PLATFORM:
+        main: Main = importlib.import_module(f"turnstream.{name}.service").main
+        return main
+    games = registry.installed_ids()
+    if name.partition("@")[0] not in games:
+        choices = ", ".join((*PLATFORM, *games))
+        raise BadInput(f"there is no service {name[:40]!r}; choose from {choices}")
+    versions = [registry.load_ruleset(name)] if "@" in name else registry.versions_of(name).values()
+    return partial(host, versions=list(versions))
+
+
+def run(
+    name: str,
+    main: Main,
+    settings: Settings,
+    listener: socket.socket | None = None,
+    lifeline: int | None = None,
+) -> None:
+    async def with_probes(service: Service) -> None:
+        await together(main(service), serve_probes(service))
+
+    # A socket is a file, and the usual soft limit of 1,024 would be a gateway's real one.
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    run_service(name, main if name == GATEWAY else with_probes, settings, listener, lifeline)

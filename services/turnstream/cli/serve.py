@@ -1,0 +1,49 @@
+"""`up` and `service`."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from cyclopts import Parameter
+
+from turnstream.cli import launch, supervisor
+from turnstream.engine.errors import BadInput
+from turnstream.runtime import http
+from turnstream.runtime.settings import Settings
+
+Flags: TypeAlias = Annotated[Settings | None, Parameter(name="*")]
+
+DEFAULT_PORT = 8000
+
+
+def up(*, data: Path | None = None, settings: Flags = None) -> None:
+    """Run every service, and a private Redis server unless --redis is given.
+
+    Parameters
+    ----------
+    data
+        The directory for the private Redis server, the signing key and the archive.
+    """
+    settings = settings or Settings()
+    settings.check()
+    if settings.port is None:
+        settings = dataclasses.replace(settings, port=DEFAULT_PORT)
+    supervisor.supervise(settings, data)
+
+
+def service(name: str, /, *, settings: Flags = None) -> None:
+    """Run one service. Any number of each may run, started in any order.
+
+    Parameters
+    ----------
+    name
+        gateway, sessions, projections, scoring, notifications, bots, or a game: ID for every
+        installed version of it, ID@VERSION for one.
+    """
+    settings = settings or Settings()
+    settings.check()
+    main = launch.main_of(name)
+    if not settings.redis:
+        raise BadInput("a service needs --redis URL, or TURNSTREAM_REDIS")
+    listener = None if settings.port is None else http.bind(settings.host, settings.port)
+    launch.run(name, main, settings, listener)

@@ -1,0 +1,94 @@
+"""Who is making an HTTP request. Every API route takes one, as the parameter `caller`."""
+
+from typing import Annotated, Any, TypeAlias
+
+from litestar import Request, Response
+from litestar.di import NamedDependency
+from litestar.params import HeaderParameter, SkipValidation
+
+from turnstream.contracts import limits
+from turnstream.contracts.api import Me
+from turnstream.contracts.commands import Command
+from turnstream.contracts.errors import Rejected
+from turnstream.gateway.context import Gateway
+from turnstream.gateway.edge import address_of
+from turnstream.gateway.ratelimit import TOO_FAST
+from turnstream.runtime.dispatcher import TIMEOUT_SECONDS
+
+SLOW_QUERY_SECONDS = 60
+
+
+class Visit:
+    def __init__(self, gateway: Gateway, reader: Me | None, address: str) -> None:
+        self.gateway = gateway
+        self.reader = reader
+        """None for a spectator."""
+        self._address = address
+
+    @property
+    def me(self) -> Me:
+        return self.require_player()
+
+    def require_player(self) -> Me:
+        if self.reader is None:
+            raise Rejected(401, "unauthorized", "send the header Authorization: Bearer TOKEN")
+        return self.reader
+
+    def charge(self, cost: int) -> None:
+        """Counts this as so many requests against the rate limit."""
+        who = self.reader.player_id if self.reader else self._address
+        if not self.gateway.rate_limit.allows(who, cost):
+            raise Rejected.of(TOO_FAST)
+
+    async def command(self, table_id: str, command: Command, key: str | None = None) -> int:
+        """Has the table's writer carry out a command, and returns its version or seat."""
+        answer = await self.gateway.dispatcher.ask(table_id, command, self.me.player_id, key=key)
+        assert isinstance(answer, int)
+        return answer
+
+    async def query(
+        self,
+        table_id: str,
+        query: Command,
+        service: str | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> bytes:
+        """The JSON with which the table's writer, or `service`, answers."""
+        player_id = self.reader.player_id if self.reader else None
+        answer = await self.gateway.dispatcher.ask(
+            table_id, query, player_id, service=service, timeout=timeout
+        )
+        assert isinstance(answer, bytes)
+        return answer
+
+    async def slow_query(
+        self, table_id: str, query: Command, service: str | None = None, cost: int = 50
+    ) -> bytes:
+        """The same, for one that takes a process of the ruleset's pool."""
+        self.charge(cost)
+        return await self.query(table_id, query, service, SLOW_QUERY_SECONDS)
+
+
+async def identify(request: Request[Any, Any, Any]) -> Visit:
+    gateway: Gateway = request.app.state.gateway
+    header, reader = request.headers.get("authorization"), None
+    if header is not None:
+        scheme, _, token = header.partition(" ")
+        if scheme.lower() == "bearer":
+            reader = await gateway.players.authenticate(token.strip())
+    visit = Visit(gateway, reader, address_of(request.scope))
+    visit.charge(1)
+    if header is not None and reader is None:
+        raise Rejected(401, "unauthorized", "the token is not valid")
+    return visit
+
+
+def passed_on(json: bytes) -> Response[Any]:
+    """JSON that a worker has encoded, sent as it is."""
+    return Response(json, media_type="application/json")
+
+
+Caller: TypeAlias = NamedDependency[SkipValidation[Visit]]
+Key: TypeAlias = Annotated[
+    str | None, HeaderParameter(name="Idempotency-Key", max_length=limits.KEY_CHARS)
+]

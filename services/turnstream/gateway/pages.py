@@ -1,0 +1,29 @@
+"""The web client's files."""
+
+from pathlib import Path
+from typing import Any
+
+from litestar import Request, Response, get
+from litestar.params import FromPath
+
+from turnstream.contracts.errors import Rejected
+from turnstream.gateway.files import file_response
+
+_WEB = Path(__file__).with_name("web")
+_FILES = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.is_file()}
+
+
+@get(["/", "/tables/{table_id:str}"], include_in_schema=False)
+async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
+    return file_response(request, "index.html", _FILES["index.html"].read_bytes())
+
+
+@get("/static/{path:path}", include_in_schema=False)
+async def static(request: Request[Any, Any, Any], path: FromPath[str]) -> Response[bytes]:
+    file = _FILES.get(path.lstrip("/"))
+    if file is None:
+        raise Rejected(404, "not_found", "there is no such file")
+    return file_response(request, file.name, file.read_bytes())
+
+
+ROUTES = [page, static]

@@ -1,0 +1,39 @@
+"""Table chat."""
+
+from contextlib import suppress
+
+import msgspec
+from litestar import get, post
+from litestar.params import FromPath
+
+from turnstream.contracts.api import Chat, ChatMessage, NewMessage
+from turnstream.contracts.commands import Announce
+from turnstream.contracts.errors import Rejected
+from turnstream.contracts.frames import ChatFrame
+from turnstream.eventlog import chat
+from turnstream.gateway.caller import Caller
+from turnstream.gateway.input import clean_line
+
+
+@get("/tables/{table_id:str}/chat", summary="A table's chat, oldest first")
+async def read_chat(caller: Caller, table_id: FromPath[str]) -> Chat:
+    await caller.gateway.table(table_id)
+    messages = await chat.read(caller.gateway.redis, table_id)
+    names = await caller.gateway.players.names(message.player_id for message in messages)
+    for message in messages:
+        message.name = names.get(message.player_id)
+    return Chat(messages)
+
+
+@post("/tables/{table_id:str}/chat", summary="Say something at a table")
+async def say(caller: Caller, table_id: FromPath[str], data: NewMessage) -> ChatMessage:
+    author, text = caller.me, clean_line(data.text, "a message")
+    caller.charge(50)
+    await caller.gateway.table(table_id)
+    message = await chat.post(caller.gateway.redis, table_id, author, text)
+    with suppress(Rejected):  # It is stored: those who miss it live get it when they next read.
+        await caller.command(table_id, Announce(msgspec.json.encode(ChatFrame(table_id, message))))
+    return message
+
+
+ROUTES = [read_chat, say]

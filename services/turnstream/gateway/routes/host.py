@@ -1,0 +1,67 @@
+"""The host and its games."""
+
+from importlib.metadata import version as package_version
+from typing import Any
+
+from litestar import Request, Response, get
+from litestar.params import FromPath
+from msgspec.structs import asdict
+
+from turnstream.contracts.api import HostDocument, RulesetDocument, Rulesets
+from turnstream.contracts.errors import Rejected
+from turnstream.eventlog import catalog
+from turnstream.gateway.caller import Caller
+from turnstream.gateway.files import file_response
+
+VERSION = package_version("turnstream")
+
+
+@get("/host", summary="This host's settings and public keys")
+async def host(caller: Caller) -> HostDocument:
+    settings = caller.gateway.settings
+    return HostDocument(
+        version=VERSION,
+        public_keys=await catalog.public_keys(caller.gateway.redis),
+        public_url=settings.public_url,
+        invite_only=settings.invite_only,
+        mail=bool(settings.smtp_url),
+        webhooks=bool(settings.webhook_hosts),
+        abandon_after_days=settings.abandon_after / 86400,
+    )
+
+
+@get("/rulesets", summary="The games")
+async def rulesets(caller: Caller) -> Rulesets:
+    infos = await caller.gateway.rulesets()
+    running = caller.gateway.dispatcher.roster.workers
+    return Rulesets(
+        [RulesetDocument(**asdict(one), available=one.service in running) for one in infos.values()]
+    )
+
+
+@get("/rulesets/{ruleset:str}/{version:int}", summary="One version of a game")
+async def ruleset_version(
+    caller: Caller, ruleset: FromPath[str], version: FromPath[int]
+) -> RulesetDocument:
+    for info in await catalog.rulesets(caller.gateway.redis):
+        if (info.id, info.version) == (ruleset, version):
+            available = await caller.gateway.dispatcher.is_running(info.service)
+            return RulesetDocument(**asdict(info), available=available)
+    raise Rejected(404, "unknown_ruleset", "this host does not have that version of the game")
+
+
+@get("/rulesets/{ruleset:str}/{version:int}/assets/{path:path}", include_in_schema=False)
+async def asset(
+    request: Request[Any, Any, Any],
+    caller: Caller,
+    ruleset: FromPath[str],
+    version: FromPath[int],
+    path: FromPath[str],
+) -> Response[bytes]:
+    content = await catalog.asset(caller.gateway.redis, f"{ruleset}@{version}", path.lstrip("/"))
+    if content is None:
+        raise Rejected(404, "not_found", "that game has no such file")
+    return file_response(request, path, content)
+
+
+ROUTES = [host, rulesets, ruleset_version, asset]

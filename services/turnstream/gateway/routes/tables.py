@@ -1,0 +1,137 @@
+"""Making tables, and their seats."""
+
+from contextlib import suppress
+
+import msgspec
+from litestar import get, post
+from litestar.params import FromPath
+
+from turnstream.contracts import api
+from turnstream.contracts import commands as c
+from turnstream.contracts.api import SeatAnswer, TableDocument, VersionAnswer
+from turnstream.contracts.errors import Rejected
+from turnstream.contracts.frames import RematchFrame
+from turnstream.contracts.tables import SESSIONS
+from turnstream.gateway.caller import Caller, Key, Visit
+from turnstream.gateway.summaries import document, rematch_of
+
+
+async def _new_id(caller: Visit, key: str | None) -> str:
+    """With a key the id follows from it, so that a retry finds the table that it made."""
+    player_id = caller.me.player_id
+    # Salted, since a player's id is public and their keys may be as plain as "1".
+    salt = await caller.gateway.players.salt(player_id) if key else None
+    return await caller.gateway.new_table_id(salt and f"{salt} {key}")
+
+
+async def _create(caller: Visit, table_id: str, wish: c.CreateTable) -> None:
+    await caller.gateway.dispatcher.ask(table_id, wish, caller.me.player_id, service=SESSIONS)
+
+
+@post("/tables", summary="Make a table")
+async def create_table(caller: Caller, data: api.NewTable, key: Key = None) -> TableDocument:
+    table_id = await _new_id(caller, key)
+    games = await caller.gateway.rulesets()
+    if data.ruleset not in games:
+        detail = f"there is no game {data.ruleset!r}; there are: {', '.join(games) or 'none yet'}"
+        raise Rejected(422, "unknown_ruleset", detail)
+    query = c.PlanTable(data.seats, msgspec.json.encode(data.options or {}))
+    planned = await caller.query(table_id, query, games[data.ruleset].service)
+    plan = msgspec.json.decode(planned, type=c.Plan)
+    await _create(caller, table_id, c.CreateTable(plan, data.settings, data.sit, data.nonce))
+    return await document(caller.gateway, table_id)
+
+
+@post("/tables/{table_id:str}/play-on", summary="Make a table that plays on from a moment")
+async def play_on(
+    caller: Caller, table_id: FromPath[str], data: api.PlayOn, key: Key = None
+) -> TableDocument:
+    new_id = await _new_id(caller, key)
+    planned = await caller.slow_query(table_id, c.PlanPlayOn(data.version, data.seat))
+    plan = msgspec.json.decode(planned, type=c.Plan)
+    await _create(caller, new_id, c.CreateTable(plan, data.settings, nonce=data.nonce))
+    return await document(caller.gateway, new_id)
+
+
+@post("/tables/{table_id:str}/rematch", status_code=200, summary="Make or join the rematch")
+async def rematch(caller: Caller, table_id: FromPath[str], data: api.WithNonce) -> TableDocument:
+    gateway, player_id = caller.gateway, caller.me.player_id
+    info = await gateway.table(table_id)
+    sat = any(who.player_id == player_id for who in info.players)
+    if not sat and player_id != info.creator:
+        raise Rejected(403, "not_seated", "a rematch is for those who played")
+    if info.ended_at is None:
+        raise Rejected(409, "game_not_over", "a rematch has to wait until the game is over")
+    next_id, made = await rematch_of(gateway, table_id)
+    if made is None:
+        header = await gateway.logs.header(table_id)
+        assert header
+        plan = c.Plan(
+            info.ruleset,
+            info.ruleset_version,
+            info.seats,
+            header.options,
+            header.cards,
+            header.custom_cards,
+            header.origin,
+        )
+        bots = tuple(who.bot for who in info.players if who.bot and not who.player_id)
+        settings = msgspec.structs.replace(info.settings, public=False)
+        await _create(caller, next_id, c.CreateTable(plan, settings, sat, data.nonce, bots))
+        with suppress(Rejected):  # The old table's document names the rematch too.
+            frame = msgspec.json.encode(RematchFrame(table_id, next_id))
+            await caller.command(table_id, c.Announce(frame))
+        made = await gateway.table(next_id)
+    if sat and not any(who.player_id == player_id for who in made.players):
+        await caller.command(next_id, c.Join(data.nonce))
+    return await document(gateway, next_id)
+
+
+@get("/tables/{table_id:str}", summary="One table")
+async def table(caller: Caller, table_id: FromPath[str]) -> TableDocument:
+    return await document(caller.gateway, table_id)
+
+
+@post("/tables/{table_id:str}/join", status_code=200, summary="Take a free seat")
+async def join(
+    caller: Caller, table_id: FromPath[str], data: api.WithNonce, key: Key = None
+) -> SeatAnswer:
+    return SeatAnswer(await caller.command(table_id, c.Join(data.nonce), key))
+
+
+@post("/tables/{table_id:str}/bots", status_code=200, summary="Give a free seat to a bot")
+async def add_bot(
+    caller: Caller, table_id: FromPath[str], data: api.NewBot, key: Key = None
+) -> SeatAnswer:
+    return SeatAnswer(await caller.command(table_id, c.AddBot(data.level), key))
+
+
+@post("/tables/{table_id:str}/leave", status_code=200, summary="Leave before the start")
+async def leave(caller: Caller, table_id: FromPath[str], key: Key = None) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.Leave(), key))
+
+
+@post("/tables/{table_id:str}/remove", status_code=200, summary="Empty a seat")
+async def remove(
+    caller: Caller, table_id: FromPath[str], data: api.SeatChoice, key: Key = None
+) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.RemovePlayer(data.seat), key))
+
+
+@post("/tables/{table_id:str}/cancel", status_code=200, summary="Cancel before the start")
+async def cancel(caller: Caller, table_id: FromPath[str], key: Key = None) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.Cancel(), key))
+
+
+@post("/tables/{table_id:str}/start", status_code=200, summary="Start, and deal")
+async def start(
+    caller: Caller, table_id: FromPath[str], data: api.WithNonce, key: Key = None
+) -> VersionAnswer:
+    gateway, player_id = caller.gateway, caller.me.player_id
+    info = await gateway.table(table_id)
+    if player_id == info.creator:
+        await gateway.require_running(f"{info.ruleset}@{info.ruleset_version}")
+    return VersionAnswer(await caller.command(table_id, c.Start(data.nonce), key))
+
+
+ROUTES = [create_table, play_on, rematch, table, join, add_bot, leave, remove, cancel, start]

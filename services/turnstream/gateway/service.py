@@ -1,0 +1,38 @@
+"""The gateway service."""
+
+from turnstream.contracts import limits
+from turnstream.engine.errors import BadInput
+from turnstream.eventlog.messaging import GATEWAY
+from turnstream.gateway.app import create_app
+from turnstream.gateway.context import Gateway
+from turnstream.gateway.edge import Edge
+from turnstream.gateway.wire import Wire
+from turnstream.runtime.http import serve_asgi
+from turnstream.runtime.service import Service, together
+
+_BACKLOG = 4096
+
+
+async def main(service: Service) -> None:
+    listener = service.listener
+    if listener is None:
+        raise BadInput("a gateway needs --port")
+    gateway = Gateway(service)
+    app = Edge(gateway, create_app(gateway))
+    proxies = service.settings.trusted_proxies
+
+    # The dispatcher outlives the server, so that the requests under way get their answers.
+    async with gateway.dispatcher.running():
+        listener.listen(_BACKLOG)
+        server = serve_asgi(
+            app,
+            listener,
+            ws=Wire,
+            ws_max_size=limits.FRAME_BYTES,
+            ws_per_message_deflate=False,
+            proxy_headers=bool(proxies),
+            forwarded_allow_ips=proxies,
+            timeout_keep_alive=75,
+            backlog=_BACKLOG,
+        )
+        await together(server, service.be_present(GATEWAY), gateway.watching.run())

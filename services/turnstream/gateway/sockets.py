@@ -1,0 +1,159 @@
+"""The WebSocket API."""
+
+from typing import Any
+
+import msgspec
+
+from turnstream.contracts import limits
+from turnstream.contracts.commands import MakeMove
+from turnstream.contracts.envelopes import Outcome
+from turnstream.contracts.errors import Problem, Rejected
+from turnstream.contracts.frames import (
+    Ack,
+    ClientFrame,
+    Hello,
+    MoveFrame,
+    UnwatchFrame,
+    WatchFrame,
+)
+from turnstream.eventlog.connection import OUTAGE
+from turnstream.gateway import input
+from turnstream.gateway.context import Gateway
+from turnstream.gateway.ratelimit import TOO_FAST
+from turnstream.gateway.watching import SIGNED_OUT, Client, to_json
+from turnstream.gateway.wire import EXTENSION, Wire
+from turnstream.runtime import metrics
+from turnstream.runtime.dispatcher import NO_REDIS
+
+_TRY_AGAIN_LATER = 1013
+_decode = msgspec.json.Decoder(ClientFrame).decode
+
+
+class _Named(msgspec.Struct):
+    id: str | int | None = None
+
+
+def _read(text: bytes) -> ClientFrame:
+    if input.too_deep(text):
+        raise Rejected.of(input.TOO_DEEP)
+    try:
+        frame: ClientFrame = _decode(text)
+    except (msgspec.DecodeError, ValueError) as error:
+        raise Rejected(400, "malformed", f"the frame is malformed: {error}") from None
+    return frame
+
+
+def _id_of(text: bytes) -> str | int | None:
+    """The id of a frame that was refused, if it has one."""
+    try:
+        return msgspec.json.decode(text, type=_Named).id
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return None
+
+
+class Conversation:
+    __slots__ = ("_address", "_client", "_gateway")
+
+    def __init__(self, gateway: Gateway, client: Client, address: str) -> None:
+        self._gateway = gateway
+        self._client = client
+        self._address = address
+
+    def take_at_once(self, text: bytes) -> bool:
+        """Sends on a move that needs no look-up. Anything else is left to `take`."""
+        try:
+            frame = _read(text)
+        except Rejected:
+            return False
+        player_id, gateway = self._client.player_id, self._gateway
+        if type(frame) is not MoveFrame or player_id is None:
+            return False
+        owner = gateway.dispatcher.known_owner(frame.table_id)
+        if owner is None or not gateway.rate_limit.allows(player_id):
+            return False
+        self._move(owner, frame)
+        return True
+
+    async def take(self, text: bytes) -> None:
+        client = self._client
+        try:
+            if not self._gateway.rate_limit.allows(client.player_id or self._address):
+                raise Rejected.of(TOO_FAST)
+            await self._act(_read(text))
+        except Rejected as refusal:
+            client.refuse(refusal.problem, _id_of(text))
+        except OUTAGE:
+            client.refuse(NO_REDIS, _id_of(text))
+
+    async def _act(self, frame: ClientFrame) -> None:
+        client, gateway = self._client, self._gateway
+        match frame:
+            case Hello(token):
+                await self._sign_in(token)
+            case WatchFrame(table_id, after):
+                if len(client.watches) >= limits.TABLES_PER_SOCKET:
+                    detail = f"a socket may watch {limits.TABLES_PER_SOCKET} tables"
+                    raise Rejected(429, "too_many_watches", detail)
+                await gateway.watching.watch(client, table_id, after or 0)
+            case UnwatchFrame(table_id):
+                gateway.watching.unwatch(client, table_id)
+            case MoveFrame():
+                if client.player_id is None:
+                    raise Rejected(401, "unauthorized", "send hello with a token before a move")
+                self._move(await gateway.dispatcher.owner(frame.table_id), frame)
+
+    async def _sign_in(self, token: str | None) -> None:
+        client = self._client
+        if client.player_id or client.watches:
+            raise Rejected(400, "late_hello", "hello must be the first frame")
+        if token is None:
+            return
+        # On failure the socket is closed, or the frames behind would pass as a spectator's.
+        try:
+            me = await self._gateway.players.authenticate(token)
+        except OUTAGE:
+            client.refuse(NO_REDIS)
+            client.wire.hang_up(_TRY_AGAIN_LATER, NO_REDIS.code)
+            return
+        if me:
+            client.player_id, client.token = me.player_id, token
+        else:
+            client.refuse(Problem(401, "unauthorized", "the token is not valid"))
+            client.wire.hang_up(SIGNED_OUT, "unauthorized")
+
+    def _move(self, owner: str, frame: MoveFrame) -> None:
+        client = self._client
+
+        def answered(outcome: Outcome) -> None:
+            if type(outcome) is int:
+                client.wire.send_text(to_json(Ack(frame.id, outcome)))
+            elif isinstance(outcome, Problem):
+                client.refuse(outcome, frame.id, frame.table_id)
+
+        move = MakeMove(bytes(frame.move), frame.expected_version, frame.seat)
+        self._gateway.dispatcher.submit(
+            owner, frame.table_id, move, client.player_id, str(frame.id), answered
+        )
+
+
+async def converse(gateway: Gateway, scope: Any, receive: Any, send: Any, address: str) -> None:
+    """The ASGI app of one socket."""
+    wire: Wire = scope["extensions"][EXTENSION]["wire"]
+    await receive()
+    await send({"type": "websocket.accept"})
+    client = Client(wire)
+    conversation = Conversation(gateway, client, address)
+    gateway.watching.clients.add(client)
+    metrics.SOCKETS.inc()
+    try:
+        while True:
+            wire.short_cut = conversation.take_at_once
+            message = await receive()
+            wire.short_cut = None  # Frames keep their order while this one is awaited.
+            if message["type"] != "websocket.receive":
+                return
+            await conversation.take(message.get("bytes") or message.get("text", "").encode())
+    finally:
+        wire.short_cut = None
+        metrics.SOCKETS.dec()
+        gateway.watching.drop(client)

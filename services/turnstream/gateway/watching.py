@@ -1,0 +1,212 @@
+"""Which sockets watch which tables, and keeping each of them in step with the log.
+
+Updates come over pub/sub, which may lose some. So a socket is sent an update only if it follows
+on from the last; after a gap, or when the log is found to be ahead, the table is watched afresh.
+"""
+
+import asyncio
+from collections.abc import Iterable
+
+import msgspec
+
+from turnstream.contracts.commands import Unwatch, Watch
+from turnstream.contracts.envelopes import Delivery, Frame, Outcome
+from turnstream.contracts.errors import Problem, Rejected
+from turnstream.contracts.frames import ErrorFrame, Heartbeat
+from turnstream.eventlog import keys
+from turnstream.eventlog.connection import OUTAGE
+from turnstream.eventlog.logs import Logs
+from turnstream.eventlog.players import Players
+from turnstream.gateway.wire import Wire
+from turnstream.runtime import metrics
+from turnstream.runtime.dispatcher import NO_REDIS, Dispatcher
+from turnstream.runtime.service import every, together
+
+HEARTBEAT_SECONDS = 3
+_RETRY_SECONDS = 0.5
+SIGNED_OUT = 4401
+
+to_json = msgspec.json.Encoder().encode
+
+
+class Client:
+    """One socket."""
+
+    __slots__ = ("player_id", "token", "watches", "wire")
+
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+        self.player_id: str | None = None
+        self.token = ""
+        self.watches: dict[str, Subscription] = {}
+
+    def refuse(
+        self, problem: Problem, frame_id: str | int | None = None, table_id: str | None = None
+    ) -> None:
+        metrics.REFUSALS.labels(problem.code).inc()
+        status, code, detail, rule = problem.status, problem.code, problem.detail, problem.rule
+        self.wire.send_text(to_json(ErrorFrame(frame_id, status, code, detail, rule, table_id)))
+
+
+class Subscription:
+    __slots__ = ("client", "in_step", "known", "table_id", "told", "version")
+
+    def __init__(self, client: Client, table_id: str, version: int) -> None:
+        self.client = client
+        self.table_id = table_id
+        self.version = version
+        """The last version that the socket has been sent."""
+        self.known = 0
+        """The log's version at the last heartbeat."""
+        self.in_step = False
+        self.told: str | None = None
+        """The code of the error that the socket has been sent since it fell out of step."""
+
+
+class Watching:
+    def __init__(self, dispatcher: Dispatcher, logs: Logs, players: Players) -> None:
+        self._dispatcher = dispatcher
+        self._logs = logs
+        self._players = players
+        self.clients: set[Client] = set()
+        self._tables: dict[str, list[Subscription]] = {}
+        self._to_renew: set[Subscription] = set()
+        self._wake = asyncio.Event()
+        self._check_tokens = False
+        dispatcher.on_delivery = self._take
+
+    async def run(self) -> None:
+        await together(self._renew(), every(HEARTBEAT_SECONDS, self._heartbeat))
+
+    async def watch(self, client: Client, table_id: str, after: int) -> None:
+        self.unwatch(client, table_id)
+        watch = client.watches[table_id] = Subscription(client, table_id, after)
+        self._tables.setdefault(table_id, []).append(watch)
+        await self._register(watch)
+
+    def unwatch(self, client: Client, table_id: str) -> None:
+        watch = client.watches.pop(table_id, None)
+        if watch is None:
+            return
+        others = self._tables[table_id]
+        others.remove(watch)
+        if not others:
+            del self._tables[table_id]
+        if not any(other.client.player_id == client.player_id for other in others):
+            self._tell_writer_to_stop(table_id, client.player_id)
+
+    def drop(self, client: Client) -> None:
+        self.clients.discard(client)
+        for table_id in list(client.watches):
+            self.unwatch(client, table_id)
+
+    def _tell_writer_to_stop(self, table_id: str, player_id: str | None) -> None:
+        if owner := self._dispatcher.known_owner(table_id):
+            self._dispatcher.submit(owner, table_id, Unwatch(), player_id, None, lambda _: None)
+
+    async def _register(self, watch: Subscription) -> None:
+        def answered(outcome: Outcome) -> None:
+            client = watch.client
+            if client.watches.get(watch.table_id) is not watch:
+                return
+            if isinstance(outcome, Frame):
+                watch.version, watch.in_step, watch.told = outcome.version, True, None
+                client.wire.send_text(outcome.text)
+                return
+            assert isinstance(outcome, Problem)
+            if watch.told != outcome.code:
+                watch.told = outcome.code
+                client.refuse(outcome, table_id=watch.table_id)
+            if outcome.status == 404:
+                self.unwatch(client, watch.table_id)
+            else:
+                pause = _RETRY_SECONDS if outcome.status == 503 else HEARTBEAT_SECONDS
+                asyncio.get_running_loop().call_later(pause, self._enqueue, watch)
+
+        try:
+            owner = await self._dispatcher.owner(watch.table_id)
+        except Rejected as refusal:
+            answered(refusal.problem)
+        except OUTAGE:
+            answered(NO_REDIS)
+        else:
+            command, player_id = Watch(watch.version), watch.client.player_id
+            self._dispatcher.submit(owner, watch.table_id, command, player_id, None, answered)
+
+    def _fall_behind(self, watches: Iterable[Subscription]) -> None:
+        for watch in watches:
+            if watch.in_step:
+                watch.in_step = False
+                self._enqueue(watch)
+
+    def _enqueue(self, watch: Subscription) -> None:
+        self._to_renew.add(watch)
+        self._wake.set()
+
+    async def _renew(self) -> None:
+        while True:
+            await self._wake.wait()
+            self._wake.clear()
+            while self._to_renew:
+                watch = self._to_renew.pop()
+                if watch.client.watches.get(watch.table_id) is watch:
+                    await self._register(watch)
+
+    def _take(self, delivery: Delivery | None) -> None:
+        tables = self._tables
+        if delivery is None:
+            self._check_tokens = True
+            self._fall_behind(watch for watches in tables.values() for watch in watches)
+            return
+        for push in delivery.pushes:
+            wanted = False
+            for watch in tables.get(push.table_id, ()):
+                if watch.client.player_id != push.player_id:
+                    continue
+                wanted = True
+                if watch.in_step and watch.version == push.since:
+                    watch.version = push.version
+                    watch.client.wire.send_text(push.text)
+                elif watch.version < push.version:
+                    self._fall_behind((watch,))
+            if not wanted:
+                self._tell_writer_to_stop(push.table_id, push.player_id)
+        for table_id, frame in delivery.announcements:
+            for watch in tables.get(table_id, ()):
+                watch.client.wire.send_text(frame)
+        for table_id in delivery.moved_tables:
+            self._fall_behind(tables.get(table_id, ()))
+        if delivery.taken_over:
+            partition, service = delivery.taken_over
+            for table_id, watches in tables.items():
+                owner = self._dispatcher.owners.get(table_id, service)
+                if owner == service and keys.partition_of(table_id) == partition:
+                    self._fall_behind(watches)
+        if delivery.signed_out:
+            self._sign_out([one for one in self.clients if one.player_id == delivery.signed_out])
+
+    def _sign_out(self, clients: list[Client]) -> None:
+        for client in clients:
+            client.wire.hang_up(SIGNED_OUT, "the token is no longer valid")
+
+    async def _heartbeat(self) -> None:
+        for client in self.clients:
+            versions = {one: max(w.version, w.known) for one, w in client.watches.items()}
+            client.wire.send_text(to_json(Heartbeat(versions)))
+        # Compared with the round before, since an update may be on its way right now.
+        heads = await self._logs.heads(filter(keys.is_table_id, list(self._tables)))
+        running = self._dispatcher.roster.workers
+        for table_id, head in heads.items():
+            for watch in self._tables.get(table_id, ()):
+                if watch.version < watch.known or head.owner not in running:
+                    self._fall_behind((watch,))
+                watch.known = head.version
+        if self._check_tokens:
+            await self._drop_revoked()
+
+    async def _drop_revoked(self) -> None:
+        """For the word of a changed token that may have been lost with the connection."""
+        for client in list(self.clients):
+            if client.token and not await self._players.authenticate(client.token):
+                self._sign_out([client])
+        self._check_tokens = False

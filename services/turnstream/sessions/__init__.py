@@ -1,0 +1,1 @@
+"""Tables and seats until a game starts; then its clocks, and at its end the seal."""
