@@ -174,6 +174,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_every_worker():
         stdout=subprocess.PIPE,
         env={**os.environ, "TERM": "xterm"},
         start_new_session=True,
+        # A test run in a shell's background job would pass on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     os.close(terminal)
     shown = b""
