@@ -21,9 +21,37 @@ from turnstream.engine.registry import load_ruleset
 from turnstream.engine.simulation import cores
 
 FILES_PER_TASK = 8
+EXPORT_PATIENCE_SECONDS = 2
 
 Flag = Annotated[bool, Parameter(negative=())]
 File = Annotated[str, Parameter(allow_leading_hyphen=True)]
+
+
+def export(table: str, /, *, url: str) -> int:
+    """Print the log of a game that is over.
+
+    Parameters
+    ----------
+    table
+        The table's id.
+    url
+        The host's address, such as http://127.0.0.1:8000.
+    """
+    # Imported here, so that an audit loads nothing that can reach a network.
+    import httpx
+
+    from turnstream.client import ApiError, Client
+
+    if not url.lower().startswith(("http://", "https://")):
+        raise BadInput(f"--url must begin with http:// or https://, got {url[:80]!r}")
+    try:
+        with Client(url, patience=EXPORT_PATIENCE_SECONDS) as client:
+            log = client.log(table)
+        read_log(log, limit=len(log))
+    except (ApiError, BadInput, httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        raise BadInput(_printable(f"cannot export {table[:80]} from {url}: {error}")) from None
+    sys.stdout.buffer.write(log)
+    return 0
 
 
 def audit(
@@ -51,7 +79,7 @@ def audit(
     if receipt and len(names) > 1:
         raise BadInput("a receipt belongs to one game: give --receipt with one file")
     receipts = [hex_32(one, "--receipt") for one in receipt]
-    outcomes = _audit_all(names, None if key is None else _read_key(key), receipts)
+    outcomes = _audit_all(names, [] if key is None else _read_keys(key), receipts)
     documents: list[dict[str, Any]] = []
     failed = unread = 0
     for name, outcome in zip(names, outcomes, strict=True):
@@ -91,22 +119,24 @@ def _read(name: str) -> bytes:
         raise BadInput(f"cannot be read: {error.strerror}") from None
 
 
-def _read_key(given: str) -> str:
-    """The key itself, or a file with one key in it, such as the host's JSON answer."""
+def _read_keys(given: str) -> list[str]:
+    """The key itself, or those in a file, such as the host's answer to `GET /api/v1/host`."""
     if re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", given):
-        return hex_32(given, "--key")
+        return [given]
     try:
         text = _read(given).replace(b"\0", b"").decode("latin-1").lower()
     except BadInput as error:
         raise BadInput(f"--key is not 64 hexadecimal digits, and as a file it {error}") from None
-    keys: set[str] = set(re.findall(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", text))
-    if len(keys) != 1:
-        raise BadInput(f"--key: {given} must hold one key of 64 hexadecimal digits")
-    return keys.pop()
+    # A log names its own key, so one given here by mistake would vouch for itself.
+    if '"signature"' in text:
+        raise BadInput(f"--key: {given} is a log; take the key from the host")
+    if not (keys := re.findall(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", text)):
+        raise BadInput(f"--key: {given} holds no key of 64 hexadecimal digits")
+    return keys
 
 
-def _audit_all(names: list[str], key: str | None, receipts: list[str]) -> Iterator[Verdict | str]:
-    work = partial(_audit_one, key=key, receipts=receipts)
+def _audit_all(names: list[str], keys: list[str], receipts: list[str]) -> Iterator[Verdict | str]:
+    work = partial(_audit_one, keys=keys, receipts=receipts)
     jobs = min(cores(), len(names) // FILES_PER_TASK)
     if jobs < 2 or "-" in names:
         yield from map(work, names)
@@ -116,10 +146,10 @@ def _audit_all(names: list[str], key: str | None, receipts: list[str]) -> Iterat
         yield from pool.imap(work, names, FILES_PER_TASK)
 
 
-def _audit_one(name: str, key: str | None, receipts: Sequence[str]) -> Verdict | str:
+def _audit_one(name: str, keys: list[str], receipts: Sequence[str]) -> Verdict | str:
     """The verdict, or why there is none."""
     try:
-        return audit_file(_read(name), key=key, receipts=receipts)
+        return audit_file(_read(name), key=keys, receipts=receipts)
     except BadInput as error:
         return str(error)
 

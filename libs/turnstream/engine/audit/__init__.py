@@ -24,11 +24,14 @@ def audit(
     parsed: ParsedLog,
     rules_for: RulesFor = load_ruleset,
     *,
-    key: str | None = None,
+    key: str | Sequence[str] | None = None,
     receipts: Sequence[str] = (),
 ) -> Verdict:
-    """Raises `BadInput` for a malformed key or receipt, and as `rules_for` does."""
-    key = None if key is None else hex_32(key, "a key")
+    """`key` is the host's public key, or each one that it has used.
+
+    Raises `BadInput` for a malformed key or receipt, and as `rules_for` does.
+    """
+    keys = [hex_32(one, "a key") for one in ([key] if isinstance(key, str) else key or ())]
     receipts = [hex_32(receipt, "a receipt") for receipt in receipts]
     verdict = Verdict(
         ok=True,
@@ -40,7 +43,7 @@ def audit(
     )
     try:
         header_hash = check_chain(parsed)
-        forged = _compare(verdict, parsed, header_hash, key, receipts)
+        forged = _compare(verdict, parsed, header_hash, keys, receipts)
         try:
             rules = rules_for(parsed.header.ruleset, parsed.ruleset_version)
         except BadInput as error:
@@ -63,7 +66,7 @@ def audit_file(
     data: bytes,
     rules_for: RulesFor = load_ruleset,
     *,
-    key: str | None = None,
+    key: str | Sequence[str] | None = None,
     receipts: Sequence[str] = (),
 ) -> Verdict:
     """`read_log`, then `audit`. A log that has lost its header gets a verdict too."""
@@ -82,7 +85,7 @@ def hex_32(text: str, what: str) -> str:
 
 
 def _compare(
-    verdict: Verdict, parsed: ParsedLog, header_hash: bytes, key: str | None, receipts: list[str]
+    verdict: Verdict, parsed: ParsedLog, header_hash: bytes, keys: list[str], receipts: list[str]
 ) -> Flaw | None:
     """Holds the log against what the auditor knew beforehand, and notes the outcome."""
     header, seal = parsed.header, parsed.seal
@@ -92,7 +95,7 @@ def _compare(
     if origin := header.origin:
         verdict.notes.append(f"plays on from version {origin.version} of table {origin.table_id}")
     if seal:
-        verdict.signer, verdict.signer_verified = seal.public_key, seal.public_key == key
+        verdict.signer, verdict.signer_verified = seal.public_key, seal.public_key in keys
         if seal.public_key == _OFFLINE_KEY:
             verdict.notes.append("sealed with the key of simulated games, which anyone can use")
         if seal.public_key != header.public_key:
@@ -100,7 +103,7 @@ def _compare(
                 f"the header names another key, {header.public_key[:64]}:"
                 " the host changed keys during the game, or someone else sealed the log"
             )
-        if key and not verdict.signer_verified:
+        if keys and not verdict.signer_verified:
             return Flaw(
                 verdict.entries + 1, f"the seal is signed by another key, {seal.public_key}"
             )
