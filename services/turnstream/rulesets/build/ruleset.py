@@ -30,7 +30,7 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
     standing_orders = (ACCEPT_ATTACKS,)
     efforts: ClassVar[Mapping[str, Effort]] = {
         "normal": Effort(playouts=24, depth=4),
-        "strong": Effort(playouts=240, depth=16),
+        "strong": Effort(playouts=192, depth=16),
     }
 
     def initial(self, seats: int, options: Options) -> State:

@@ -7,7 +7,7 @@ from turnstream.rulesets.build import moves as mv
 from turnstream.rulesets.build.attacks import lands_hit
 from turnstream.rulesets.build.cards import Card, Effect, Kind
 from turnstream.rulesets.build.fire_sale import price
-from turnstream.rulesets.build.lands import lands_with_room
+from turnstream.rulesets.build.lands import MAX_LANDS
 from turnstream.rulesets.build.play import choices
 from turnstream.rulesets.build.scoring import building_points
 from turnstream.rulesets.build.state import Land, State
@@ -15,7 +15,9 @@ from turnstream.rulesets.build.state import Land, State
 SHORTLIST = 8
 SHORTLIST_PER_TYPE = 3
 
-NEVER = -9.0
+NEVER = -99.0
+FRESH_CARD = 0.6
+"""What playing any card is worth in points, for the one that is drawn in its place."""
 
 # Ending the turn has the appeal 0. These put a turn's moves in a sensible order: see new cards,
 # strike before having more to lose, lay, build, and only then sell.
@@ -28,7 +30,7 @@ def first_thought(state: State, seat: Seat) -> mv.Move:
 
 
 def shortlist(state: State, seat: Seat) -> list[mv.Move]:
-    """The best few moves of each type, so that one card's many targets do not crowd out the rest."""
+    """The best few moves of each type, so that one card's targets do not crowd out the rest."""
     appeals = {move: appeal(state, seat, move) for move in choices(state, seat)}
     listed: Counter[type] = Counter()
     moves = []
@@ -45,28 +47,24 @@ def appeal(state: State, seat: Seat, move: mv.Move) -> float:
         case mv.EndTurn() | mv.Accept():
             return 0
         case mv.Invest(card):
-            return _investment(state, seat, cards[card])
+            return _investment(state, cards[card])
         case mv.Build(card, land):
-            return BUILD + cards[card].points + _site(state, players[seat].lands[land])
+            return BUILD + _site(state, players[seat].lands[land], cards[card])
         case mv.LayLand(card):
             return LAY + cards[card].room
         case mv.Discard(card):
-            return -_use(state, seat, cards[card])
+            return -_use(cards[card])
         case mv.Block(card):
-            return _at_stake(state, seat) + cards[card].draws - _use(state, seat, cards[card]) / 2
+            return _at_stake(state, seat) + cards[card].draws - 0.1
         case mv.Sell(land):
             return _sale(state, seat, players[seat].lands[land])
         case mv.Draw(card):
-            return -1 if cards[card].blocks and not _final(state, seat) else DRAW
+            return DRAW + cards[card].draws
         case mv.Unleash(card):
             gain = _catastrophe(state, seat, cards[card])
-            return UNLEASH + gain if gain > 0 else max(gain - 0.5, NEVER)
+            return UNLEASH + gain if gain > -FRESH_CARD else gain
         case _:
             return NEVER if move.target == seat else _attack(state, move)
-
-
-def _final(state: State, seat: Seat) -> bool:
-    return state.final_seat == seat
 
 
 def _attack(state: State, move: mv.Attack) -> float:
@@ -78,16 +76,18 @@ def _attack(state: State, move: mv.Attack) -> float:
         case mv.DestroyBuilding(building=building):
             return state.cards[building].points + lead
         case mv.DestroyLand(land=land):
-            return state.points_on(target.lands[land]) - 1.5 * (not state.last_round) + lead
+            return state.points_on(target.lands[land]) + lead
         case mv.StealCard():
             return DRAW + lead
         case mv.Delay():
             return NEVER if state.last_round else 1 + lead
 
 
-def _site(state: State, land: Land) -> float:
-    """A land that is nearly full can soon be sold."""
-    return (len(land.buildings) - state.cards[land.card].room) / 10
+def _site(state: State, land: Land, building: Card) -> float:
+    """The best land is nearly full, and heading for an even total that sells with no waste."""
+    free = state.cards[land.card].room - len(land.buildings) - 1
+    even = (state.points_on(land) + building.points + free) % 2 == 0
+    return building.points - free / 10 + 0.3 * even
 
 
 def _sale(state: State, seat: Seat, land: Land) -> float:
@@ -97,8 +97,10 @@ def _sale(state: State, seat: Seat, land: Land) -> float:
     if state.last_round:
         return -loss
     time = len(state.deck) / len(state.players)
-    cramped = len(player.lands) == 3 and any(state.cards[c].kind is Kind.LAND for c in player.hand)
-    gain = time / 10 + cramped * 1.0 - loss * 1.0 + (price(state, land) - loss) * 0.5
+    cramped = len(player.lands) == MAX_LANDS and any(
+        state.cards[name].kind is Kind.LAND for name in player.hand
+    )
+    gain = time / 5 + cramped - loss - state.points_on(land) % 2 / 2
     return SELL + gain if gain > 0 else gain
 
 
@@ -127,21 +129,22 @@ def _at_stake(state: State, seat: Seat) -> float:
     return 0 if card.effect is Effect.MISS_TURN and state.last_round else 1.5
 
 
-def _use(state: State, seat: Seat, card: Card) -> float:
-    """About how many points a card in the hand is good for."""
+def _use(card: Card) -> float:
+    """How much a card is worth keeping. A defence clogs a hand of three while it waits."""
     match card.kind:
         case Kind.BUILDING:
             return card.points * 0.6
         case Kind.LAND:
-            return card.room * (0.15 if lands_with_room(state, seat) else 0.4)
-        case Kind.DEFENCE:
-            return 1.0
-        case _:
+            return card.room * 0.35
+        case Kind.ATTACK:
             return 0.9
+        case _:
+            return 0.2
 
 
-def _investment(state: State, seat: Seat, card: Card) -> float:
-    """Late on, a card that would be discarded or is better than a random one goes abroad."""
+def _investment(state: State, card: Card) -> float:
+    """Late on, a card that is better than a random one goes abroad if it cannot be played."""
+    gain = _use(card) - 0.8
     if len(state.deck) > 4 * len(state.players):
-        return NEVER
-    return _use(state, seat, card) - 0.7
+        return -1 if gain > 0 else NEVER
+    return gain / 10
