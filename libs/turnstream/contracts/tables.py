@@ -9,9 +9,7 @@ from turnstream.contracts.results import Result
 
 Status: TypeAlias = Literal["open", "playing", "finished", "abandoned"]
 BotLevel: TypeAlias = Literal["random", "normal", "strong"]
-ClockSeconds: TypeAlias = Annotated[
-    int, Meta(ge=limits.CLOCK_SECONDS_MIN, le=limits.CLOCK_SECONDS_MAX)
-]
+ClockSeconds: TypeAlias = Annotated[int, Meta(ge=1, le=limits.CLOCK_SECONDS_MAX)]
 
 SESSIONS = "sessions"
 """The service that writes a table's log until its game starts."""

@@ -30,9 +30,11 @@ class Appends:
         self.recalled: list[Table] = []
         """Tables whose bots are to be called again, though no entry was added."""
         self.dead_letters: list[DeadLetter] = []
+        self.moves = 0
 
     def add(self, table: Table, record: Record) -> None:
         """Takes a record that `table` has already folded."""
+        self.moves += record.facts[0].type == "MoveMade"
         if added := self.records.get(table.header.table_id):
             added[1].append(record)
         else:
@@ -68,6 +70,8 @@ async def append(redis: Connection, lease: Lease, appends: Appends, position: st
         commit.append(keys.feed(partition), encode(infos))
     _call_to_move(commit, partition, appends)
     _add_side_effects(commit, partition, appends)
+    if appends.moves:
+        commit.add("INCRBY", keys.moves(partition), appends.moves)
     lease.commit_up_to(position, commit)
     await commit.run(redis)
 
@@ -109,6 +113,7 @@ def _call_to_move(commit: Commit, partition: int, appends: Appends) -> None:
 def _add_side_effects(commit: Commit, partition: int, appends: Appends) -> None:
     for table_id, seal in appends.seals.items():
         commit.append(keys.log(table_id), encode(seal), f"{seal.version}-1")
+        commit.add("ZADD", keys.ended(partition), time.time_ns() // 1_000_000, table_id)
     for service, batch in appends.forwards:
         commit.append(keys.commands(partition, service), encode(batch))
     for table_id, reason in appends.faults.items():

@@ -61,6 +61,11 @@ def positions(partition: int) -> str:
     return _in(partition, "positions")
 
 
+def moves(partition: int) -> str:
+    """How many moves the partition's tables have had."""
+    return _in(partition, "moves")
+
+
 def heads(partition: int) -> str:
     return _in(partition, "heads")
 
@@ -95,6 +100,11 @@ def pending_bot_turns(partition: int) -> str:
 def due(partition: int) -> str:
     """Tables with a running clock, scored by the earliest time at which it could run out."""
     return _in(partition, "due")
+
+
+def ended(partition: int) -> str:
+    """Sealed tables that are not yet in the archive, scored by the time of their seal."""
+    return _in(partition, "ended")
 
 
 def uptime(partition: int) -> str:

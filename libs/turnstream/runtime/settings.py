@@ -31,6 +31,8 @@ class Settings:
     """Seconds for which a finished table stays in Redis."""
     abandon_after: float = 30 * 24 * 3600
     """Seconds with no new entry after which a table is abandoned."""
+    shortest_clock: int = 60
+    """The fewest seconds that a table's turn clock may have."""
     cached_tables: int = 10_000
     """Tables kept in memory per partition."""
     bot_processes: int = 2
@@ -64,6 +66,7 @@ class Settings:
             "replica_acks": (0, 16),
             "archive_after": (0, 10**9),
             "abandon_after": (1, 10**9),
+            "shortest_clock": (1, 86400),
             "cached_tables": (1, 10**9),
             "bot_processes": (1, 1024),
             "rate_limit": (0, 10**9),

@@ -58,6 +58,6 @@ async def _tick(service: Service, lease: Lease, now: int) -> None:
                 messaging.instruct(commit, head.owner, table_id, ClockRanOut(wait))
         again = [at if at > now else now + _ASK_AGAIN_MS for at in deadlines.values()]
         # Never beyond the earliest end of a clock that a move may have started meanwhile.
-        latest = now + 1000 * limits.CLOCK_SECONDS_MIN // 2
+        latest = now + 500 * (infos[table_id].settings.clock_seconds or 0)
         clocks.look_again(commit, table_id, min([*again, latest]))
     await commit.run(redis)

@@ -152,7 +152,6 @@ def _move(
     record = game.move(stamp, seat, move)
     if isinstance(record, Refusal):
         raise Rejected(422, "illegal_move", f"{record.rule}: {record.reason}", record.rule)
-    work.moves += 1
     return work.add(live, record)
 
 
@@ -161,7 +160,6 @@ def _follow_orders(live: LiveTable, game: Game, request: Request, work: Work) ->
         record = game.move(work.stamp(request, e.ORDER), *ordered)
         if isinstance(record, Refusal):
             raise BrokenRules(f"a standing order made the illegal move {ordered[1]!r}")
-        work.moves += 1
         work.add(live, record)
 
 

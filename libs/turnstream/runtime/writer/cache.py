@@ -26,11 +26,14 @@ class TableCache:
         self.tables: OrderedDict[str, LiveTable] = OrderedDict()
         self.unreadable: set[str] = set()
         """The tables of the last `load` whose stored log is damaged."""
+        self.archived: set[str] = set()
+        """The tables of the last `load` that have yet to be fetched from the archive."""
 
     async def load(self, table_ids: Iterable[str]) -> None:
         """Brings in those that exist."""
         now, tables, missing = time.monotonic(), self.tables, []
         self.unreadable.clear()
+        self.archived.clear()
         for table_id in table_ids:
             if live := tables.get(table_id):
                 live.used_at = now
@@ -40,10 +43,12 @@ class TableCache:
         # In portions, so that a takeover with a long backlog still renews its leases.
         for start in range(0, len(missing), _LOADED_AT_ONCE):
             portion = missing[start : start + _LOADED_AT_ONCE]
-            stored = await self._logs.stored([(table_id, None) for table_id in portion])
+            stored = await self._logs.at_hand([(table_id, None) for table_id in portion])
             faults = await self._logs.faults(portion) if any(stored) else {}
             for table_id, entries in zip(portion, stored, strict=True):
-                if entries and (live := self._open(table_id, entries)):
+                if entries is None:
+                    self.archived.add(table_id)
+                elif entries and (live := self._open(table_id, entries)):
                     live.stopped |= table_id in faults
                     self.put(table_id, live)
 

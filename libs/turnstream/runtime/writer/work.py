@@ -32,7 +32,6 @@ class Work:
         self.appends = Appends()
         self.answers: list[tuple[Call, Outcome]] = []
         self.created: dict[str, LiveTable] = {}
-        self.moves = 0
 
     def stamp(self, request: Request, actor: str | None = None) -> Stamp:
         actor = actor or request.player_id or HOST

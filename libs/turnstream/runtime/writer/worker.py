@@ -18,6 +18,7 @@ from turnstream.eventlog.append import append
 from turnstream.eventlog.commit import Conflict
 from turnstream.eventlog.connection import OUTAGE
 from turnstream.eventlog.leases import Lease
+from turnstream.eventlog.logs import decode_records
 from turnstream.runtime import metrics
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.dispatcher import NO_REDIS, NO_TABLE
@@ -26,6 +27,7 @@ from turnstream.runtime.writer import queries
 from turnstream.runtime.writer.audience import Audience, Outbox
 from turnstream.runtime.writer.cache import TableCache
 from turnstream.runtime.writer.decide import decide_batch
+from turnstream.runtime.writer.waiting_room import WaitingRoom
 from turnstream.runtime.writer.watchdog import FAULT, WATCHDOG
 from turnstream.runtime.writer.work import STOPPED, Call, Decider, Work
 
@@ -47,6 +49,7 @@ class Worker:
         self._lease = lease
         self._cache = TableCache(service.logs, decider, service.settings.cached_tables)
         self._audience = Audience(decider)
+        self._waiting_room = WaitingRoom(service, lease)
         self._consultations: set[asyncio.Task[None]] = set()
         self._moves = metrics.MOVES.labels(decider.name)
         self._seconds = metrics.BATCH_SECONDS.labels(decider.name)
@@ -59,6 +62,7 @@ class Worker:
         try:
             await self._service.streams.consume(stream, position, self._handle, _ENTRIES_PER_BATCH)
         finally:
+            self._waiting_room.close()
             for task in self._consultations:
                 task.cancel()
 
@@ -77,7 +81,7 @@ class Worker:
             if not await messaging.deliver(self._service.redis, process, delivery):
                 self._audience.remove_gateway(process)
         self._forget_others_tables([*writes, *reads])
-        self._moves.inc(work.moves)
+        self._moves.inc(work.appends.moves)
         self._seconds.observe(time.perf_counter() - started)
 
     def _read(self, messages: list[bytes]) -> tuple[list[Call], list[Call], list[DeadLetter]]:
@@ -115,6 +119,9 @@ class Worker:
         )
         for _ in range(_TRIES):
             await cache.load(wanted)
+            if cache.archived:
+                self._waiting_room.take_from(writes, cache.archived)
+                self._waiting_room.take_from(reads, cache.archived)
             work = Work(now_ms())
             work.appends.dead_letters += unreadable
             decide_batch(self._decider, cache, writes, work)
@@ -149,12 +156,15 @@ class Worker:
             live = tables.get(request.table_id)
             if live and (after := queries.history_wanted(live.table, request)) is not None:
                 starts[index] = (request.table_id, after)
-        stored = await self._service.logs.records_after(list(starts.values())) if starts else []
+        stored = await self._service.logs.at_hand(list(starts.values())) if starts else []
         histories = dict(zip(starts, stored, strict=True))
         for index, call in enumerate(reads):
+            if (entries := histories.get(index, ())) is None:
+                self._waiting_room.admit(call)
+                continue
             try:
                 with WATCHDOG:
-                    outcome = self._query(call, histories.get(index, []), outbox)
+                    outcome = self._query(call, decode_records(entries), outbox)
             except Rejected as refusal:
                 outcome = refusal.problem
             except FAULT:

@@ -25,6 +25,9 @@ async def _new_id(caller: Visit, key: str | None) -> str:
 
 
 async def _create(caller: Visit, table_id: str, wish: c.CreateTable) -> None:
+    seconds, shortest = wish.settings.clock_seconds, caller.gateway.settings.shortest_clock
+    if seconds and seconds < shortest:
+        raise Rejected(422, "bad_option", f"a clock needs at least {shortest} seconds")
     await caller.gateway.dispatcher.ask(table_id, wish, caller.me.player_id, service=SESSIONS)
 
 

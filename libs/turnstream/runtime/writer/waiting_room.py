@@ -1,0 +1,60 @@
+"""Commands for archived tables wait here for their file, so that no other table waits for it."""
+
+import asyncio
+from contextlib import suppress
+
+from turnstream.contracts.envelopes import Batch, Delivery
+from turnstream.contracts.errors import Rejected
+from turnstream.eventlog import messaging
+from turnstream.eventlog.connection import OUTAGE
+from turnstream.eventlog.leases import Lease
+from turnstream.runtime.service import Service
+from turnstream.runtime.writer.work import Call
+
+
+class WaitingRoom:
+    """Kept in memory only: nothing can change a sealed table, so at worst an answer is lost."""
+
+    def __init__(self, service: Service, lease: Lease) -> None:
+        self._service = service
+        self._lease = lease
+        self._calls: dict[str, list[Call]] = {}
+        self._fetches: set[asyncio.Task[None]] = set()
+
+    def admit(self, call: Call) -> None:
+        table_id = call.request.table_id
+        if table_id not in self._calls:
+            self._calls[table_id] = []
+            fetch = asyncio.create_task(self._fetch(table_id))
+            self._fetches.add(fetch)
+            fetch.add_done_callback(self._fetches.discard)
+        self._calls[table_id].append(call)
+
+    def take_from(self, calls: list[Call], table_ids: set[str]) -> None:
+        """Admits the calls to these tables, and leaves the others in the list."""
+        for call in calls:
+            if call.request.table_id in table_ids:
+                self.admit(call)
+        calls[:] = [call for call in calls if call.request.table_id not in table_ids]
+
+    def close(self) -> None:
+        for fetch in self._fetches:
+            fetch.cancel()
+
+    async def _fetch(self, table_id: str) -> None:
+        """Brings the file to hand, then puts the calls in the command stream once more."""
+        redis, (partition, name, _) = self._service.redis, self._lease
+        with suppress(*OUTAGE):  # The askers' own timeouts cover this.
+            problem = None
+            try:
+                await self._service.logs.stored([(table_id, None)])
+            except Rejected as refusal:
+                problem = refusal.problem
+            finally:
+                calls = self._calls.pop(table_id)
+            for reply_to, request in calls:
+                if problem is None:
+                    await messaging.send(redis, partition, name, Batch(reply_to, [request]))
+                elif reply_to:
+                    delivery = Delivery(answers=[(request.id, problem)])
+                    await messaging.deliver(redis, reply_to, delivery)
