@@ -1,4 +1,4 @@
-"""What goods, floors and persons are worth to one player, in points. For the bots."""
+"""What goods, floors and persons are worth to one player. For the bots."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -26,27 +26,27 @@ from turnstream.rulesets.dragon.state import State
 
 # The weights of both tables were fitted by self-play of `strategy.playout_move`.
 class Weights(NamedTuple):
-    yuan_early: float = 0.3
-    fee_in_hand: float = 0.3
-    tribute: float = 3.5
-    drought: float = 3.5
-    rice_ahead: float = 0.5
-    festival: float = 0.8
-    step: float = 0.3
-    overtaking: float = 1.0
-    floor: float = 1.0
-    floor_early: float = 3.0
-    no_room: float = 2.0
-    privilege: float = 0.9
-    wall_tile: float = 1.0
-    wall_laggard: float = 1.5
-    wild_card: float = 1.5
-    resident: float = 2.0
-    empty_palace: float = 1.0
-    mouth_to_feed: float = 1.0
-    monk_floor: float = 1.0
-    new_palace: float = 4.0
-    mongols: float = 2.5
+    yuan_early: float = 1.8
+    fee_in_hand: float = 0.6
+    tribute: float = 5.1
+    drought: float = 9.5
+    rice_ahead: float = 0.6
+    festival: float = 1.7
+    step: float = 2.6
+    overtaking: float = 3.1
+    floor: float = 0.3
+    floor_early: float = 7.3
+    no_room: float = 6.7
+    privilege: float = 1.0
+    wall_tile: float = 0.8
+    wall_laggard: float = 1.1
+    wild_card: float = 1.4
+    resident: float = 1.8
+    empty_palace: float = 2.1
+    mouth_to_feed: float = 2.1
+    monk_floor: float = 0.7
+    new_palace: float = 9.4
+    mongols: float = 3.7
 
 
 class Symbol(NamedTuple):
@@ -63,15 +63,15 @@ class Symbol(NamedTuple):
 
 WEIGHTS = Weights()
 SYMBOLS: dict[Person, Symbol] = {
-    "craftsman": Symbol(0.0, 5.0, 0.0, 0.7),
-    "court_lady": Symbol(0.0, 8.0, 0.0, 1.0),
-    "tax_collector": Symbol(0.0, 1.0, 0.7, 0.3),
-    "pyrotechnist": Symbol(0.2, 0.0, 1.2, 0.4),
-    "warrior": Symbol(0.0, 0.5, 1.2, 0.8),
-    "monk": Symbol(2.5, -2.5, 0.0, 1.0),
-    "healer": Symbol(0.0, 0.0, 3.0, 1.0),
-    "farmer": Symbol(0.2, 0.0, 2.0, 0.3),
-    "scholar": Symbol(0.3, 1.5, 0.0, 0.9),
+    "craftsman": Symbol(0.8, 1.6, 0.0, 1.0),
+    "court_lady": Symbol(-0.8, 6.1, 0.0, 1.1),
+    "tax_collector": Symbol(-1.5, 0.9, -0.1, 0.0),
+    "pyrotechnist": Symbol(0.5, -0.5, 0.6, 0.7),
+    "warrior": Symbol(0.5, 0.3, 2.2, 0.9),
+    "monk": Symbol(3.4, -1.0, 0.0, 0.5),
+    "healer": Symbol(-1.0, 0.4, 6.4, 0.9),
+    "farmer": Symbol(0.0, 1.2, 4.7, 0.4),
+    "scholar": Symbol(-0.5, -0.3, 0.0, 1.4),
 }
 HELPS_WITH: dict[Person, EventTile] = {
     "tax_collector": "tribute",

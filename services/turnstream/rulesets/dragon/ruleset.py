@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
-from turnstream.rulesets.dragon import duties, month, scoring, strategy
+from turnstream.rulesets.dragon import duties, estimate, month, scoring, strategy
 from turnstream.rulesets.dragon.components import Card, check_cards
 from turnstream.rulesets.dragon.events import Event, SuperEventBegan, SuperEventLaidFaceDown
 from turnstream.rulesets.dragon.evolve import evolve
@@ -23,8 +23,8 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
     max_seats = 5
     cards = CardSet(Card, check_cards)
     efforts: ClassVar[Mapping[str, Effort]] = {
-        "normal": Effort(playouts=40, depth=18),
-        "strong": Effort(playouts=240),
+        "normal": Effort(playouts=32, depth=12),
+        "strong": Effort(playouts=200),
     }
 
     def initial(self, seats: int, options: Options) -> State:
@@ -74,7 +74,7 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
         return isinstance(event, SuperEventBegan) and event.revealed
 
     def evaluate(self, state: State) -> Sequence[float]:
-        return strategy.evaluate(state)
+        return estimate.final_scores(state)
 
     def playout_move(self, state: State, seat: Seat, rng: Rng) -> Move:
         return strategy.playout_move(state)

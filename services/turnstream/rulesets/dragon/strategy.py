@@ -1,11 +1,10 @@
-"""Rules of thumb for the bots: which moves look good, and who is likely to win."""
+"""Rules of thumb for the bots: which moves look good."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
-from turnstream.rulesets.dragon import actions, appraisal, great_wall, scoring, super_events
+from turnstream.rulesets.dragon import actions, great_wall, super_events
 from turnstream.rulesets.dragon import moves as m
-from turnstream.rulesets.dragon.appraisal import Appraisal
+from turnstream.rulesets.dragon.appraisal import WEIGHTS, Appraisal
 from turnstream.rulesets.dragon.components import PERSON_OF, TILES_OF, Action, Person, Tile
 from turnstream.rulesets.dragon.duties import answers
 from turnstream.rulesets.dragon.state import State
@@ -22,27 +21,6 @@ def candidates(state: State) -> Sequence[m.Move]:
     return sorted(moves, key=Chooser(state).appeal, reverse=True)[:SHORTLIST]
 
 
-def evaluate(state: State) -> list[float]:
-    """Each seat's points so far, and what its position should still bring."""
-    if state.phase == "over" or not state.calendar:
-        return list(state.totals())
-    return [total + _to_come(Appraisal(state, seat)) for seat, total in enumerate(state.totals())]
-
-
-def _to_come(mine: Appraisal) -> float:
-    state, player = mine.state, mine.player
-    if state.phase == "year_end":
-        final = scoring.person_points(player) + scoring.monk_points(state, player)
-        return final + scoring.money_points(player)
-    monthly = 0.8 * len(player.palaces) + scoring.privilege_points(player)
-    goods = mine.yuan(player.yuan) + mine.rice(player.rice) + mine.fireworks(player.fireworks)
-    persons = sum(mine.person(tile, housed=True) for tile in player.persons)
-    growth = (player.track * 0.3 + super_events.floors(player) * 2) * mine.year_left
-    turns = sum(duty.seat == mine.seat and duty.task == "act" for duty in state.duties)
-    turns += mine.scorings - 1 + len(player.cards)
-    return monthly * mine.scorings + goods + persons + growth + 3 * turns
-
-
 class Chooser(Appraisal):
     """The player who is to move."""
 
@@ -51,8 +29,8 @@ class Chooser(Appraisal):
         super().__init__(state, self.duty.seat)
 
     def appeal(self, move: m.Move) -> float:
-        """Roughly what a move gains, in points. Only its rank among the others matters."""
-        weights, player = appraisal.WEIGHTS, self.player
+        """What a move gains. Only its rank among the others matters."""
+        player = self.player
         match move:
             case m.Recruit():
                 return self._recruiting(move.tile)
@@ -65,8 +43,8 @@ class Chooser(Appraisal):
             case m.BuildWall():
                 amount = great_wall.SHOWS[move.tile]
                 if move.tile == "yuan":
-                    return self._wall + self._net("wall", amount)
-                return self._wall + self._net("wall", 0) + self.reward(move.tile, amount)
+                    return self.wall_tile() + self._net("wall", amount)
+                return self.wall_tile() + self._net("wall", 0) + self.reward(move.tile, amount)
             case m.House(index, None):
                 return self._housing(index)
             case m.House(index, leaving) if leaving and self.duty.newcomer:
@@ -78,10 +56,10 @@ class Chooser(Appraisal):
             case m.BuyPrivilege(size):
                 income = self.scorings * (1 if size == "small" else 2)
                 cost = actions.privilege_cost(self.state, size)
-                return weights.privilege * income + self._net("privilege", -cost)
+                return WEIGHTS.privilege * income + self._net("privilege", -cost)
             case m.PlaceFloor(None):
-                hunger = weights.mouth_to_feed * self.coming["drought"]
-                return 1 + weights.new_palace * self.year_left - hunger - self._empty_palaces() * 3
+                hunger = WEIGHTS.mouth_to_feed * self.coming["drought"]
+                return 1 + WEIGHTS.new_palace * self.year_left - hunger - self._empty_palaces() * 3
             case m.PlaceFloor(int(index)):
                 persons = player.palaces[index].persons
                 monks = (self.state.values[t].symbols for t in persons if PERSON_OF[t] == "monk")
@@ -103,37 +81,33 @@ class Chooser(Appraisal):
                 break
         return self.reward("yuan", yuan) if yuan else 0
 
-    @cached_property
-    def _wall(self) -> float:
-        return self.wall_tile()
-
     def _joining(self, tile: Tile) -> float:
         return self.person(tile, housed=False) + self.steps(self.state.values[tile].track)
 
     def _recruiting(self, tile: Tile) -> float:
         worth = self._joining(tile)
         if self.duty.task == "recruit" and PERSON_OF[tile] not in self.player.cards:
-            worth -= appraisal.WEIGHTS.wild_card * self.year_left
+            worth -= WEIGHTS.wild_card * self.year_left
         return worth
 
     def _best_of(self, person: Person) -> float:
         return max((self._joining(t) for t in TILES_OF[person] if self.state.pool[t]), default=0)
 
     def _housing(self, index: int) -> float:
-        weights, palace = appraisal.WEIGHTS, self.player.palaces[index]
+        palace = self.player.palaces[index]
         newcomer = self.duty.newcomer
         # Monks want the tall palaces, so the others leave those free.
         monk = newcomer is not None and PERSON_OF[newcomer] == "monk"
-        worth = weights.monk_floor * palace.floors * (1 if monk else -0.1)
+        worth = WEIGHTS.monk_floor * palace.floors * (1 if monk else -0.1)
         if not palace.persons:
-            worth += 3 * weights.empty_palace - weights.mouth_to_feed * self.imminent["drought"]
+            worth += 3 * WEIGHTS.empty_palace - WEIGHTS.mouth_to_feed * self.imminent["drought"]
         return worth
 
     def _leaving(self, index: int, tile: Tile | None) -> float:
         palace = self.player.palaces[index]
         loss = self.person(tile, housed=True) if tile else 0
         if len(palace.persons) <= 1:
-            loss += appraisal.WEIGHTS.empty_palace * (1 + self.scorings * (palace.floors == 1) / 2)
+            loss += WEIGHTS.empty_palace * (1 + self.scorings * (palace.floors == 1) / 2)
         return loss
 
     def _empty_palaces(self) -> int:
