@@ -12,8 +12,7 @@ FIELD = b"m"
 _FIELDS_PER_CALL = 1000  # Lua's `unpack` stops at 8,000 values.
 
 # A script that fails halfway is not rolled back, so every check comes before the first write.
-# With the `#!lua` line, a full Redis refuses the script before it starts.
-_COMMIT = Script("""#!lua
+_SOURCE = """
 if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 'fenced' end
 local at = 3 + 2 * tonumber(ARGV[2])
 for i = 3, at - 1, 2 do
@@ -26,7 +25,10 @@ while at <= #ARGV do
   at = last + 1
 end
 return 'ok'
-""")
+"""
+# With the `#!lua` line, a full Redis refuses the script before it starts.
+_COMMIT = Script(f"#!lua{_SOURCE}")
+_COMMIT_EVEN_IF_FULL = Script(f"#!lua flags=allow-oom{_SOURCE}")
 
 
 class Fenced(Exception):
@@ -67,9 +69,11 @@ class Commit:
         for start in range(0, len(flat), 2 * _FIELDS_PER_CALL):
             self.add("HSET", key, *flat[start : start + 2 * _FIELDS_PER_CALL])
 
-    async def run(self, redis: Connection) -> None:
+    async def run(self, redis: Connection, frees_memory: bool = False) -> None:
+        """Returns once the replicas have it too. A full Redis refuses it unless `frees_memory`."""
+        script = _COMMIT_EVEN_IF_FULL if frees_memory else _COMMIT
         args = [self._value, len(self._expected) // 2, *self._expected, *self._calls]
-        outcome = await redis.run(_COMMIT, list(self._keys), args)
+        outcome = await redis.write(script, list(self._keys), args)
         if outcome == b"fenced":
             raise Fenced
         if outcome == b"conflict":

@@ -1,24 +1,31 @@
-"""The connection to Redis."""
+"""The connection to Redis: one server, a master behind Sentinel, or a cluster."""
 
 import asyncio
 import hashlib
+import time
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import BusyLoadingError, NoScriptError, RedisClusterException, RedisError
+from redis import exceptions as errors
 
 from turnstream.engine.errors import BadInput
+from turnstream.eventlog import clients
+from turnstream.eventlog.addresses import SENTINEL_FORM, Address, Host, read_address
+from turnstream.eventlog.addresses import without_password as without_password
 
-OUTAGE = (RedisError, RedisClusterException, OSError)
+OUTAGE = (errors.RedisError, errors.RedisClusterException, OSError)
 """What any call raises when Redis is down, full, failing over or out of reach."""
 
-TIMEOUT = 4.0
+_REPLICA_WAIT_MS = 2000
 _PING_EVERY = 2.0
 _START_TRIES = 10
+_REDIRECTIONS = 20
+_MIGRATION_PAUSE = 0.05
+
+
+class NotReplicated(errors.RedisError):
+    """The master has a write that too few replicas have: it may survive a failover, or not."""
 
 
 class Script:
@@ -29,20 +36,63 @@ class Script:
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
+async def _hello(server: Any) -> dict[str, str]:
+    """A server's `version`, `mode` and `role`. Unlike INFO, no ACL can forbid this."""
+    reply = await server.execute_command("HELLO")
+    pairs = zip(reply[::2], reply[1::2], strict=True)
+    return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
+
+
 class Connection:
-    def __init__(self, client: Any, replica_acks: int = 0) -> None:
+    def __init__(self, client: Any, replica_acks: int = 0, sentinels: Any = None) -> None:
         self.client = client
         self.replica_acks = replica_acks
+        self._sentinels = sentinels
 
     async def run(self, script: Script, keys: Sequence[str], args: Sequence[Any] = ()) -> Any:
         try:
             return await self.client.evalsha(script.sha, len(keys), *keys, *args)
-        except NoScriptError:
+        except errors.NoScriptError:
             return await self.client.eval(script.source, len(keys), *keys, *args)
+
+    async def write(self, script: Script, keys: Sequence[str], args: Sequence[Any] = ()) -> Any:
+        """As `run`, but returns only once `replica_acks` replicas have all that the master had.
+
+        That covers earlier writes too, provided that the script itself writes something.
+        """
+        if not self.replica_acks:
+            return await self.run(script, keys, args)
+        try:
+            return await self._replicate(keys[0], ("EVALSHA", script.sha, len(keys), *keys, *args))
+        except errors.NoScriptError:
+            return await self._replicate(keys[0], ("EVAL", script.source, len(keys), *keys, *args))
+
+    async def _replicate(self, key: str, command: Sequence[Any]) -> Any:
+        return await self._replicate_from(self.client.pipeline(transaction=False), command)
+
+    async def _replicate_from(self, pipeline: Any, command: Sequence[Any]) -> Any:
+        # WAIT speaks only for the connection that it is sent on.
+        pipeline.execute_command(*command)
+        pipeline.execute_command("WAIT", self.replica_acks, _REPLICA_WAIT_MS)
+        replies = await pipeline.execute(raise_on_error=False)
+        for reply in replies:
+            if isinstance(reply, Exception):
+                raise reply
+        *_, outcome, replicas = replies
+        if replicas < self.replica_acks:
+            raise NotReplicated(f"{replicas} of {self.replica_acks} replicas have the write")
+        return outcome
 
     def pipeline(self) -> Any:
         """Commands sent together, with no transaction around them."""
         return self.client.pipeline(transaction=False)
+
+    async def masters(self) -> dict[str, Any]:
+        """A client for each master, by a name to call it in a message."""
+        return {"Redis": self.client}
+
+    async def _master_of(self, key: str) -> Any:
+        return self.client
 
     async def publish(self, channel: str, message: bytes) -> int:
         """Returns how many listeners there were."""
@@ -50,9 +100,10 @@ class Connection:
 
     async def listen(self, channel: str) -> AsyncIterator[bytes | None]:
         """None once subscribed, then each message. Raises when messages may have been lost."""
-        async with self.client.pubsub() as pubsub:
+        server = await self._master_of(channel)
+        async with server.pubsub() as pubsub:
             await pubsub.ssubscribe(channel)
-            pinged = False
+            pinged, checked = False, time.monotonic()
             while True:
                 message = await pubsub.get_message(timeout=_PING_EVERY)
                 if message is None:
@@ -66,45 +117,128 @@ class Connection:
                 elif message["type"] == "sunsubscribe":
                     raise ConnectionError("the channel has moved to another node")
                 pinged = message is None
+                if time.monotonic() > checked + _PING_EVERY:
+                    await self._require_master(server)
+                    checked = time.monotonic()
+
+    async def _require_master(self, server: Any) -> None:
+        """Only a cluster leaves the clients of a demoted master connected."""
 
     async def close(self) -> None:
         await self.client.aclose()
+        if self._sentinels:
+            await self._sentinels.aclose()
 
 
-def without_password(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+class ClusterConnection(Connection):
+    """What must stay on one connection goes through a plain client of the right node."""
+
+    def __init__(self, address: Address, replica_acks: int = 0) -> None:
+        super().__init__(clients.cluster_client(address), replica_acks)
+        self._address = address
+        self._nodes: dict[Host, Any] = {}
+
+    def _node(self, host: str, port: int) -> Any:
+        if (host, port) not in self._nodes:
+            self._nodes[host, port] = clients.server_client(self._address, (host, port))
+        return self._nodes[host, port]
+
+    def _last_known_master(self, key: str) -> Any:
+        node = self.client.get_node_from_key(key)
+        return self._node(node.host, node.port)
+
+    async def _master_of(self, key: str) -> Any:
+        # The client follows the redirections of this read, and so learns where the slot is now.
+        await self.client.exists(key)
+        return self._last_known_master(key)
+
+    async def masters(self) -> dict[str, Any]:
+        nodes = sorted(self.client.get_primaries(), key=lambda node: node.name)
+        return {f"Redis at {node.name}": self._node(node.host, node.port) for node in nodes}
+
+    async def _replicate(self, key: str, command: Sequence[Any]) -> Any:
+        """A command that is redirected has not run, so it is safe to send it again."""
+        pipeline = self._last_known_master(key).pipeline(transaction=False)
+        for _ in range(_REDIRECTIONS):
+            try:
+                return await self._replicate_from(pipeline, command)
+            except (errors.ConnectionError, errors.TimeoutError):
+                # Lets the client see the failure too, and so look for the node's successor.
+                await self._master_of(key)
+                raise
+            except (errors.MovedError, errors.TryAgainError):
+                await asyncio.sleep(_MIGRATION_PAUSE)
+                pipeline = (await self._master_of(key)).pipeline(transaction=False)
+            except errors.AskError as redirection:
+                pipeline = self._node(*redirection.node_addr).pipeline(transaction=False)
+                pipeline.execute_command("ASKING")
+        raise errors.ClusterError(f"the slot of {key} is still on the move")
+
+    async def publish(self, channel: str, message: bytes) -> int:
+        if listeners := await super().publish(channel, message):
+            return listeners
+        # A demoted master passes a message on, but counts only its own listeners.
+        asked = self._last_known_master(channel)
+        return int(await self._master_of(channel) is not asked)
+
+    async def _require_master(self, server: Any) -> None:
+        if (await _hello(server))["role"] != "master":
+            raise ConnectionError("the channel's node is no longer a master")
+
+    async def close(self) -> None:
+        for client in (self.client, *self._nodes.values()):
+            await client.aclose()
 
 
 async def connect(url: str, replica_acks: int = 0) -> Connection:
     """A connection that has answered once. Raises `BadInput` if Redis cannot be used."""
-    try:
-        pool = BlockingConnectionPool.from_url(
-            url,
-            protocol=2,
-            max_connections=2048,
-            socket_timeout=TIMEOUT,
-            socket_connect_timeout=TIMEOUT,
-            # A write whose outcome is unknown must never be repeated behind our back.
-            retry=Retry(NoBackoff(), 0),
-        )
-    except ValueError as error:
-        raise BadInput(f"bad Redis URL: {error}") from None
-    client = Redis.from_pool(pool)
-    tries = 0
+    address, shown, tries = read_address(url), without_password(url), 0
     while True:
         try:
-            version = str((await client.info("server"))["redis_version"])
-            await client.ping()
-            break
-        except BusyLoadingError:
+            return await _open(address, shown, replica_acks)
+        except errors.BusyLoadingError:
             pass
+        except (errors.AuthenticationError, errors.NoPermissionError) as error:
+            raise BadInput(f"Redis at {shown} refuses this user or password: {error}") from None
+        except TypeError as error:
+            raise BadInput(f"bad option in the Redis URL {shown}: {error}") from None
         except OUTAGE as error:
             if (tries := tries + 1) == _START_TRIES or "Timeout" in type(error).__name__:
-                await client.aclose()
-                raise BadInput(f"cannot reach Redis at {without_password(url)}: {error}") from None
+                raise BadInput(f"cannot reach Redis at {shown}: {error}") from None
         await asyncio.sleep(0.2)
-    if int(version.partition(".")[0]) < 7:
-        await client.aclose()
-        raise BadInput(f"Redis 7 or later is needed; {without_password(url)} is {version}")
-    return Connection(client, replica_acks)
+
+
+async def _open(address: Address, shown: str, replica_acks: int) -> Connection:
+    if address.master:
+        master, sentinels = clients.sentinel_clients(address)
+        return await _checked(Connection(master, replica_acks, sentinels), address, shown)
+    *others, last = address.hosts or [None]
+    for host in others:
+        with suppress(*OUTAGE):
+            server = Connection(clients.server_client(address, host), replica_acks)
+            return await _checked(server, address, shown)
+    server = Connection(clients.server_client(address, last), replica_acks)
+    return await _checked(server, address, shown)
+
+
+async def _checked(redis: Connection, address: Address, shown: str) -> Connection:
+    """The connection if its server will do, or one to the cluster that the server is part of."""
+    try:
+        await redis.client.ping()
+        server = await _hello(redis.client)
+        if int(server["version"].partition(".")[0]) < 7:
+            raise BadInput(f"Redis 7 or later is needed; {shown} is {server['version']}")
+        if server["mode"] == "sentinel":
+            raise BadInput(f"{shown} is a sentinel; name its master with {SENTINEL_FORM}")
+        if server["mode"] == "cluster":
+            await redis.close()
+            redis = ClusterConnection(address, redis.replica_acks)
+            await redis.client.initialize()
+        elif not address.master and len(address.hosts) > 1:
+            raise BadInput(f"{shown} names several hosts, but they are not a cluster")
+        elif not address.master and server["role"] != "master":
+            raise BadInput(f"{shown} is a replica; name its master")
+    except BaseException:
+        await redis.close()
+        raise
+    return redis

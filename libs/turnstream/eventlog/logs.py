@@ -1,9 +1,11 @@
 """Reading tables' logs, and what is stored beside them.
 
 A log is one stream. Entry `0-1` holds the header and the secret, entry `V-0` the record that
-ends at version V, and entry `V-1` after the last record the seal.
+ends at version V, and entry `V-1` after the last record the seal. A table that has a
+sealed head and no info has moved to the archive.
 """
 
+import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import Any
@@ -13,11 +15,13 @@ import msgspec
 from turnstream.contracts.log import Header, Log, Record, Seal
 from turnstream.contracts.tables import Head, TableInfo
 from turnstream.eventlog import keys
+from turnstream.eventlog.archive import Archive, Archived, ArchiveUnavailable
 from turnstream.eventlog.commit import FIELD
 from turnstream.eventlog.connection import Connection
 
 OPENING_ID = "0-1"
 _PAGE = 500
+_FILES_AT_ONCE = 16
 
 _opening = msgspec.msgpack.Decoder(tuple[Header, bytes]).decode
 _record = msgspec.msgpack.Decoder(Record).decode
@@ -28,7 +32,7 @@ _info = msgspec.msgpack.Decoder(TableInfo).decode
 StreamEntries = Sequence[tuple[bytes, dict[bytes, bytes]]]
 
 
-def _records(entries: StreamEntries) -> list[Record]:
+def decode_records(entries: StreamEntries) -> list[Record]:
     return [_record(fields[FIELD]) for entry_id, fields in entries if entry_id.endswith(b"-0")]
 
 
@@ -37,22 +41,46 @@ def decode_log(entries: StreamEntries) -> Log:
     header, secret = _opening(entries[0][1][FIELD])
     last_id, last = entries[-1]
     sealed = len(entries) > 1 and last_id.endswith(b"-1")
-    return Log(header, secret, _records(entries), _seal(last[FIELD]) if sealed else None)
+    return Log(header, secret, decode_records(entries), _seal(last[FIELD]) if sealed else None)
+
+
+def _entries_after(table: Archived, after: int | None) -> StreamEntries:
+    return [
+        (entry_id, {FIELD: message})
+        for entry_id, message in table.entries
+        if after is None or int(entry_id.partition(b"-")[0]) > after
+    ]
 
 
 class Logs:
-    """Every method takes well-formed table ids; see `keys.is_table_id`."""
+    """Every method takes well-formed table ids; see `keys.is_table_id`.
 
-    def __init__(self, redis: Connection) -> None:
+    Logs, headers and infos may come from the archive, and then raise `ArchiveUnavailable`, a
+    503, if it fails or if there is none. `runtime.storage.open_logs` gives a `Logs` with one.
+    """
+
+    def __init__(self, redis: Connection, archive: Archive | None = None) -> None:
         self._redis = redis
+        self.archive = archive
 
     async def stored(self, starts: Sequence[tuple[str, int | None]]) -> list[StreamEntries]:
         """The stream entries of each table after a version; with None, from its header on."""
-        pipeline = self._redis.pipeline()
-        for table_id, after in starts:
-            pipeline.xrange(keys.log(table_id), "-" if after is None else after + 1)
-        entries: list[StreamEntries] = await pipeline.execute()
-        return entries
+        found, archived = await self._in_redis(starts)
+        tables = await self._from_archive(archived)
+        return [
+            _entries_after(tables[table_id], after) if table_id in tables else entries
+            for (table_id, after), entries in zip(starts, found, strict=True)
+        ]
+
+    async def at_hand(self, starts: Sequence[tuple[str, int | None]]) -> list[StreamEntries | None]:
+        """As `stored`, but None for a table that would mean waiting for the archive."""
+        found, archived = await self._in_redis(starts)
+        ready: list[StreamEntries | None] = list(found)
+        for index, (table_id, after) in enumerate(starts):
+            if table_id in archived:
+                table = self.archive and self.archive.at_hand(table_id, archived[table_id])
+                ready[index] = _entries_after(table, after) if table else None
+        return ready
 
     async def read(self, table_id: str) -> Log | None:
         (entries,) = await self.stored([(table_id, None)])
@@ -60,10 +88,12 @@ class Logs:
 
     async def records_after(self, starts: Sequence[tuple[str, int]]) -> list[list[Record]]:
         """For each table and version, the records that hold a later entry."""
-        return [_records(entries) for entries in await self.stored(starts)]
+        return [decode_records(entries) for entries in await self.stored(starts)]
 
     async def header(self, table_id: str) -> Header | None:
         entries = await self._redis.client.xrange(keys.log(table_id), OPENING_ID, OPENING_ID)
+        if not entries:
+            entries = (await self.stored([(table_id, None)]))[0][:1]
         return decode_log(entries).header if entries else None
 
     async def heads(self, table_ids: Iterable[str]) -> dict[str, Head]:
@@ -73,9 +103,14 @@ class Logs:
     async def head(self, table_id: str) -> Head | None:
         return (await self.heads([table_id])).get(table_id)
 
-    async def infos(self, table_ids: Iterable[str]) -> dict[str, TableInfo]:
-        found = await self._fields(keys.infos, table_ids)
-        return {table_id: _info(value) for table_id, value in found.items()}
+    async def infos(self, table_ids: Iterable[str], partial: bool = False) -> dict[str, TableInfo]:
+        """With `partial`, as for a list, a table that the archive fails to give is left out."""
+        wanted = list(table_ids)
+        found = await self._fields(keys.infos, wanted)
+        archived = await self._archived(one for one in wanted if one not in found)
+        for table_id, table in (await self._from_archive(archived, partial)).items():
+            found[table_id] = table.info
+        return {table_id: _info(found[table_id]) for table_id in wanted if table_id in found}
 
     async def info(self, table_id: str) -> TableInfo | None:
         return (await self.infos([table_id])).get(table_id)
@@ -97,6 +132,42 @@ class Logs:
             keys.heads(partition), count=_PAGE
         ):
             yield table_id.decode(), _head(value)
+
+    async def _in_redis(
+        self, starts: Sequence[tuple[str, int | None]]
+    ) -> tuple[list[StreamEntries], dict[str, int]]:
+        """The entries that Redis has, and the last versions of the tables that it has not."""
+        pipeline = self._redis.pipeline()
+        for table_id, after in starts:
+            pipeline.xrange(keys.log(table_id), "-" if after is None else after + 1)
+        found: list[StreamEntries] = await pipeline.execute()
+        empty = (start[0] for start, entries in zip(starts, found, strict=True) if not entries)
+        return found, await self._archived(empty)
+
+    async def _archived(self, table_ids: Iterable[str]) -> dict[str, int]:
+        """The last version of each of these tables that is in the archive."""
+        heads = await self.heads(table_ids)
+        sealed = {table_id: head.version for table_id, head in heads.items() if head.sealed}
+        in_redis = await self._fields(keys.infos, sealed)
+        return {table_id: sealed[table_id] for table_id in sealed.keys() - in_redis.keys()}
+
+    async def _from_archive(
+        self, versions: dict[str, int], partial: bool = False
+    ) -> dict[str, Archived]:
+        async def read(table_id: str) -> Archived:
+            if self.archive is None:
+                raise ArchiveUnavailable(table_id)
+            return await self.archive.read(table_id, versions[table_id])
+
+        tables, wanted = {}, list(versions)
+        for start in range(0, len(wanted), _FILES_AT_ONCE):
+            reads = map(read, wanted[start : start + _FILES_AT_ONCE])
+            for outcome in await asyncio.gather(*reads, return_exceptions=True):
+                if isinstance(outcome, Archived):
+                    tables[outcome.table_id] = outcome
+                elif not (partial and isinstance(outcome, ArchiveUnavailable)):
+                    raise outcome
+        return tables
 
     async def _fields(
         self, key_of: Callable[[int], str], table_ids: Iterable[str]

@@ -12,11 +12,13 @@ import structlog
 import uvloop
 from faststream import FastStream
 
+from turnstream.contracts.tables import SESSIONS
 from turnstream.eventlog import leases
 from turnstream.eventlog.connection import OUTAGE, Connection, connect
-from turnstream.eventlog.logs import Logs
+from turnstream.eventlog.risks import risks
 from turnstream.runtime import logging
 from turnstream.runtime.settings import Settings
+from turnstream.runtime.storage import open_logs
 from turnstream.runtime.streams import Streams
 
 log = structlog.get_logger()
@@ -33,7 +35,7 @@ class Service:
     ) -> None:
         self.settings = settings
         self.redis = redis
-        self.logs = Logs(redis)
+        self.logs = open_logs(redis, settings)
         self.streams = Streams(redis)
         self.listener = listener
         self.process = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
@@ -94,14 +96,18 @@ def run_service(
 ) -> None:
     """Runs `main` until SIGTERM or SIGINT, or until the pipe `lifeline` is closed."""
     logging.configure(name, settings.log_level)
-    uvloop.run(_run(main, settings, listener, lifeline))
+    # The services of one `up` share a lifeline, and one warning is enough for them all.
+    warn = lifeline is None or name == SESSIONS
+    uvloop.run(_run(main, settings, listener, lifeline, warn))
 
 
 async def _run(
-    main: Main, settings: Settings, listener: socket.socket | None, lifeline: int | None
+    main: Main, settings: Settings, listener: socket.socket | None, lifeline: int | None, warn: bool
 ) -> None:
     assert settings.redis
     redis = await connect(settings.redis, settings.replica_acks)
+    for risk in await risks(redis) if warn else ():
+        log.warning(risk)
     service = Service(settings, redis, listener)
     app = FastStream(service.streams, logger=None, serializer=None)
     loop = asyncio.get_running_loop()

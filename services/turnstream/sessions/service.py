@@ -1,14 +1,18 @@
 """The sessions service."""
 
+from contextlib import suppress
+
 import structlog
 
 from turnstream.contracts.tables import SESSIONS
 from turnstream.eventlog import catalog
+from turnstream.eventlog.connection import OUTAGE
 from turnstream.eventlog.leases import Lease
 from turnstream.runtime.partitions import share_partitions
 from turnstream.runtime.paths import signing_key_path
 from turnstream.runtime.service import Service, together
 from turnstream.runtime.writer.worker import Worker
+from turnstream.sessions.archiving import archive_ended
 from turnstream.sessions.clocks import watch_clocks
 from turnstream.sessions.decider import SessionsDecider
 from turnstream.sessions.forgotten import abandon_forgotten
@@ -20,9 +24,10 @@ log = structlog.get_logger()
 async def main(service: Service) -> None:
     path = signing_key_path(service.settings)
     decider = SessionsDecider(load_key(path))
-    published = await catalog.public_keys(service.redis)
-    if published and published[0] != decider.public_key:
-        log.warning("this signing key is not the one that the host last used", file=str(path))
+    with suppress(*OUTAGE):
+        published = await catalog.public_keys(service.redis)
+        if published and published[0] != decider.public_key:
+            log.warning("this signing key is not the one that the host last used", file=str(path))
 
     async def serve(lease: Lease) -> None:
         await catalog.publish_key(service.redis, decider.public_key)
@@ -30,6 +35,7 @@ async def main(service: Service) -> None:
             Worker(service, decider, lease).run(),
             watch_clocks(service, lease),
             abandon_forgotten(service, lease),
+            archive_ended(service, lease),
         )
 
     await share_partitions(service, SESSIONS, serve)

@@ -1,0 +1,94 @@
+"""redis-py's clients, set up as Turnstream needs them."""
+
+import asyncio
+from functools import cache
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio.cluster import ClusterNode
+from redis.asyncio.connection import Connection, SSLConnection
+from redis.asyncio.retry import Retry
+from redis.asyncio.sentinel import Sentinel, SentinelManagedConnection, SentinelManagedSSLConnection
+from redis.backoff import NoBackoff
+
+from turnstream.eventlog.addresses import Address, Host
+
+TIMEOUT = 4.0
+_SENTINEL_TIMEOUT = 1.0
+_COMMON: dict[str, Any] = {
+    "protocol": 2,
+    "max_connections": 2048,
+    "socket_timeout": TIMEOUT,
+    "socket_connect_timeout": TIMEOUT,
+    # A write whose outcome is unknown must never be repeated behind our back.
+    "retry": Retry(NoBackoff(), 0),
+}
+
+
+@cache
+def _cancellable(base: type) -> Any:
+    """redis-py sends through `asyncio.wait_for`, which before Python 3.12 swallows a cancellation
+    that comes just as the sending ends. A worker would then keep a partition, or ignore SIGTERM.
+    """
+
+    class Cancellable(base):  # type: ignore[misc]
+        async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
+            task = asyncio.current_task()
+            assert task
+            before = task.cancelling()
+            try:
+                await super().send_packed_command(command, check_health)
+            finally:
+                if task.cancelling() > before:
+                    await self.disconnect(nowait=True)
+                    raise asyncio.CancelledError
+
+    return Cancellable
+
+
+def _uses_tls(address: Address) -> bool:
+    return address.options.get("connection_class") is SSLConnection
+
+
+def server_client(address: Address, host: Host | None) -> Any:
+    """For one server, or one node of a cluster."""
+    options = {**_COMMON, **address.options}
+    if host:
+        options["host"], options["port"] = host
+    options["connection_class"] = _cancellable(options.get("connection_class", Connection))
+    return Redis.from_pool(BlockingConnectionPool(**options))
+
+
+def cluster_client(address: Address) -> Any:
+    options = {**_COMMON, **address.options}
+    connection_class = _cancellable(options.pop("connection_class", Connection))
+    client = RedisCluster(
+        startup_nodes=[ClusterNode(*host) for host in address.hosts],
+        require_full_coverage=False,
+        ssl=_uses_tls(address),
+        **options,
+    )
+    client.connection_kwargs["connection_class"] = connection_class
+    for node in client.startup_nodes:
+        node.connection_class = connection_class
+    return client
+
+
+def sentinel_clients(address: Address) -> tuple[Any, Any]:
+    """The client of whichever server is the master, and that of the sentinels."""
+    assert address.master
+    options, tls = {**_COMMON, **address.options}, _uses_tls(address)
+    for_sentinels = {
+        **{name: value for name, value in options.items() if name.startswith("ssl_")},
+        "ssl": tls,
+        "protocol": 2,
+        "username": options.pop("sentinel_username", None),
+        "password": options.pop("sentinel_password", None),
+        "socket_timeout": _SENTINEL_TIMEOUT,
+        "socket_connect_timeout": _SENTINEL_TIMEOUT,
+        "max_connections": _COMMON["max_connections"],
+    }
+    managed = SentinelManagedSSLConnection if tls else SentinelManagedConnection
+    options["connection_class"] = _cancellable(managed)
+    sentinels = Sentinel(address.hosts, sentinel_kwargs=for_sentinels)
+    return sentinels.master_for(address.master, **options), sentinels
