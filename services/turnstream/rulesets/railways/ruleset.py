@@ -39,7 +39,7 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     standing_orders = (PASS_PHASE,)
     efforts: ClassVar[Mapping[str, Effort]] = {
         "normal": Effort(playouts=64, depth=12),
-        "strong": Effort(playouts=360),
+        "strong": Effort(playouts=200),
     }
 
     def initial(self, seats: int, options: Options) -> State:

@@ -33,22 +33,19 @@ Rated: TypeAlias = tuple[float, Move]
 # Tuned by self-play.
 FOUNDING_PART = 0.5
 FOUNDING_PER_ROUND = 200
-PREEMPT_PART = 0.55
-BID_PART = 0.55
+PREEMPT_PART = 0.6
+BID_PART = 0.6
 INTEREST = 0.06
 RIVALRY = 1.2
 THRIFT = 0.5
-NOISE = 8
+DOUBT = 0.5
 MOST_CANDIDATES = 6
-
-
-def best_first(state: State, seat: Seat) -> list[Move]:
-    return [move for _, move in sorted(_rated(state, seat), key=itemgetter(0), reverse=True)]
 
 
 def worth_searching(state: State, seat: Seat) -> list[Move]:
     """The best few moves, and the first two of them at other prices."""
-    moves = best_first(state, seat)[:MOST_CANDIDATES]
+    rated = sorted(_rated(state, seat, paydays(state)), key=itemgetter(0), reverse=True)
+    moves = [move for _, move in rated[:MOST_CANDIDATES]]
     repriced = [other for move in moves[:2] for other in _at_other_prices(state, seat, move)]
     return list(dict.fromkeys(moves + repriced))
 
@@ -67,14 +64,16 @@ def _at_other_prices(state: State, seat: Seat, move: Move) -> list[Move]:
 
 
 def quick_move(state: State, seat: Seat, rng: Rng) -> Move:
-    """The best move by rule of thumb, or now and then the second best."""
-    moves = best_first(state, seat)
-    return moves[1] if len(moves) > 1 and not rng.below(NOISE) else moves[0]
+    """The best move by rule of thumb, for a player who is more or less hopeful.
+
+    If imagined directors all drew the line at one price, the search would bid just above it.
+    """
+    hope = 1 + DOUBT * (rng.below(21) - 10) / 10
+    return max(_rated(state, seat, max(1, paydays(state) * hope)), key=itemgetter(0))[1]
 
 
-def _rated(state: State, seat: Seat) -> list[Rated]:
-    """Some legal moves, each with about what it gains in dollars."""
-    rounds = paydays(state)
+def _rated(state: State, seat: Seat, rounds: float) -> list[Rated]:
+    """Some legal moves, each with about what it gains in dollars over this many paydays."""
     if state.phase is Phase.CITIES:
         return _purchases(state, seat, rounds)
     if state.offer:
