@@ -27,8 +27,12 @@ _READ_THE_ENVIRONMENT = ("up", "service", "rebuild")
 def _app() -> App:
     app = App(name="turnstream", help="A server for turn-based board games.")
     for name, target in _COMMANDS.items():
-        config = [Env("TURNSTREAM_", command=False)] if name in _READ_THE_ENVIRONMENT else []
-        app.command(f"turnstream.cli.{target}", name=name, config=config)
+        if name in _READ_THE_ENVIRONMENT:
+            app.command(
+                f"turnstream.cli.{target}", name=name, config=Env("TURNSTREAM_", command=False)
+            )
+        else:
+            app.command(f"turnstream.cli.{target}", name=name)
     return app
 
 
