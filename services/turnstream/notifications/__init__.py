@@ -1,0 +1,1 @@
+"""Keeps inboxes, and sends mail and webhooks."""

@@ -1,0 +1,1 @@
+"""Keeps ratings, leaderboards and each player's totals."""

@@ -1,0 +1,53 @@
+"""Ratings, leaderboards and players' pages."""
+
+from msgspec import Struct
+
+
+class RatedResult(Struct, frozen=True):
+    """One entry of the stream of rated results."""
+
+    table_id: str
+    ruleset: str
+    ended_at: int
+    ranks: tuple[tuple[str, int], ...]
+    """Each rated player's id and rank, by seat."""
+
+
+class Skill(Struct, frozen=True, array_like=True):
+    """What is known of one player at one game."""
+
+    mu: float
+    sigma: float
+    games: int
+
+    @property
+    def rating(self) -> float:
+        """A cautious estimate, on a scale that begins at 1000."""
+        return 1000 + 40 * (self.mu - 3 * self.sigma)
+
+
+class LeaderboardRow(Struct):
+    player_id: str
+    name: str
+    rating: int
+    games: int
+
+
+class Leaderboard(Struct):
+    items: list[LeaderboardRow]
+
+
+class GameRecord(Struct):
+    ruleset: str
+    rating: int | None
+    rated_games: int
+    games: int
+    wins: int
+    average_score: float
+    average_sources: dict[str, float]
+
+
+class PlayerPage(Struct):
+    player_id: str
+    name: str
+    games: list[GameRecord]

@@ -1,0 +1,150 @@
+"""A player's inbox, mail address and webhook."""
+
+import base64
+import hmac
+import secrets
+from typing import Annotated, TypeAlias
+from urllib.parse import quote
+
+from litestar import delete, get, post, put
+from litestar.params import QueryParameter
+from litestar.response import Redirect
+from msgspec.structs import replace
+
+from turnstream.contracts import limits
+from turnstream.contracts import notices as n
+from turnstream.contracts.errors import Rejected
+from turnstream.eventlog import channels, inboxes
+from turnstream.eventlog.connection import Connection
+from turnstream.eventlog.outbox import Outbox
+from turnstream.eventlog.players import is_player_id
+from turnstream.gateway.caller import Caller
+from turnstream.gateway.routes.lists import PAGE, unfinished_tables
+from turnstream.runtime import notices, recipients
+from turnstream.runtime.clock import now_ms
+
+CONFIRMATIONS_A_DAY = 5
+_DAY_SECONDS = 24 * 3600
+_LINK_SECONDS = 2 * _DAY_SECONDS
+
+Token: TypeAlias = Annotated[str, QueryParameter(max_length=limits.KEY_CHARS)]
+
+
+@get("/me/notifications", summary="The caller's inbox, newest first")
+async def inbox(caller: Caller) -> n.Inbox:
+    gateway, player_id = caller.gateway, caller.me.player_id
+    tables = await unfinished_tables(gateway, player_id)
+    caller.charge(len(tables) // PAGE)
+    now = now_ms()
+    calls = [
+        notice
+        for whose, notice in await notices.calls(gateway.redis, gateway.logs, tables)
+        if whose == player_id and (notice.type == "your_turn" or notice.at <= now)
+    ]
+    # The sort is stable, so a first turn stays ahead of the start that has the same time.
+    items = [*calls, *await inboxes.read(gateway.redis, player_id)]
+    return n.Inbox(sorted(items, key=lambda notice: -notice.at))
+
+
+@get("/me/channels", summary="The caller's mail address and webhook")
+async def read_channels(caller: Caller) -> n.ChannelsDocument:
+    email, webhook = await channels.of_player(caller.gateway.redis, caller.me.player_id)
+    return n.ChannelsDocument(
+        n.EmailDocument(email.address, email.confirmed) if email else None,
+        n.WebhookDocument(webhook.url, webhook.format) if webhook else None,
+    )
+
+
+@put("/me/email", summary="Set one's address, and get a link that confirms it")
+async def set_email(caller: Caller, data: n.NewEmail) -> n.EmailDocument:
+    redis, player_id, address = caller.gateway.redis, caller.me.player_id, data.address.strip()
+    if not caller.gateway.settings.smtp_url:
+        raise Rejected(422, "mail_off", "this host sends no mail")
+    if not recipients.is_address(address):
+        raise Rejected(422, "bad_address", "an address must look like name@example.org")
+    known = (await channels.of_player(redis, player_id)).email
+    if known and known.address == address:
+        email = replace(known, language=data.language, asked_at=now_ms())
+    else:
+        email = n.Email(address, data.language, secrets.token_bytes(32), now_ms())
+    if not email.confirmed:
+        # By mailbox too, since anyone can become any number of players.
+        for subject in (player_id, recipients.mailbox_of(address)):
+            count = await channels.count_confirmation(redis, subject, _DAY_SECONDS)
+            if count > CONFIRMATIONS_A_DAY:
+                detail = f"at most {CONFIRMATIONS_A_DAY} confirmations are sent a day"
+                raise Rejected(429, "too_many_mails", detail)
+    await channels.set_email(redis, player_id, email)
+    if not email.confirmed:
+        await Outbox(redis, 0).post(n.Parcel(player_id, "email", None), now_ms())
+    return n.EmailDocument(address, email.confirmed)
+
+
+@delete("/me/email", summary="Remove one's address")
+async def remove_email(caller: Caller) -> None:
+    await channels.set_email(caller.gateway.redis, caller.me.player_id, None)
+
+
+async def _follow_link(
+    redis: Connection, token: str, purpose: recipients.Purpose
+) -> tuple[str, n.Email | None]:
+    """The player, with their address unless it has been removed."""
+    player_id = token.partition(".")[0]
+    if is_player_id(player_id):
+        email = (await channels.of_player(redis, player_id)).email
+        expected = recipients.link_token(player_id, email, purpose) if email else token
+        if hmac.compare_digest(expected.encode(), token.encode()):
+            return player_id, email
+    raise Rejected(403, "bad_link", "the link is incomplete, or was for an earlier address")
+
+
+@post("/mail/confirm", status_code=200, summary="Confirm an address, by the token in its link")
+async def confirm(caller: Caller, token: Token) -> n.EmailDocument:
+    player_id, email = await _follow_link(caller.gateway.redis, token, "confirm")
+    if not email or (not email.confirmed and now_ms() > email.asked_at + 1000 * _LINK_SECONDS):
+        raise Rejected(403, "bad_link", "the link is too old; ask for a new one")
+    await channels.set_email(caller.gateway.redis, player_id, replace(email, confirmed=True))
+    return n.EmailDocument(email.address, confirmed=True)
+
+
+@post("/mail/unsubscribe", status_code=200, summary="Remove an address, by the token in a mail")
+async def unsubscribe(caller: Caller, token: Token) -> dict[str, bool]:
+    player_id, email = await _follow_link(caller.gateway.redis, token, "unsubscribe")
+    if email:
+        await channels.set_email(caller.gateway.redis, player_id, None)
+    return {"unsubscribed": True}
+
+
+@get("/mail/unsubscribe", include_in_schema=False)
+async def unsubscribe_page(caller: Caller, token: Token) -> Redirect:
+    """For a mail program that opens List-Unsubscribe in a browser. Scanners do too: no change."""
+    return Redirect(f"/mail/unsubscribe#{quote(token, safe='')}")
+
+
+@put("/me/webhook", summary="Set one's webhook, and get the secret that signs it")
+async def set_webhook(caller: Caller, data: n.NewWebhook) -> n.WebhookWithSecret:
+    gateway, player_id, url = caller.gateway, caller.me.player_id, data.url.strip()
+    if refusal := recipients.webhook_refusal(url, gateway.settings.webhook_hosts):
+        raise Rejected(422, "webhook_not_allowed", refusal)
+    secret = "whsec_" + base64.b64encode(secrets.token_bytes(24)).decode()
+    webhook = n.Webhook(url, data.format, data.language, secret)
+    await channels.set_webhook(gateway.redis, player_id, webhook)
+    return n.WebhookWithSecret(url, data.format, secret)
+
+
+@delete("/me/webhook", summary="Remove one's webhook")
+async def remove_webhook(caller: Caller) -> None:
+    await channels.set_webhook(caller.gateway.redis, caller.me.player_id, None)
+
+
+ROUTES = [
+    inbox,
+    read_channels,
+    set_email,
+    remove_email,
+    confirm,
+    unsubscribe,
+    unsubscribe_page,
+    set_webhook,
+    remove_webhook,
+]

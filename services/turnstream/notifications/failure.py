@@ -1,0 +1,10 @@
+"""Why a message did not arrive."""
+
+
+class NotDelivered(Exception):
+    """Its text goes into the host's log, so it holds no address: a webhook's URL is a secret."""
+
+    def __init__(self, cause: str, final: bool = False) -> None:
+        super().__init__(cause)
+        self.final = final
+        """Trying again cannot help."""

@@ -1,0 +1,29 @@
+"""Which lists a table is in."""
+
+from collections.abc import Sequence
+
+from turnstream.contracts.tables import TableInfo
+from turnstream.eventlog import lobby
+from turnstream.eventlog.commit import Commit
+from turnstream.eventlog.derived import Generation, Row
+from turnstream.eventlog.topics import LOBBY
+from turnstream.runtime.projection import Projection
+
+
+def rows_of(info: TableInfo) -> list[Row]:
+    rows = lobby.public_rows(info) if info.settings.public else []
+    seated = {who.player_id for who in info.players if who.player_id}
+    if info.status == "finished":
+        rows += [lobby.finished_row(info, player_id) for player_id in seated]
+    elif info.status != "abandoned":
+        rows += [lobby.unfinished_row(info, player_id) for player_id in seated | {info.creator}]
+    return rows
+
+
+class Lists(Projection):
+    name = LOBBY
+
+    async def project(
+        self, generation: Generation, infos: Sequence[TableInfo], commit: Commit
+    ) -> dict[str, list[Row]]:
+        return {info.table_id: rows_of(info) for info in infos}
