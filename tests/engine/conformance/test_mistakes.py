@@ -1,3 +1,6 @@
+import sys
+import types
+
 import pytest
 
 from tests.fixtures import broken
@@ -44,6 +47,13 @@ def test_a_long_game_is_shrunk():
 def test_every_seat_count_and_option_is_played():
     (finding,) = check_game(broken.StuckOnlyWithThreeSeatsAndAnOption(), games=1).findings
     assert (finding.case.seats, finding.case.options) == (3, {"long": True})
+
+
+def test_a_game_that_another_process_cannot_import_raises_no_alarm(monkeypatch):
+    module = types.ModuleType("only_here")
+    module.Game = type("Game", (type(RULES),), {"__module__": "only_here", "folder": RULES.folder})
+    monkeypatch.setitem(sys.modules, "only_here", module)
+    assert_conforms(module.Game(), games=1)
 
 
 def test_a_check_can_be_skipped():

@@ -9,7 +9,7 @@ from turnstream.engine.conformance.findings import Case, Check, Fault, Finding, 
 from turnstream.engine.conformance.guard import guarded
 from turnstream.engine.conformance.recorded import replay_recorded
 from turnstream.engine.conformance.shrink import shrink
-from turnstream.engine.conformance.steps import Subject
+from turnstream.engine.conformance.steps import replay
 from turnstream.engine.conformance.walk import Walker
 from turnstream.engine.options import resolve_options
 from turnstream.engine.ruleset import AnyRuleset, Refusal
@@ -75,14 +75,8 @@ def assert_conforms(rules: AnyRuleset, **settings: object) -> None:
 
 def reproduce(rules: AnyRuleset, case: Case) -> Position:
     """The position after a finding's moves."""
-    game = Subject(rules, case.seats, resolve_options(rules, case.options), case.seed)
-    state, rng = rules.initial(game.seats, game.options), game.rng(0)
-    for seat, move in ((None, None), *case.moves):
-        step = game.step(state, seat, move, rng)
-        if isinstance(step, Refusal):
-            raise AssertionError(f"{move!r} by seat {seat} was refused: {step!r}")
-        state = step.after
-    return Position(rules, case.seats, state)
+    *_, last = replay(rules, case)
+    return Position(rules, case.seats, last.after)
 
 
 def _shortest(findings: list[Finding]) -> list[Finding]:

@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from turnstream.engine.conformance.findings import Case, Check, Finding
+from turnstream.engine.conformance.guard import guarded
+from turnstream.engine.conformance.steps import replay
 from turnstream.engine.conformance.walk import Walker
 
 SEEDS = 30
@@ -13,8 +15,11 @@ STEPS = 1500
 def shrink(walker: Walker, finding: Finding) -> Finding:
     """Tries other seeds, then leaves out runs of moves, long ones first."""
     best = finding.case
-    if best is None or finding.check in (Check.ENDLESS, Check.LOOPS):
-        return finding  # Each further try would cost the whole limit.
+    # For these two, each further try would cost the whole limit.
+    if best is None or finding.check is Check.LOOPS:
+        return finding
+    if finding.check is Check.ENDLESS:
+        return _first_circle(walker, finding, best)
     budget = STEPS
 
     def shorter(case: Case) -> bool:
@@ -38,4 +43,16 @@ def shrink(walker: Walker, finding: Finding) -> Finding:
             if not shorter(replace(best, moves=best.moves[:start] + best.moves[start + size :])):
                 start += size if size > 4 else 1
         size = size // 2 if size > 4 else size - 1
+    return finding
+
+
+def _first_circle(walker: Walker, finding: Finding, case: Case) -> Finding:
+    """An endless game, up to the first position that comes a second time."""
+    reached: dict[int, int] = {}
+    # Rules that draw on outside chance may not play the same moves again.
+    with guarded([], walker.seconds):
+        for number, step in enumerate(replay(walker.rules, case)):
+            if (earlier := reached.setdefault(hash(repr(step.after)), number)) != number:
+                detail = f"{finding.detail}; move {number} repeats the position after {earlier}"
+                return Finding(finding.check, detail, replace(case, moves=case.moves[:number]))
     return finding

@@ -1,8 +1,11 @@
 """One step of a game under test: the deal, or a move."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from turnstream.engine.conformance.findings import Case
+from turnstream.engine.options import resolve_options
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal, advance
 
@@ -15,6 +18,10 @@ class Subject:
     seats: int
     options: Any
     seed: int
+
+    @classmethod
+    def of(cls, rules: AnyRuleset, case: Case) -> "Subject":
+        return cls(rules, case.seats, resolve_options(rules, case.options), case.seed)
 
     @property
     def observers(self) -> list[int | None]:
@@ -51,6 +58,18 @@ class Step:
 
     def __str__(self) -> str:
         return describe(self.seat, self.move)
+
+
+def replay(rules: AnyRuleset, case: Case) -> Iterator[Step]:
+    """The deal, then each of the case's moves."""
+    game = Subject.of(rules, case)
+    state, rng = rules.initial(game.seats, game.options), game.rng(0)
+    for seat, move in ((None, None), *case.moves):
+        step = game.step(state, seat, move, rng)
+        if isinstance(step, Refusal):
+            raise AssertionError(f"{describe(seat, move)} was refused: {step!r}")
+        yield step
+        state = step.after
 
 
 def describe(seat: int | None, move: Any) -> str:

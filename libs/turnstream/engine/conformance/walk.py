@@ -13,7 +13,6 @@ from turnstream.engine.conformance.guard import guarded
 from turnstream.engine.conformance.leaks import Observer, hides_something
 from turnstream.engine.conformance.steps import Step, Subject, describe
 from turnstream.engine.conformance.strays import stray_moves
-from turnstream.engine.options import resolve_options
 from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal
 
@@ -35,8 +34,7 @@ class Walker:
 
         Plays those of the case's moves that are legal; if it has none, random ones.
         """
-        rules = self.rules
-        game = Subject(rules, case.seats, resolve_options(rules, case.options), case.seed)
+        game = Subject.of(self.rules, case)
         moves: list[tuple[int, Any]] = []
         found: dict[Check, Finding] = {}
         steps = self._steps(game, case, moves)
