@@ -12,6 +12,9 @@ from turnstream.eventlog.connection import Connection, Script
 
 _PLAYER_ID = re.compile(r"p[0-9a-f]{16}")
 
+_CREATE = Script("""#!lua
+redis.call('HSET', KEYS[1], unpack(ARGV))
+""")
 _UPDATE = Script("""#!lua
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
 redis.call('HSET', KEYS[1], unpack(ARGV))
@@ -44,8 +47,8 @@ class Players:
     async def create(self, name: str) -> Credentials:
         player_id = "p" + secrets.token_hex(8)
         token = _new_token(player_id)
-        fields = {"name": name, "token": _digest(token), "salt": secrets.token_hex(16)}
-        await self._redis.client.hset(keys.player(player_id), mapping=fields)
+        fields = ("name", name, "token", _digest(token), "salt", secrets.token_hex(16))
+        await self._redis.write(_CREATE, (keys.player(player_id),), fields)
         return Credentials(player_id, token)
 
     async def authenticate(self, token: str) -> Me | None:
@@ -65,7 +68,7 @@ class Players:
     async def update(self, player_id: str, **fields: str | bytes) -> bool:
         """Sets fields of a player's hash. False, with nothing set, if the player is erased."""
         flat = [part for pair in fields.items() for part in pair]
-        return bool(await self._redis.run(_UPDATE, (keys.player(player_id),), flat))
+        return bool(await self._redis.write(_UPDATE, (keys.player(player_id),), flat))
 
     async def reissue(self, player_id: str) -> Credentials | None:
         """A new token, which ends the old one."""
