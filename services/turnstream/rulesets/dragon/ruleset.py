@@ -23,7 +23,7 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
     max_seats = 5
     cards = CardSet(Card, check_cards)
     efforts: ClassVar[Mapping[str, Effort]] = {
-        "normal": Effort(playouts=32, depth=12),
+        "normal": Effort(playouts=48, depth=12),
         "strong": Effort(playouts=200),
     }
 

@@ -32,7 +32,7 @@ function Stocks({ game, seat }) {
   return html`<div class="stocks">
     ${stocks.map(([name, icon, count]) => {
       const text = t(`board.stock.${name}`, { count, small, large });
-      return html`<${Piece} game=${game} kind="stock" text=${text}>
+      return html`<${Piece} game=${game} kind="stock" text=${text} minor=${seat !== game.seat}>
         <${Icon} name=${icon} /><b>${count}</b>
       <//>`;
     })}
@@ -76,7 +76,7 @@ function Hand({ game, player }) {
       ${player.cards.map((card) => {
         const text = `${t("board.cards")}: ${t(`person.${card}`)}. ${t(`person_help.${card}`)}`;
         const move = offered(game, { type: "Discard", card });
-        return html`<${Piece} game=${game} move=${move} kind="person-card ${card}" text=${text}>
+        return html`<${Piece} game=${game} move=${move} kind="person-card ${card}" text=${text} minor>
           <${Icon} name=${SYMBOL_OF[card]} />
         <//>`;
       })}
@@ -84,7 +84,7 @@ function Hand({ game, player }) {
     <div class="hand" role="group" aria-label=${t("board.wall_tiles")}>
       ${player.wall_tiles.map(
         (tile) =>
-          html`<${Piece} game=${game} kind="wall-tile" text=${t("board.unused_wall_tile", { tile })}>
+          html`<${Piece} game=${game} kind="wall-tile" text=${t("board.unused_wall_tile", { tile })} minor>
             <${WallTile} tile=${tile} />
           <//>`,
       )}
@@ -99,7 +99,8 @@ export function Household({ game: table, seat }) {
   const game = mine ? table : { ...table, legal: [] };
   const duty = state.duties[0]?.seat === seat ? state.duties[0] : undefined;
   const points = state.scores[seat];
-  const income = mine && state.phase !== "over" && state.forecast && t("board.income", state.forecast);
+  const income =
+    mine && state.phase !== "over" && state.forecast && t("board.income", state.forecast);
   return html`<section
     class=${sentences("panel household", duty && "to-move", duty && AT_HOME.includes(duty.task) && "active")}
     style=${{ "--own": `var(--seat-${seat})` }}

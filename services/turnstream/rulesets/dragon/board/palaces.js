@@ -23,7 +23,7 @@ function Resident({ game, palace, tile }) {
     { type: "UseCharter", person: cardOf(game, tile).person },
   );
   const kind = `room ${cardOf(game, tile).person}`;
-  return html`<${Piece} game=${game} move=${move} kind=${kind} text=${explain(game, tile)}>
+  return html`<${Piece} game=${game} move=${move} kind=${kind} text=${explain(game, tile)} minor>
     <${Person} game=${game} tile=${tile} />
   <//>`;
 }
@@ -36,7 +36,7 @@ function FreeFloor({ game, palace, deserted }) {
     { type: "Demolish", palace, releasing: null },
   );
   const text = sentences(game.t("board.free_floor"), deserted && game.t("board.decays"));
-  return html`<${Piece} game=${game} move=${move} kind="room free" text=${text} />`;
+  return html`<${Piece} game=${game} move=${move} kind="room free" text=${text} minor />`;
 }
 
 /** Where a floor can go. @param {{ game: Game, palace: number | null }} props */

@@ -80,7 +80,9 @@ const LOOKS = {
 };
 
 /** @type {Drawing} */
-const BEARD = [["M13.5 24.5c3 1 4-1.5 6.5-1.5s3.5 2.5 6.5 1.5C26 30 23 33 20 37c-3-4-6-7-6.5-12.5z", "#fff"]];
+const BEARD = [
+  ["M13.5 24.5c3 1 4-1.5 6.5-1.5s3.5 2.5 6.5 1.5C26 30 23 33 20 37c-3-4-6-7-6.5-12.5z", "#fff"],
+];
 
 /** @param {{ card: Card }} props */
 function Portrait({ card }) {
@@ -100,7 +102,9 @@ function Portrait({ card }) {
 /** The row of the card set for a tile such as `old_monk` or `craftsman`.
  * @type {(game: Game, tile: string) => Card} */
 export const cardOf = ({ cards }, tile) =>
-  /** @type {Card} */ (cards.find((card) => [card.person, `${card.age}_${card.person}`].includes(tile)));
+  /** @type {Card} */ (
+    cards.find((card) => [card.person, `${card.age}_${card.person}`].includes(tile))
+  );
 
 /** @type {(game: Game, tile: string) => string} */
 export function explain(game, tile) {

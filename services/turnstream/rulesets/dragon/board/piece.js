@@ -18,8 +18,14 @@ export const offered = ({ legal }, ...patterns) =>
  * @type {(game: Game, fields: Move) => string} */
 export const highlight = ({ hint }, fields) => (matches(hint, fields) ? "legal hinted" : "legal");
 
-/** @param {{ game: Game, move?: Move, kind: string, text: string, children?: unknown }} props */
-export function Piece({ game, move, kind, text, children }) {
+/**
+ * A `minor` piece is no stop for the Tab key unless it makes a move: there are over a hundred, and
+ * the months, actions and pool explain the same things.
+ *
+ * @param {{ game: Game, move?: Move, kind: string, text: string, minor?: boolean,
+ *   children?: unknown }} props
+ */
+export function Piece({ game, move, kind, text, minor, children }) {
   const piece = move
     ? html`<button
         class="piece ${kind} ${highlight(game, move)}"
@@ -29,7 +35,9 @@ export function Piece({ game, move, kind, text, children }) {
       >
         ${children}
       </button>`
-    : html`<span class="piece ${kind}" role="img" aria-label=${text}>${children}</span>`;
+    : html`<span class="piece ${kind}" role="img" aria-label=${text} tabindex=${minor ? -1 : 0}>
+        ${children}
+      </span>`;
   return html`<${Tip} text=${text}>${piece}<//>`;
 }
 

@@ -38,8 +38,11 @@ export function Pool({ game }) {
     <header><h2>${t("board.pool")}</h2></header>
     <ul>
       ${TYPES.map((person) => {
-        const tiles = [person, `young_${person}`, `old_${person}`].filter((tile) => tile in state.pool);
-        const card = seat === null || state.month === 0 ? "" : cardFor(state.players[seat].cards, person);
+        const tiles = [person, `young_${person}`, `old_${person}`].filter(
+          (tile) => tile in state.pool,
+        );
+        const card =
+          seat === null || state.month === 0 ? "" : cardFor(state.players[seat].cards, person);
         const spend = offered(game, { type: "SpendCard", card: person });
         return html`<li class="person-type ${person}">
           <span class="name">${t(`person.${person}`)}</span>

@@ -14,9 +14,12 @@ export function Track({ game }) {
     <header><h2>${t("board.track")}</h2></header>
     ${state.order.map((seat, index) => {
       const space = spaces[seat];
-      const text = sentences(t("board.place", { place: index + 1, seat, space }), t("board.track_help"));
+      const text = sentences(
+        t("board.place", { place: index + 1, seat, space }),
+        t("board.track_help"),
+      );
       const marker = { left: `${(100 * (space - start)) / length}%` };
-      return html`<${Piece} key=${seat} game=${game} kind="lane" text=${text}>
+      return html`<${Piece} key=${seat} game=${game} kind="lane" text=${text} minor=${index > 0}>
         <span class="runner">${names[seat]}</span>
         <span class="road" style=${{ backgroundSize: `${100 / length}% 100%` }}>
           <span class="marker" style=${marker}><${SeatChip} seat=${seat} /></span>

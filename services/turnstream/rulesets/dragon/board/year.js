@@ -59,7 +59,7 @@ function WallSection({ game, month }) {
     inspected && t("board.wall_help"),
   );
   const kind = sentences("wall-section", section ? "built" : "gap", inspected && "tower");
-  return html`<${Piece} game=${game} kind=${kind} text=${text}>
+  return html`<${Piece} game=${game} kind=${kind} text=${text} minor>
     ${section && html`<${SeatChip} seat=${section.seat} /><${Icon} name=${section.tile} />`}
   <//>`;
 }
@@ -78,13 +78,15 @@ export function Year({ game }) {
       return html`<li class=${past ? "past" : ""} aria-current=${now ? "date" : undefined}>
         <${Month} game=${game} month=${month} />
         ${options.great_wall && html`<${WallSection} game=${game} month=${month} />`}
-        ${month === SUPER_EVENT_MONTH &&
-        options.super_events !== "off" &&
-        html`<span class="super-event">
+        ${
+          month === SUPER_EVENT_MONTH &&
+          options.super_events !== "off" &&
+          html`<span class="super-event">
           <${Piece} game=${game} kind="medal" text=${superEventTexts(game).join(" ")}>
             <${Icon} name="super" />
           <//>
-        </span>`}
+        </span>`
+        }
       </li>`;
     })}
   </ol>`;
@@ -145,8 +147,10 @@ export function Omens({ game }) {
   return html`<ul class="omens">
     <${NextEvent} game=${game} />
     ${options.great_wall && html`<${NextInspection} game=${game} />`}
-    ${options.super_events !== "off" &&
-    state.month <= SUPER_EVENT_MONTH &&
-    html`<${Omen} icon="super" title=${title} help=${help} />`}
+    ${
+      options.super_events !== "off" &&
+      state.month <= SUPER_EVENT_MONTH &&
+      html`<${Omen} icon="super" title=${title} help=${help} />`
+    }
   </ul>`;
 }
