@@ -12,8 +12,22 @@ from turnstream.gateway.files import file_response
 _WEB = Path(__file__).with_name("web")
 _FILES = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.is_file()}
 
+# One page serves them all: web/app.js tells them apart.
+_PAGES = [
+    "/",
+    "/tables/{table_id:str}",
+    "/tables/{table_id:str}/replay",
+    "/logs",
+    "/me",
+    "/players/{player_id:str}",
+    "/leaderboards",
+    "/leaderboards/{ruleset:str}",
+    "/mail/confirm",
+    "/mail/unsubscribe",
+]
 
-@get(["/", "/tables/{table_id:str}"], include_in_schema=False)
+
+@get(_PAGES, include_in_schema=False)
 async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
     return file_response(request, "index.html", _FILES["index.html"].read_bytes())
 

@@ -1,0 +1,43 @@
+/** Which page goes with which address. `gateway/pages.py` lists the same addresses. */
+
+import { language } from "./core/language.js";
+import { html, useEffect, useRef } from "./core/preact.js";
+import { path } from "./core/router.js";
+import { me } from "./core/session.js";
+import { useStore } from "./core/store.js";
+import { TablePage } from "./table/page.js";
+import { Confirmation } from "./ui/dialog.js";
+import { Footer, Header } from "./ui/frame.js";
+import { Toast } from "./ui/toast.js";
+
+const Lobby = () => html`<p>Turnstream</p>`;
+
+/** @type {[RegExp, Function][]} */
+const PAGES = [[/^\/tables\/(?<id>[^/]+)\/?$/, TablePage]];
+
+/** @param {string} address */
+function pageAt(address) {
+  for (const [pattern, Page] of PAGES) {
+    const match = pattern.exec(address);
+    if (match) return html`<${Page} key=${address} ...${match.groups} />`;
+  }
+  return html`<${Lobby} />`;
+}
+
+export function App() {
+  const address = useStore(path);
+  const main = useRef(/** @type {HTMLElement | null} */ (null));
+  const arrivedAt = useRef(address);
+  useStore(language);
+  useStore(me);
+  useEffect(() => {
+    // A new page starts at its top for a screen reader too.
+    if (address !== arrivedAt.current) main.current?.focus({ preventScroll: true });
+    arrivedAt.current = address;
+  }, [address]);
+  return html`<${Header} />
+    <main ref=${main} tabindex="-1">${pageAt(address)}</main>
+    <${Footer} />
+    <${Confirmation} />
+    <${Toast} />`;
+}

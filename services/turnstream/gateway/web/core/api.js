@@ -1,0 +1,83 @@
+/** Requests to the HTTP API. */
+
+import { keptStore } from "./store.js";
+
+export const API = "/api/v1";
+const PATIENCE = 12_000;
+const ANSWER_WITHIN = 60_000;
+
+export const token = keptStore("token", /** @type {string | null} */ (null));
+
+export class ApiError extends Error {
+  /** @param {{status: number, code: string, detail?: string, rule?: string}} problem */
+  constructor({ status, code, detail, rule }) {
+    super(detail ?? code);
+    this.status = status;
+    this.code = code;
+    this.rule = rule;
+  }
+
+  /** The same request may well succeed later. */
+  get passing() {
+    return this.status >= 502 || this.code === "rate_limited";
+  }
+}
+
+/** `crypto.randomUUID` needs HTTPS, which a host on a home network lacks. */
+export function randomHex() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * @typedef {object} Wishes
+ * @property {unknown} [body] JSON, or a Blob
+ * @property {string} [key] the idempotency key
+ * @property {string | null} [as] a token other than this browser's
+ * @property {boolean} [file] answer with a Blob
+ * @property {number} [patience] for how many milliseconds to try again through an outage
+ */
+
+/** @param {string} method @param {string} path @param {Wishes} wishes */
+async function once(method, path, { body, key, as = token.value, file }) {
+  const headers = new Headers();
+  if (as) headers.set("authorization", `Bearer ${as}`);
+  if (key) headers.set("idempotency-key", key);
+  const content = body instanceof Blob ? body : JSON.stringify(body);
+  const signal = AbortSignal.timeout(ANSWER_WITHIN);
+  let response;
+  let answer;
+  try {
+    response = await fetch(API + path, { method, headers, body: content, signal });
+    answer = await response.blob();
+  } catch {
+    throw new ApiError({ status: 503, code: "offline" });
+  }
+  if (response.ok && file) return answer;
+  // A proxy's own error page is no JSON.
+  const json = answer.type.includes("json") ? JSON.parse(await answer.text()) : null;
+  if (response.ok) return json;
+  if (response.status === 401 && as && as === token.value) token.set(null);
+  throw new ApiError({ code: "offline", ...json, status: response.status });
+}
+
+/** @param {string} method @param {string} path @param {Wishes} [wishes] @returns {Promise<any>} */
+export async function request(method, path, wishes = {}) {
+  const giveUp = Date.now() + (wishes.patience ?? 0);
+  for (let pause = 250; ; pause = Math.min(pause * 2, 3000)) {
+    try {
+      return await once(method, path, wishes);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.passing) || Date.now() + pause > giveUp) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+/** @param {string} path @param {Wishes} [wishes] */
+export const get = (path, wishes) => request("GET", path, { patience: PATIENCE, ...wishes });
+
+/** A write to a table. It is repeated through an outage with one key, and so counts once.
+ * @param {string} path @param {object} [body] */
+export const command = (path, body = {}, patience = PATIENCE) =>
+  request("POST", path, { body, key: randomHex(), patience });

@@ -1,0 +1,45 @@
+/** What this browser saw of a table while it was played, to hold against the log afterwards. */
+
+/** @import { Table } from "./types.js" */
+
+import { command, randomHex } from "./api.js";
+import { recall, remember } from "./store.js";
+
+/** Each hash vouches for all before it, so the last few say as much as all. */
+const RECEIPTS_KEPT = 8;
+
+/** @typedef {{commitment?: string, nonces: string[], receipts: string[]}} Evidence */
+
+/** @param {string} tableId @returns {Evidence} */
+export const evidenceOf = (tableId) => recall(`evidence ${tableId}`, { nonces: [], receipts: [] });
+
+/** @param {string} tableId @param {(kept: Evidence) => Partial<Evidence>} change */
+function keep(tableId, change) {
+  const kept = evidenceOf(tableId);
+  remember(`evidence ${tableId}`, { ...kept, ...change(kept) });
+}
+
+/** Only the first commitment counts, and only if the secret was not out yet. @param {Table} table */
+export function keepCommitment({ table_id, commitment, ended_at }) {
+  if (!ended_at) keep(table_id, (kept) => ({ commitment: kept.commitment ?? commitment }));
+}
+
+/** @param {string} tableId @param {string} hash */
+export const keepReceipt = (tableId, hash) =>
+  keep(tableId, ({ receipts }) => ({
+    receipts: [...new Set([...receipts, hash])].slice(-RECEIPTS_KEPT),
+  }));
+
+/**
+ * A command that adds this browser's own randomness to a table's seed.
+ * @param {string} path
+ * @param {object} [body]
+ * @param {string} [tableId] if left out, the command answers with the table
+ */
+export async function commandWithNonce(path, body = {}, tableId = undefined) {
+  const nonce = randomHex();
+  const answer = await command(path, { ...body, nonce });
+  keep(tableId ?? answer.table_id, ({ nonces }) => ({ nonces: [...nonces, nonce] }));
+  if (!tableId) keepCommitment(answer);
+  return answer;
+}

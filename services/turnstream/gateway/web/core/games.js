@@ -1,0 +1,121 @@
+/** A game's announcement, texts and board. */
+
+/** @import { Move, Ruleset } from "./types.js" */
+
+import { API, get } from "./api.js";
+import { useLoad } from "./hooks.js";
+import { language, pageTexts } from "./language.js";
+import { fill, inWords, valueInWords } from "./template.js";
+
+/** @typedef {{default: Function, prompt?: (props: any) => string, scores?: (props: any) => number[]}} BoardModule */
+
+export class Game {
+  /** @type {Record<string, Record<string, string>>} */
+  #byLanguage;
+  /** @type {Record<string, Record<string, string>>} */
+  #merged = {};
+
+  /** @param {Ruleset} info @param {Record<string, Record<string, string>>} byLanguage */
+  constructor(info, byLanguage) {
+    this.info = info;
+    this.#byLanguage = byLanguage;
+  }
+
+  /** In the reader's language, with English for what is missing. */
+  get texts() {
+    const code = language.value;
+    this.#merged[code] ??= { ...this.#byLanguage.en, ...this.#byLanguage[code] };
+    return this.#merged[code];
+  }
+
+  get name() {
+    return this.texts.name ?? this.info.name;
+  }
+
+  /** The text `PREFIX.NAME`, or else the name in words. @param {string} prefix @param {string} name */
+  label(prefix, name) {
+    return this.texts[`${prefix}.${name}`] ?? inWords(name);
+  }
+
+  /** The `t` of a board. @param {string[]} names */
+  translator(names) {
+    return (/** @type {string} */ key, data = {}) =>
+      fill(this.texts[key] ?? key, data, this.texts, names);
+  }
+
+  /** A move or an event for which the game has no text.
+   * @param {string} type @param {Record<string, any>} fields @param {string[]} names */
+  plainly(type, { seat, ...rest }, names) {
+    const said = [inWords(type), valueInWords(rest)].filter(Boolean).join(": ");
+    return typeof seat === "number" && names[seat] ? `${names[seat]} · ${said}` : said;
+  }
+
+  /** @param {Move} move @param {string[]} names */
+  describe({ type, ...fields }, names) {
+    const template = this.texts[`move.${type}`];
+    return template ? fill(template, fields, this.texts, names) : this.plainly(type, fields, names);
+  }
+
+  /** A sentence of the page's that may name seats. @param {string} key @param {object} data
+   * @param {string[]} names */
+  say(key, data, names) {
+    return fill(pageTexts[key], data, pageTexts, names);
+  }
+
+  /** The address of one of the game's files, or null if it has none such. @param {string} path */
+  asset(path) {
+    return this.info.assets.includes(path) ? API + assetPath(this.info, path) : null;
+  }
+}
+
+/** @param {Ruleset} info @param {string} path */
+const assetPath = ({ id, version }, path) => `/rulesets/${id}/${version}/assets/${path}`;
+
+/** @type {Map<string, Record<string, Record<string, string>>>} */
+const loadedTexts = new Map();
+
+/** @param {Ruleset} info */
+async function withTexts(info) {
+  const path = assetPath(info, "texts.json");
+  if (info.assets.includes("texts.json") && !loadedTexts.has(path)) {
+    loadedTexts.set(path, await get(path));
+  }
+  return new Game(info, loadedTexts.get(path) ?? {});
+}
+
+/** Every game on offer, at the version that new tables get. @returns {Promise<Game[]>} */
+export const loadGames = async () => Promise.all((await get("/rulesets")).items.map(withTexts));
+
+/** @param {string} address */
+function addStyles(address) {
+  if (document.querySelector(`link[href="${address}"]`)) return;
+  return new Promise((onload, onerror) => {
+    const link = document.createElement("link");
+    document.head.append(
+      Object.assign(link, { rel: "stylesheet", href: address, onload, onerror }),
+    );
+  });
+}
+
+/** Null stands for the plain board. @param {Game} game @returns {Promise<BoardModule | null>} */
+async function loadBoard(game) {
+  const [script, styles] = [game.asset("board/board.js"), game.asset("board/board.css")];
+  if (!script || new URLSearchParams(location.search).get("board") === "plain") return null;
+  try {
+    const [module] = await Promise.all([import(script), styles && addStyles(styles)]);
+    return module;
+  } catch (error) {
+    console.error(`the board of ${game.info.id} did not load`, error);
+    return null;
+  }
+}
+
+/** The game that a table plays, with its board.
+ * @param {{ruleset: string, ruleset_version: number} | null | undefined} table */
+export function useGame(table) {
+  return useLoad(async () => {
+    if (!table) return undefined;
+    const game = await withTexts(await get(`/rulesets/${table.ruleset}/${table.ruleset_version}`));
+    return { game, board: await loadBoard(game) };
+  }, [table?.ruleset, table?.ruleset_version]);
+}

@@ -1,0 +1,67 @@
+/** The page's own texts, and dates and lengths of time in the reader's language. */
+
+import { ApiError } from "./api.js";
+import { recall, remember, Store } from "./store.js";
+import { fill } from "./template.js";
+
+export const LANGUAGES = { en: "English", it: "Italiano" };
+
+export const language = new Store("en");
+/** @type {Record<string, string>} */
+export let pageTexts = {};
+
+/** @param {string} code */
+async function load(code) {
+  pageTexts = await (await fetch(`/static/texts/${code}.json`)).json();
+  document.documentElement.lang = code;
+  language.set(code);
+}
+
+export function loadLanguage() {
+  const wishes = [recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
+  return load(wishes.find((code) => code in LANGUAGES) ?? "en");
+}
+
+/** @param {string} code */
+export function chooseLanguage(code) {
+  remember("language", code);
+  return load(code);
+}
+
+/** @param {string} key @param {Record<string, any>} [data] */
+export const t = (key, data = {}) => fill(pageTexts[key] ?? key, data, pageTexts, []);
+
+/** What went wrong, as a sentence. @param {unknown} error */
+export function explain(error) {
+  if (!(error instanceof ApiError)) return t("error.other", { detail: String(error) });
+  const key = `error.${error.code}`;
+  return t(key in pageTexts ? key : "error.other", { detail: error.message });
+}
+
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} */
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+
+/** "5 minutes", in the largest unit that gives a whole number. @param {number} seconds */
+export function duration(seconds, unitDisplay = /** @type {"long" | "narrow"} */ ("long")) {
+  const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  return (seconds / size).toLocaleString(language.value, { style: "unit", unit, unitDisplay });
+}
+
+/** "3 hours ago". @param {number} at */
+export function ago(at) {
+  const seconds = (Date.now() - at) / 1000;
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["second", Infinity];
+  const format = new Intl.RelativeTimeFormat(language.value, { numeric: "auto" });
+  return format.format(-Math.floor(seconds / size), unit);
+}
+
+/** @param {number} value */
+export const number = (value, maximumFractionDigits = 0) =>
+  value.toLocaleString(language.value, { maximumFractionDigits });
+
+/** "Ada, Bo and Cy". @param {string[]} words */
+export const together = (words) => new Intl.ListFormat(language.value).format(words);

@@ -1,0 +1,27 @@
+/** @import { Table } from "./types.js" */
+
+import { t } from "./language.js";
+import { me } from "./session.js";
+
+/** What each seat is called. No two are called the same. @param {Table} table */
+export function seatNames({ players, names }) {
+  const called = players.map((who, seat) => {
+    const n = seat + 1;
+    if (!who.player_id) return who.bot ? t("seat.bot", { n }) : t("seat.numbered", { n });
+    // A log file holds no names.
+    return names ? (names[seat] ?? t("seat.erased")) : t("seat.player", { n });
+  });
+  const shared = (/** @type {string} */ name) => called.indexOf(name) !== called.lastIndexOf(name);
+  return called.map((name, seat) => (shared(name) ? `${name} ${seat + 1}` : name));
+}
+
+/** @param {Table} table */
+export const mySeats = ({ players }) =>
+  players.flatMap((who, seat) => (me.value && who.player_id === me.value.player_id ? [seat] : []));
+
+/** @param {Table} table */
+export const emptySeats = ({ players }) =>
+  players.flatMap((who, seat) => (who.player_id || who.bot ? [] : [seat]));
+
+/** @param {Table} table */
+export const madeByMe = (table) => table.creator === me.value?.player_id;

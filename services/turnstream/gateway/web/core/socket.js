@@ -1,0 +1,70 @@
+/** A WebSocket that keeps itself connected. */
+
+import { API, token } from "./api.js";
+
+/** The server sends a heartbeat every three seconds. */
+const SILENCE_LIMIT = 10_000;
+const LONGEST_PAUSE = 4000;
+const SIGNED_OUT = 4401;
+
+/** @typedef {{onOpen: () => void, onFrame: (frame: any) => void, onLost: () => void}} Listener */
+
+export class Socket {
+  /** @type {WebSocket | undefined} */
+  #wire;
+  #listener;
+  #timer = 0;
+  #failures = 0;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    this.#connect();
+  }
+
+  /** @param {object} frame */
+  send(frame) {
+    if (this.#wire?.readyState === WebSocket.OPEN) this.#wire.send(JSON.stringify(frame));
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    if (!this.#wire) return;
+    Object.assign(this.#wire, { onopen: null, onmessage: null, onclose: null });
+    this.#wire.close();
+  }
+
+  #connect() {
+    const greeting = token.value;
+    const wire = new WebSocket(`${location.origin.replace("http", "ws")}${API}/ws`);
+    this.#wire = wire;
+    this.#expectNews();
+    wire.onopen = () => {
+      this.send({ type: "hello", token: greeting });
+      this.#listener.onOpen();
+    };
+    wire.onmessage = ({ data }) => {
+      this.#failures = 0;
+      this.#expectNews();
+      this.#listener.onFrame(JSON.parse(data));
+    };
+    wire.onclose = ({ code }) => {
+      this.#reconnect();
+      if (code === SIGNED_OUT && token.value === greeting) token.set(null);
+    };
+  }
+
+  /** A phone that slept, or changed its network, is never told that the socket is dead. */
+  #expectNews() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#reconnect(), SILENCE_LIMIT);
+  }
+
+  #reconnect() {
+    this.close();
+    this.#listener.onLost();
+    // Spread out, so that a server that comes back is not met by everyone at once.
+    const pause = Math.min(250 * 2 ** this.#failures++, LONGEST_PAUSE) * (0.5 + Math.random() / 2);
+    this.#timer = setTimeout(() => this.#connect(), pause);
+  }
+}

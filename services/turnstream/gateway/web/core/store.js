@@ -1,0 +1,62 @@
+/** Values that outlive a component, and values that outlive the page. */
+
+import { useLayoutEffect, useState } from "./preact.js";
+
+/** @template T */
+export class Store {
+  /** @type {Set<(value: T) => void>} */
+  #listeners = new Set();
+
+  /** @param {T} value */
+  constructor(value) {
+    this.value = value;
+  }
+
+  /** @param {T} value */
+  set(value) {
+    this.value = value;
+    for (const listener of [...this.#listeners]) listener(value);
+  }
+
+  /** @param {(value: T) => void} listener @returns {() => void} what ends the subscription */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+}
+
+/** @template T @param {Store<T>} store */
+export function useStore(store) {
+  const [, rerender] = useState({});
+  useLayoutEffect(() => store.subscribe(() => rerender({})), [store]);
+  return store.value;
+}
+
+/** @param {string} key @param {any} [otherwise] @returns {any} */
+export function recall(key, otherwise = null) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "null") ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+/** @param {string} key @param {unknown} value null forgets it */
+export function remember(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
+  } catch (error) {
+    // With storage full or switched off, play goes on until the page is closed.
+    console.warn(error);
+  }
+}
+
+/** A store that the browser keeps, and shares between its tabs.
+ * @template T @param {string} key @param {T} otherwise @returns {Store<T>} */
+export function keptStore(key, otherwise) {
+  const store = new Store(recall(key, otherwise));
+  store.subscribe((value) => remember(key, value));
+  addEventListener("storage", (event) => event.key === key && store.set(recall(key, otherwise)));
+  return store;
+}

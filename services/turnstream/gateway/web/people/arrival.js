@@ -1,0 +1,34 @@
+/** Links that carry an invitation or a player. */
+
+import { get, token } from "../core/api.js";
+import { t } from "../core/language.js";
+import { path, takeFragment } from "../core/router.js";
+import { me } from "../core/session.js";
+import { remember } from "../core/store.js";
+import { confirmed } from "../ui/dialog.js";
+import { complain, toast } from "../ui/toast.js";
+
+/** Takes the secret out of the address bar, and gives the token in it, if any. */
+export function readLink() {
+  if (!/^#(token|invite)=/.test(location.hash)) return null;
+  const carried = new URLSearchParams(takeFragment());
+  if (carried.has("invite")) remember("invite", carried.get("invite"));
+  path.set(location.pathname);
+  return carried.get("token");
+}
+
+/** Becomes the player of a private link, after asking if that would replace another.
+ * @param {string | null} carried */
+export async function becomeLinkedPlayer(carried) {
+  if (!carried) return;
+  try {
+    const other = await get("/me", { as: encodeURIComponent(carried) });
+    const current = me.value;
+    const replaces = current && current.player_id !== other.player_id;
+    if (replaces && !(await confirmed("switch", { from: current.name, to: other.name }))) return;
+    token.set(carried);
+    toast(t("account.welcome", other));
+  } catch (error) {
+    complain(error);
+  }
+}

@@ -1,0 +1,63 @@
+/** @import { LiveTable } from "./live.js" */
+
+import { request } from "../core/api.js";
+import { useWork } from "../core/hooks.js";
+import { ago, t } from "../core/language.js";
+import { html, useState } from "../core/preact.js";
+import { me, signUp } from "../core/session.js";
+import { NameFields } from "../people/name.js";
+import { Form } from "../ui/controls.js";
+import { SeatChip } from "../ui/seat.js";
+import { complain } from "../ui/toast.js";
+import { useFollowing } from "./story.js";
+
+const MESSAGE_LENGTH = 500;
+
+/** @param {{live: LiveTable}} props */
+function Composer({ live }) {
+  const [text, setText] = useState("");
+  const { busy, run } = useWork(complain);
+
+  /** @param {Event} event */
+  function send(event) {
+    event.preventDefault();
+    if (!text.trim()) return;
+    run(async () => {
+      live.hear([await request("POST", `/tables/${live.id}/chat`, { body: { text } })]);
+      setText((typed) => (typed.startsWith(text) ? typed.slice(text.length) : typed));
+    });
+  }
+
+  return html`<form class="ts-composer" onSubmit=${send}>
+    <input aria-label=${t("chat.message")} placeholder=${t("chat.message")} value=${text}
+      maxlength=${MESSAGE_LENGTH} autocomplete="off"
+      onInput=${(/** @type {any} */ event) => setText(event.target.value)} />
+    <button aria-busy=${busy}>${t("chat.send")}</button>
+  </form>`;
+}
+
+/** @param {{live: LiveTable}} props */
+export function Chat({ live }) {
+  const { chat, table } = live.value;
+  const following = useFollowing(chat.at(-1)?.id);
+  const messages = chat.map(({ id, player_id, name, text, at }) => {
+    const seat = table?.players.findIndex((who) => who.player_id === player_id) ?? -1;
+    const called = name ?? t("seat.erased");
+    return html`<div key=${id} class="ts-message" data-mine=${player_id === me.value?.player_id}>
+      <b>${seat < 0 ? html`<bdi>${called}</bdi>` : html`<${SeatChip} seat=${seat} name=${called} />`}</b>
+      <small>${ago(at)}</small>
+      <p dir="auto">${text}</p>
+    </div>`;
+  });
+  return html`<div class="ts-chat ts-scroll" role="log" aria-label=${t("tab.chat")} ...${following}>
+      ${chat.length ? messages : html`<p class="ts-empty">${t("chat.empty")}</p>`}
+    </div>
+    ${me.value && html`<${Composer} live=${live} />`}
+    ${
+      !me.value &&
+      table?.status !== "open" &&
+      html`<div class="ts-composer">
+        <${Form} quiet submit=${t("chat.join")} onSubmit=${signUp}><${NameFields} /><//>
+      </div>`
+    }`;
+}

@@ -1,0 +1,156 @@
+/** One table, kept in step with the server. */
+
+/** @import { GameEvent, Message, Moment, Move, Table, View } from "../core/types.js" */
+
+import { ApiError, command, get } from "../core/api.js";
+import { keepCommitment, keepReceipt } from "../core/evidence.js";
+import { host } from "../core/session.js";
+import { Socket } from "../core/socket.js";
+import { Store } from "../core/store.js";
+
+/** The entries after which the table's document has changed. */
+const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
+
+/**
+ * @typedef {object} Live
+ * @property {Table} [table]
+ * @property {View} [view]
+ * @property {GameEvent[]} events
+ * @property {Message[]} chat
+ * @property {number} skew the server's clock less this browser's
+ * @property {boolean} moving a move is on its way, or its outcome is
+ * @property {string} [trouble] "offline", or the code of the error that holds the table up
+ * @property {ApiError} [missing]
+ */
+
+/** @extends {Store<Live>} */
+export class LiveTable extends Store {
+  #socket;
+  #path;
+  #closed = false;
+  #acknowledged = 0;
+  #reading = false;
+  #readAgain = false;
+  /** The seat through whose eyes the events so far were seen. */
+  #eyes = /** @type {number | null} */ (null);
+
+  /** @param {string} id */
+  constructor(id) {
+    super({ events: [], chat: [], skew: 0, moving: false });
+    this.id = id;
+    this.#path = `/tables/${id}`;
+    this.#socket = new Socket({
+      onOpen: () => this.#catchUp(),
+      onFrame: (frame) => this.#take(frame),
+      onLost: () => this.#change({ trouble: "offline" }),
+    });
+  }
+
+  close() {
+    this.#closed = true;
+    this.#socket.close();
+  }
+
+  /** Sends a move, however long the server takes to come back. @param {Move} move @param {View} view */
+  async move(move, { version, seat }) {
+    if (this.value.moving) return;
+    this.#acknowledged = Infinity;
+    this.#change({ moving: true });
+    try {
+      const body = { move, expected_version: version, seat };
+      this.#acknowledged = (await command(`${this.#path}/moves`, body, Infinity)).version;
+    } catch (error) {
+      this.#acknowledged = 0;
+      throw error;
+    } finally {
+      this.#change({});
+    }
+  }
+
+  /** Any other write. @param {string} verb @param {object} [body] */
+  ask(verb, body) {
+    return command(`${this.#path}/${verb}`, body);
+  }
+
+  /** @param {Message[]} messages */
+  hear(messages) {
+    const byId = new Map([...this.value.chat, ...messages].map((one) => [one.id, one]));
+    this.#change({ chat: [...byId.values()].sort((one, other) => one.at - other.at) });
+  }
+
+  /** @param {Partial<Live>} news */
+  #change(news) {
+    const next = { ...this.value, ...news };
+    this.set({ ...next, moving: next.moving && (next.view?.version ?? 0) < this.#acknowledged });
+  }
+
+  #watch(after = this.value.events.at(-1)?.version ?? 0) {
+    this.#socket.send({ type: "watch", table_id: this.id, after });
+  }
+
+  async #catchUp() {
+    const wasAway = this.value.trouble === "offline";
+    this.#watch();
+    if (!(await this.#readTable())) return;
+    this.hear((await this.#read(`${this.#path}/chat`))?.items ?? []);
+    const upgraded = wasAway && (await this.#read("/host"));
+    if (upgraded && upgraded.version !== host.value?.version) this.#reloadWhenIdle();
+  }
+
+  /** A new server comes with a new client. */
+  #reloadWhenIdle() {
+    const busy = this.value.moving || document.querySelector("input:focus, dialog[open]");
+    if (this.#closed) return;
+    if (busy) setTimeout(() => this.#reloadWhenIdle(), 1000);
+    else location.reload();
+  }
+
+  /** Gives undefined in an outage, since the socket's return sets off another read.
+   * @param {string} path */
+  async #read(path) {
+    try {
+      return await get(path);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (error.status === 404) this.#change({ missing: error });
+    }
+  }
+
+  /** One read at a time, however many are asked for meanwhile. */
+  async #readTable() {
+    this.#readAgain = true;
+    if (this.#reading) return true;
+    this.#reading = true;
+    while (this.#readAgain && !this.#closed) {
+      this.#readAgain = false;
+      const table = await this.#read(this.#path);
+      if (!table) continue;
+      keepCommitment(table);
+      this.#change({ table, skew: table.now - Date.now() });
+    }
+    this.#reading = false;
+    return !this.value.missing;
+  }
+
+  /** @param {any} frame */
+  #take(frame) {
+    if (frame.type === "update") this.#update(frame);
+    if (frame.type === "chat") this.hear([frame.message]);
+    if (frame.type === "rematch") this.#readTable();
+    if (frame.type === "error") this.#change({ trouble: frame.code });
+  }
+
+  /** @param {Moment} update */
+  #update({ version, hash, events, view }) {
+    const { table, trouble, events: known } = this.value;
+    const from = events[0]?.version ?? version + 1;
+    // At a shared screen, the story so far may hold the last seat's secrets.
+    if (view.seat !== this.#eyes && from > 1) return this.#watch(0);
+    this.#eyes = view.seat;
+    if (view.seat !== null && view.status === "playing") keepReceipt(this.id, hash);
+    const story = [...known.filter((event) => event.version < from), ...events];
+    this.#change({ view, events: story, trouble: undefined });
+    const changed = events.some((event) => CHANGES_TABLE.test(event.type));
+    if (changed || trouble || table?.settings.clock_seconds) this.#readTable();
+  }
+}

@@ -1,0 +1,66 @@
+/** The panel with a running table's seats, standing orders, clocks and resignation. */
+
+/** @import { Scene } from "./board.js" */
+/** @import { LiveTable } from "./live.js" */
+
+import { t } from "../core/language.js";
+import { html } from "../core/preact.js";
+import { madeByMe } from "../core/seats.js";
+import { host, publicLink } from "../core/session.js";
+import { Action, CopyBox } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { Choices } from "./rules.js";
+import { Seats } from "./seating.js";
+
+/** @typedef {{live: LiveTable, scene: Scene}} Props */
+
+/** @param {Props} props */
+function StandingOrders({ live, scene: { game, view } }) {
+  if (!game.info.standing_orders.length) return null;
+  return html`<section class="ts-orders">
+    <h3>${t("orders.title")}</h3>
+    <small>${t("orders.help")}</small>
+    ${game.info.standing_orders.map((order) => {
+      const active = view.orders?.includes(order) ?? false;
+      return html`<${Action} role="switch" aria-checked=${active}
+        does=${() => live.ask("orders", { order, active: !active })}>${game.label("order", order)}<//>`;
+    })}
+  </section>`;
+}
+
+/** @param {Props} props */
+export function Manage({ live, scene }) {
+  const { game, table, view, names } = scene;
+  const playing = view.status === "playing";
+  const holder = playing && view.seat !== null ? table.players[view.seat] : null;
+  const resign = async () =>
+    (await confirmed("resign", { name: names[view.seat ?? 0] })) && live.ask("resign");
+
+  return html`<div class="ts-manage ts-scroll" tabindex="0">
+    <${Seats} live=${live} table=${table} />
+    ${holder && !holder.bot && html`<${StandingOrders} live=${live} scene=${scene} />`}
+    <div class="ts-row">
+      ${
+        playing &&
+        html`<a class="ts-button" href="/tables/${live.id}/replay">${t("replay.look_back")}</a>`
+      }
+      ${
+        playing &&
+        madeByMe(table) &&
+        table.settings.clock_seconds &&
+        !table.paused &&
+        html`<${Action} does=${() => live.ask("pause")}>${t("clock.pause")}<//>`
+      }
+      ${holder && !holder.resigned && html`<${Action} does=${resign}>${t("seat.resign")}<//>`}
+    </div>
+    <section>
+      <h3>${t("table.link")}</h3>
+      <${CopyBox} label=${t("table.link")} text=${publicLink(`/tables/${live.id}`)} />
+    </section>
+    <section>
+      <h3>${t("choices.title")}</h3>
+      <${Choices} game=${game} table=${table} />
+    </section>
+    ${playing && html`<small>${t("table.forgotten", { days: Math.ceil(host.value?.abandon_after_days ?? 0) })}</small>`}
+  </div>`;
+}

@@ -1,0 +1,63 @@
+/** @import { Game } from "../core/games.js" */
+
+import { token } from "../core/api.js";
+import { useGame } from "../core/games.js";
+import { notify, refreshInbox, tableInView } from "../core/inbox.js";
+import { html, useEffect, useMemo } from "../core/preact.js";
+import { seatNames } from "../core/seats.js";
+import { useStore } from "../core/store.js";
+import { Loading } from "../ui/controls.js";
+import { useTitle } from "../ui/title.js";
+import { Trouble } from "./banners.js";
+import { LiveTable } from "./live.js";
+import { Playing } from "./playing.js";
+import { WaitingRoom } from "./waiting.js";
+
+/** Tells the title and the browser when this table wants the player.
+ * @param {LiveTable} live @param {Game | undefined} game */
+function useAttention(live, game) {
+  useEffect(() => {
+    let last = live.value.view;
+    const look = () => {
+      const { view } = live.value;
+      const myTurn = Boolean(view?.legal.length);
+      if (tableInView.value?.myTurn !== myTurn) tableInView.set({ id: live.id, myTurn });
+      if (game && view && last && view.seat !== null) {
+        if (myTurn && !last.legal.length) notify("your_turn", live.id, game.name);
+        if (view.result && !last.result) notify("game_over", live.id, game.name);
+      }
+      last = view;
+    };
+    look();
+    const stop = live.subscribe(look);
+    return () => {
+      stop();
+      tableInView.set(null);
+    };
+  }, [live, game]);
+}
+
+/** @param {{id: string}} props */
+export function TablePage({ id }) {
+  const live = useMemo(() => new LiveTable(id), [id, useStore(token)]);
+  useEffect(
+    () => () => {
+      live.close();
+      refreshInbox();
+    },
+    [live],
+  );
+  const { table, view, missing, trouble } = useStore(live);
+  const { data, error } = useGame(table);
+  useTitle(data?.game.name);
+  useAttention(live, data?.game);
+
+  if (table && data && table.status === "open") {
+    return html`<${WaitingRoom} live=${live} table=${table} game=${data.game} />`;
+  }
+  if (table && data && view && view.status !== "open") {
+    return html`<${Playing} live=${live} scene=${{ ...data, table, view, names: seatNames(table) }} />`;
+  }
+  if (trouble && !missing) return html`<div class="ts-page"><${Trouble} live=${live} /></div>`;
+  return html`<${Loading} error=${missing ?? error} />`;
+}

@@ -1,0 +1,61 @@
+/** @import { Game } from "../core/games.js" */
+/** @import { Table } from "../core/types.js" */
+
+import { duration, t } from "../core/language.js";
+import { html } from "../core/preact.js";
+import { valueInWords } from "../core/template.js";
+
+/** @param {Game} game @param {string} name @param {unknown} value */
+export function optionValue(game, name, value) {
+  const plain = typeof value === "boolean" ? t(`option.${value}`) : valueInWords(value);
+  return game.texts[`option.${name}.${value}`] ?? plain;
+}
+
+/** What was chosen when the table was made. @param {{game: Game, table: Table}} props */
+export function Choices({ game, table }) {
+  const { settings, options, custom_cards, played_on_from: origin } = table;
+  const yesOrNo = (/** @type {boolean} */ value) => t(`option.${value}`);
+  const mayBeRated = settings.rated && !(settings.hot_seat || custom_cards || origin);
+  const rated =
+    table.status === "open" ? mayBeRated && !table.players.some((who) => who.bot) : table.rated;
+  const rows = [
+    ...Object.entries(options).map(([name, value]) => [
+      game.label("option", name),
+      optionValue(game, name, value),
+    ]),
+    (custom_cards || game.info.stand_in_cards) && [
+      game.label("option", "cards"),
+      t(custom_cards ? "cards.custom" : "cards.stand_in"),
+    ],
+    [
+      t("setting.clock"),
+      settings.clock_seconds ? duration(settings.clock_seconds) : t("setting.clock.none"),
+    ],
+    [t("setting.undo"), yesOrNo(settings.undo)],
+    [t("setting.rated"), yesOrNo(rated)],
+    [t("setting.public"), t(`setting.public.${settings.public}`)],
+    settings.hot_seat && [t("setting.hot_seat"), yesOrNo(true)],
+    origin && [
+      t("choices.origin"),
+      html`<a href="/tables/${origin[0]}/replay?at=${origin[1]}">${t("choices.origin.link")}</a>`,
+    ],
+  ];
+  return html`<dl class="ts-choices">
+    ${rows.map((row) => row && html`<div><dt>${row[0]}</dt><dd>${row[1]}</dd></div>`)}
+  </dl>`;
+}
+
+/** @param {{game: Game}} props */
+export function Rules({ game }) {
+  const chapters = [];
+  for (let n = 1; `rules.${n}.title` in game.texts; n++) {
+    const paragraphs = (game.texts[`rules.${n}.body`] ?? "").split("\n");
+    chapters.push(html`<details open=${n === 1}>
+      <summary>${game.texts[`rules.${n}.title`]}</summary>
+      ${paragraphs.map((text) => html`<p>${text}</p>`)}
+    </details>`);
+  }
+  return html`<div class="ts-rules ts-scroll" tabindex="0">
+    ${chapters.length ? chapters : html`<p class="ts-empty">${t("rules.none")}</p>`}
+  </div>`;
+}

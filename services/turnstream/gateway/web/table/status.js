@@ -1,0 +1,71 @@
+/** The line that says whose turn it is and what is asked. */
+
+/** @import { Scene } from "./board.js" */
+/** @import { Live } from "./live.js" */
+
+import { duration, t, together } from "../core/language.js";
+import { html, useEffect, useState } from "../core/preact.js";
+import { mySeats } from "../core/seats.js";
+import { Icon } from "../ui/icon.js";
+import { SeatChip } from "../ui/seat.js";
+import { askBoard } from "./board.js";
+
+const URGENT_SECONDS = 20;
+
+/** @param {Scene} scene */
+function headline({ view, table, names }) {
+  const called = (/** @type {number[]} */ seats) => together(seats.map((seat) => names[seat]));
+  if (view.result) {
+    const winners = view.result.standings.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
+    return t(winners.length > 1 ? "status.winners" : "status.winner", { names: called(winners) });
+  }
+  if (view.status === "abandoned") return t("status.abandoned");
+  if (view.legal.length && mySeats(table).length === 1) return t("status.your_turn");
+  if (!view.to_move.length) return t("status.dealing");
+  return t(view.to_move.length > 1 ? "status.turns" : "status.turn", {
+    names: called(view.to_move),
+  });
+}
+
+/** @param {{scene: Scene, discreet?: boolean}} props `discreet` leaves out what a seat is asked */
+export function StatusLine({ scene, discreet }) {
+  const { view } = scene;
+  const playing = view.status === "playing";
+  const own = playing && !discreet ? askBoard(scene, "prompt") : "";
+  const prompt = own ?? (view.legal.length ? t("status.choose") : "");
+  return html`<p class="ts-status-line" role="status">
+    ${view.result && html`<${Icon} name="crown" />`}
+    ${playing && view.to_move.map((seat) => html`<${SeatChip} seat=${seat} />`)}
+    <b>${headline(scene)}</b> <span>${prompt}</span>
+  </p>`;
+}
+
+/** @param {number} seconds */
+function countdown(seconds) {
+  const [days, hours, minutes] = [86_400, 3600, 60].map((size) => Math.floor(seconds / size));
+  if (!hours) return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+  const parts = days ? [days * 86_400, (hours % 24) * 3600] : [hours * 3600, (minutes % 60) * 60];
+  return parts
+    .filter(Boolean)
+    .map((part) => duration(part, "narrow"))
+    .join(" ");
+}
+
+/** The viewer's own clock, or else that of whoever has the least time. @param {Live} props */
+export function Clock({ table, view, skew }) {
+  const [, tick] = useState(0);
+  const running = view?.to_move.flatMap((seat) => table?.deadlines?.[seat] ?? []) ?? [];
+  const deadline = table?.deadlines?.[view?.seat ?? -1] ?? Math.min(...running);
+  const shown = running.length > 0 && !table?.paused;
+  useEffect(() => {
+    if (!shown) return;
+    const timer = setInterval(() => tick(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, [shown]);
+  if (!shown) return null;
+  const seconds = Math.max(0, Math.round((deadline - skew - Date.now()) / 1000));
+  const urgent = seconds <= URGENT_SECONDS;
+  return html`<span class="ts-clock" role="timer" aria-label=${t("clock.left")} data-urgent=${urgent}>
+    <${Icon} name=${urgent ? "warning" : "clock"} />${countdown(seconds)}
+  </span>`;
+}

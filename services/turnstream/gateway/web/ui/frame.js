@@ -1,0 +1,97 @@
+/** What surrounds every page. */
+
+import { loadGames } from "../core/games.js";
+import { useLoad } from "../core/hooks.js";
+import { myTables, notices, readUpTo, tableInView, tablesAwaitingMe } from "../core/inbox.js";
+import { ago, chooseLanguage, LANGUAGES, language, t } from "../core/language.js";
+import { html, useEffect, useState } from "../core/preact.js";
+import { path } from "../core/router.js";
+import { me } from "../core/session.js";
+import { keptStore, useStore } from "../core/store.js";
+import { Dialog } from "./dialog.js";
+import { Icon } from "./icon.js";
+
+const NOTICES_SHOWN = 20;
+
+const theme = keptStore("theme", "auto");
+const applyTheme = () => document.documentElement.setAttribute("data-theme", theme.value);
+theme.subscribe(applyTheme);
+applyTheme();
+
+/** @param {{onClose: () => void}} props */
+function Inbox({ onClose }) {
+  const items = useStore(notices);
+  const [readBefore] = useState(readUpTo.value);
+  const games = useLoad(loadGames, []).data;
+  useEffect(() => readUpTo.set(Math.max(readBefore, items[0]?.at ?? 0)), [items]);
+  return html`<${Dialog} title=${t("inbox.title")} onClose=${onClose}>
+    ${!items.length && html`<p class="ts-empty">${t("inbox.empty")}</p>`}
+    <ul class="ts-notices">
+      ${items.slice(0, NOTICES_SHOWN).map(
+        ({ id, type, table_id, ruleset, at }) => html`<li key=${id}>
+          <a href="/tables/${table_id}" onClick=${onClose}>
+            <b>${t(`notice.${type}`)}</b>
+            ${at > readBefore && html`<span class="ts-tag ts-lit">${t("inbox.new")}</span>`}
+            <small>${games?.find((game) => game.info.id === ruleset)?.name} · ${ago(at)}</small>
+          </a>
+        </li>`,
+      )}
+    </ul>
+    <a href="/me" onClick=${onClose}>${t("inbox.settings")}</a>
+  <//>`;
+}
+
+function Bell() {
+  const [open, setOpen] = useState(false);
+  const [read, shown] = [useStore(readUpTo), useStore(tableInView)];
+  const unread = useStore(notices).filter(
+    ({ at, table_id }) => at > read && table_id !== shown?.id,
+  );
+  const count = new Set(unread.map((notice) => notice.table_id)).size;
+  return html`<button class="ts-bare" aria-label=${t("inbox.label", { count })} onClick=${() => setOpen(true)}>
+      <${Icon} name="bell" />${count > 0 && html`<span class="ts-count">${count}</span>`}
+    </button>
+    ${open && html`<${Inbox} onClose=${() => setOpen(false)} />`}`;
+}
+
+function NextTable() {
+  useStore(myTables);
+  useStore(tableInView);
+  const { others } = tablesAwaitingMe();
+  if (!others.length || path.value === "/") return null;
+  return html`<a class="ts-tag ts-lit" href="/tables/${others[0].table_id}">
+    ${t("title.turn", { count: others.length })}
+  </a>`;
+}
+
+export function Header() {
+  const player = me.value;
+  return html`<header class="ts-header">
+    <button class="ts-skip" onClick=${() => document.querySelector("main")?.focus()}>${t("nav.skip")}</button>
+    <a class="ts-brand" href="/"><img src="/static/icon.svg" alt="" /><span>Turnstream</span></a>
+    <nav aria-label=${t("nav.label")}>
+      <${NextTable} />
+      <a class="ts-bare" href="/leaderboards" title=${t("nav.leaderboards")}>
+        <${Icon} name="crown" /><span class="ts-wordy">${t("nav.leaderboards")}</span>
+      </a>
+      ${player && html`<${Bell} />`}
+      <a class="ts-bare" href="/me" title=${t("nav.me")}>
+        <${Icon} name="person" /><bdi class="ts-wordy">${player?.name ?? t("nav.sign_up")}</bdi>
+      </a>
+    </nav>
+  </header>`;
+}
+
+export function Footer() {
+  return html`<footer class="ts-footer">
+    <a href="/logs">${t("nav.logs")}</a>
+    <select aria-label=${t("nav.language")} value=${language.value}
+      onChange=${(/** @type {any} */ event) => chooseLanguage(event.target.value)}>
+      ${Object.entries(LANGUAGES).map(([code, name]) => html`<option value=${code} lang=${code}>${name}</option>`)}
+    </select>
+    <select aria-label=${t("nav.theme")} value=${useStore(theme)}
+      onChange=${(/** @type {any} */ event) => theme.set(event.target.value)}>
+      ${["auto", "light", "dark"].map((name) => html`<option value=${name}>${t(`theme.${name}`)}</option>`)}
+    </select>
+  </footer>`;
+}

@@ -1,0 +1,25 @@
+/** The page's title, which counts the tables that wait for the player. */
+
+import { myTables, tableInView, tablesAwaitingMe } from "../core/inbox.js";
+import { t } from "../core/language.js";
+import { useEffect } from "../core/preact.js";
+
+let subject = "";
+
+/** Not through a render: those of a tab in the background may be put off. */
+function write() {
+  const { count } = tablesAwaitingMe();
+  const parts = [count && t("title.turn", { count }), subject, "Turnstream"];
+  document.title = parts.filter(Boolean).join(" · ");
+}
+
+myTables.subscribe(write);
+tableInView.subscribe(write);
+
+/** @param {string | undefined} text */
+export function useTitle(text) {
+  useEffect(() => {
+    subject = text ?? "";
+    write();
+  });
+}
