@@ -83,4 +83,6 @@ class Parcel(Struct, frozen=True, array_like=True):
     channel: Literal["email", "webhook"]
     notice: Notice | None
     """None for the mail that asks to confirm an address."""
+    asked_at: int = 0
+    """For that mail: which request it answers. A later one makes it void."""
     failures: int = 0

@@ -40,7 +40,7 @@ class Post:
         player_id, notice = parcel.player_id, parcel.notice
         email, webhook = await channels.of_player(self._redis, player_id)
         if notice is None:
-            if self._mailer and email and not email.confirmed:
+            if self._mailer and email and not email.confirmed and email.asked_at == parcel.asked_at:
                 await self._mailer.ask_to_confirm(player_id, email)
             return None
         info = (await self._logs.infos([notice.table_id], partial=True)).get(notice.table_id)

@@ -76,7 +76,7 @@ async def set_email(caller: Caller, data: n.NewEmail) -> n.EmailDocument:
                 raise Rejected(429, "too_many_mails", detail)
     await channels.set_email(redis, player_id, email)
     if not email.confirmed:
-        await Outbox(redis, 0).post(n.Parcel(player_id, "email", None), now_ms())
+        await Outbox(redis, 0).post(n.Parcel(player_id, "email", None, email.asked_at), now_ms())
     return n.EmailDocument(address, email.confirmed)
 
 

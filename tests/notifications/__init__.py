@@ -1,0 +1,1 @@
+"""Inboxes, mail and webhooks."""
