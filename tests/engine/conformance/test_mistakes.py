@@ -2,9 +2,10 @@ import sys
 import types
 
 import pytest
+from msgspec.structs import replace
 
 from tests.fixtures import broken
-from tests.fixtures.bids import RULES, Burn
+from tests.fixtures.bids import RULES, Bids, Burn, Burnt
 from turnstream.engine.conformance import Case, assert_conforms, check_game, reproduce
 from turnstream.engine.conformance.shrink import shrink
 from turnstream.engine.conformance.walk import Walker
@@ -25,6 +26,19 @@ def test_the_kit_finds(name):
 def test_cards_that_are_shown_and_leave_the_game_raise_no_alarm():
     report = check_game(RULES, games=60, stride=1)
     assert (report.findings, report.configurations, report.games) == ((), 4, 60)
+
+
+def test_a_hint_that_the_game_declares_raises_no_alarm():
+    class ScoresAHighCardBurntUnseen(Bids):
+        def evolve(self, state, event):
+            if isinstance(event, Burnt) and event.card > 7:
+                state = replace(state, scores=tuple(score + 1 for score in state.scores))
+            return super().evolve(state, event)
+
+        def redact(self, event, seat):
+            return None if isinstance(event, Burnt) else super().redact(event, seat)
+
+    assert check(ScoresAHighCardBurntUnseen()).findings == ()
 
 
 def test_a_finding_gives_the_shortest_game_and_it_can_be_played_again():

@@ -11,8 +11,7 @@ from turnstream.engine.conformance.recorded import replay_recorded
 from turnstream.engine.conformance.shrink import shrink
 from turnstream.engine.conformance.steps import replay
 from turnstream.engine.conformance.walk import Walker
-from turnstream.engine.options import resolve_options
-from turnstream.engine.ruleset import AnyRuleset, Refusal
+from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.testing import Position
 
 __all__ = ["Case", "Check", "Finding", "Report", "assert_conforms", "check_game", "reproduce"]

@@ -99,8 +99,11 @@ class Observer:
         sent, sent_other = self._sent(real.after), self._sent(other.after)
         revealing = [event for event in real.events + other.events if rules.reveals(event)]
         if told == told_other:
-            # An event such as "the top card is turned" may leave it to the view to show the card.
-            if sent == sent_other or any(rules.redact(e, self.seat) == e for e in revealing):
+            # An event that `reveals` may leave it to the view to show what was hidden before. But
+            # a draw or a choice that the event itself blanks out must not be in the view.
+            if not same_choice_and_chance:
+                revealing = [e for e in revealing if rules.redact(e, self.seat) == e]
+            if sent == sent_other or revealing:
                 return None
             return (
                 f"the events hide what is then sent ({contrast(sent, sent_other)}):"
