@@ -13,6 +13,7 @@ _REMEMBERED_MS = 10_000
 
 # Times are Redis's own, so that the hosts' clocks need not agree.
 _NOW = "local t = redis.call('TIME') local now = t[1] * 1000 + math.floor(t[2] / 1000)"
+_TIME = Script(f"#!lua flags=no-writes\n{_NOW} return now")
 _BEAT = Script(f"""#!lua flags=allow-oom
 {_NOW}
 redis.call('ZADD', KEYS[1], now, ARGV[1])
@@ -118,3 +119,8 @@ async def position(redis: Connection, partition: int, service: str) -> str:
     """Where a service goes on in its command stream."""
     stored = await redis.client.hget(keys.positions(partition), service)
     return str(stored.decode()) if stored else "0-0"
+
+
+async def redis_time(redis: Connection) -> int:
+    """In milliseconds, by the clock that gives stream entries their ids."""
+    return int(await redis.run(_TIME, (keys.MEMBERS,)))

@@ -69,13 +69,24 @@ def _socket_path(data: Path) -> Path:
     return private / f"{hashlib.sha256(os.fsencode(data)).hexdigest()[:16]}.sock"
 
 
+def _url(socket: Path) -> str:
+    return f"unix://{quote(str(socket))}"
+
+
+def url_in(data: Path) -> str:
+    """The URL of the private server of a running `up`. Raises `BadInput`."""
+    if not (socket := _socket_path(data)).exists():
+        raise BadInput(f"no server is running in {data}; give --data DIR or --redis URL")
+    return _url(socket)
+
+
 class PrivateRedis:
     """A server on a Unix socket, which has every write on disk before it answers."""
 
     def __init__(self, data: Path) -> None:
         self._files = data / "redis"
         self._socket = _socket_path(data)
-        self.url = f"unix://{quote(str(self._socket))}"
+        self.url = _url(self._socket)
         self._process: subprocess.Popen[bytes] | None = None
         self._lifeline: list[int] = []
         _close_in_forks(self._lifeline)

@@ -20,6 +20,14 @@ _COMMANDS = {
     "new-game": "authoring:new_game",
     "check-game": "authoring:check_game",
     "rebuild": "rebuild:rebuild",
+    "load": "load:load",
+    "status": "operate.status:status",
+    "table": "operate.tables:app",
+    "dead-letters": "operate.dead_letters:app",
+    "players": "operate.players:app",
+    "audit-all": "operate.audit_all:audit_all",
+    "backup": "operate.backups:backup",
+    "restore": "operate.backups:restore",
 }
 _READ_THE_ENVIRONMENT = ("up", "service", "rebuild")
 

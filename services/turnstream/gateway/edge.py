@@ -12,6 +12,7 @@ from turnstream.gateway import input, problems
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.gateway.sockets import converse
+from turnstream.gateway.system_metrics import SystemMetrics
 from turnstream.runtime.dispatcher import NO_REDIS
 from turnstream.runtime.http import respond
 
@@ -68,6 +69,7 @@ class Edge:
     def __init__(self, gateway: Gateway, app: Any) -> None:
         self._gateway = gateway
         self._app = app
+        self._system = SystemMetrics(gateway.redis)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "websocket":
@@ -97,7 +99,7 @@ class Edge:
                 await self._require_ready()
                 await respond(send, 200, b"ok\n", "text/plain")
             case "/metrics":
-                body = prometheus_client.generate_latest()
+                body = prometheus_client.generate_latest() + await self._system.render()
                 await respond(send, 200, body, prometheus_client.CONTENT_TYPE_LATEST)
             case _ if scope["method"] in ("GET", "HEAD"):
                 await self._app(scope, receive, send)

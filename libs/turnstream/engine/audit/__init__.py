@@ -26,8 +26,10 @@ def audit(
     *,
     key: str | Sequence[str] | None = None,
     receipts: Sequence[str] = (),
+    so_far: bool = False,
 ) -> Verdict:
-    """`key` is the host's public key, or each one that it has used.
+    """`key` is the host's public key, or each one that it has used. With `so_far`, an operator's
+    export of a running game passes if every entry in it is sound.
 
     Raises `BadInput` for a malformed key or receipt, and as `rules_for` does.
     """
@@ -52,9 +54,9 @@ def audit(
         table = rerun(rules, parsed, header_hash)
         if forged:
             raise forged
-        if not parsed.seal:
+        if not (parsed.seal or so_far):
             raise Flaw(table.version + 1, "the log is not sealed; every entry so far is sound")
-        if not table.sealed:
+        if parsed.seal and not table.sealed:
             raise Flaw(table.version + 1, "it is missing: the log is sealed before the game's end")
         verdict.status, verdict.result = table.status, table.result
     except Flaw as flaw:

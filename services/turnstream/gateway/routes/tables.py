@@ -14,6 +14,7 @@ from turnstream.contracts.frames import RematchFrame
 from turnstream.contracts.tables import SESSIONS
 from turnstream.gateway.caller import Caller, Key, Visit
 from turnstream.gateway.summaries import document, rematch_of
+from turnstream.runtime import accounts
 
 
 async def _new_id(caller: Visit, key: str | None) -> str:
@@ -24,10 +25,17 @@ async def _new_id(caller: Visit, key: str | None) -> str:
     return await caller.gateway.new_table_id(salt and f"{salt} {key}")
 
 
+async def _require_room(caller: Visit, table_id: str) -> None:
+    gateway, player_id = caller.gateway, caller.me.player_id
+    most = gateway.settings.max_tables_per_player
+    await accounts.require_room(gateway.redis, player_id, table_id, most)
+
+
 async def _create(caller: Visit, table_id: str, wish: c.CreateTable) -> None:
     seconds, shortest = wish.settings.clock_seconds, caller.gateway.settings.shortest_clock
     if seconds and seconds < shortest:
         raise Rejected(422, "bad_option", f"a clock needs at least {shortest} seconds")
+    await _require_room(caller, table_id)
     await caller.gateway.dispatcher.ask(table_id, wish, caller.me.player_id, service=SESSIONS)
 
 
@@ -99,6 +107,7 @@ async def table(caller: Caller, table_id: FromPath[str]) -> TableDocument:
 async def join(
     caller: Caller, table_id: FromPath[str], data: api.WithNonce, key: Key = None
 ) -> SeatAnswer:
+    await _require_room(caller, table_id)
     return SeatAnswer(await caller.command(table_id, c.Join(data.nonce), key))
 
 

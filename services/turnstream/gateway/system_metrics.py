@@ -1,0 +1,58 @@
+"""Metrics of the whole system, which every gateway reports beside its own.
+
+A service that is down cannot report its own lag, so it is read from Redis.
+"""
+
+import time
+from collections.abc import Iterator
+
+from prometheus_client import generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+
+from turnstream.eventlog.connection import OUTAGE, Connection
+from turnstream.eventlog.survey import Survey, survey
+
+_FRESH_SECONDS = 2
+
+
+class SystemMetrics:
+    def __init__(self, redis: Connection) -> None:
+        self._redis = redis
+        self._survey: Survey | None = None
+        self._fresh_until = 0.0
+
+    async def render(self) -> bytes:
+        if time.monotonic() > self._fresh_until:
+            self._fresh_until = time.monotonic() + _FRESH_SECONDS
+            try:
+                self._survey = await survey(self._redis)
+            except OUTAGE:
+                self._survey = None
+        return generate_latest(self)
+
+    def collect(self) -> Iterator[Metric]:
+        found = self._survey
+        yield GaugeMetricFamily("turnstream_redis_up", "Whether Redis answers.", found is not None)
+        if found is None:
+            return
+        yield CounterMetricFamily("turnstream_system_moves", "Moves at all tables.", found.moves)
+        yield CounterMetricFamily("turnstream_system_tables", "Tables made.", found.tables)
+        yield GaugeMetricFamily("turnstream_partitions", "The partition count.", found.partitions)
+        yield GaugeMetricFamily("turnstream_dead_letters", "Dead letters.", found.dead_letters)
+        yield GaugeMetricFamily(
+            "turnstream_stopped_tables", "Tables that a fault has stopped.", found.stopped_tables
+        )
+        workers, unheld, lag = (
+            GaugeMetricFamily(f"turnstream_{name}", text, labels=["service"])
+            for name, text in (
+                ("workers", "Live processes."),
+                ("partitions_unheld", "Partitions that no worker holds."),
+                ("consumer_lag_seconds", "The age of the oldest message not yet dealt with."),
+            )
+        )
+        for service in found.services:
+            workers.add_metric([service.name], len(service.workers))
+            if service.holders:
+                unheld.add_metric([service.name], service.holders.count(None))
+                lag.add_metric([service.name], service.lag_seconds)
+        yield from (workers, unheld, lag)
