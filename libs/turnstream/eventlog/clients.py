@@ -8,7 +8,7 @@ from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
 from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.connection import Connection, SSLConnection
 from redis.asyncio.retry import Retry
-from redis.asyncio.sentinel import Sentinel, SentinelManagedConnection, SentinelManagedSSLConnection
+from redis.asyncio.sentinel import MasterNotFoundError, Sentinel, SentinelManagedConnection
 from redis.backoff import NoBackoff
 
 from turnstream.eventlog.addresses import Address, Host
@@ -44,6 +44,26 @@ def _cancellable(base: type) -> Any:
                     raise asyncio.CancelledError
 
     return Cancellable
+
+
+def read_hello(reply: list[Any]) -> dict[str, str]:
+    pairs = zip(reply[::2], reply[1::2], strict=True)
+    return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
+
+
+class _ToMasterOnly(SentinelManagedConnection):
+    """Just after a failover, a sentinel may still name the old master, which is a replica now."""
+
+    async def connect_to(self, address: Host) -> None:
+        await super().connect_to(address)  # type: ignore[no-untyped-call]
+        await self.send_command("HELLO")
+        if read_hello(await self.read_response())["role"] != "master":
+            await self.disconnect()
+            raise MasterNotFoundError("the sentinels name a server that is no master")
+
+
+class _ToMasterOnlyByTls(_ToMasterOnly, SSLConnection):
+    pass
 
 
 def _uses_tls(address: Address) -> bool:
@@ -88,7 +108,7 @@ def sentinel_clients(address: Address) -> tuple[Any, Any]:
         "socket_connect_timeout": _SENTINEL_TIMEOUT,
         "max_connections": _COMMON["max_connections"],
     }
-    managed = SentinelManagedSSLConnection if tls else SentinelManagedConnection
+    managed = _ToMasterOnlyByTls if tls else _ToMasterOnly
     options["connection_class"] = _cancellable(managed)
     sentinels = Sentinel(address.hosts, sentinel_kwargs=for_sentinels)
     return sentinels.master_for(address.master, **options), sentinels

@@ -24,6 +24,11 @@ _REDIRECTIONS = 20
 _MIGRATION_PAUSE = 0.05
 
 
+def describe(error: BaseException) -> str:
+    """For a log line. The `repr` of redis-py's errors leaves their message out."""
+    return f"{type(error).__name__}: {error}"
+
+
 class NotReplicated(errors.RedisError):
     """The master has a write that too few replicas have: it may survive a failover, or not."""
 
@@ -38,9 +43,7 @@ class Script:
 
 async def _hello(server: Any) -> dict[str, str]:
     """A server's `version`, `mode` and `role`. Unlike INFO, no ACL can forbid this."""
-    reply = await server.execute_command("HELLO")
-    pairs = zip(reply[::2], reply[1::2], strict=True)
-    return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
+    return clients.read_hello(await server.execute_command("HELLO"))
 
 
 class Connection:
@@ -122,7 +125,7 @@ class Connection:
                     checked = time.monotonic()
 
     async def _require_master(self, server: Any) -> None:
-        """Only a cluster leaves the clients of a demoted master connected."""
+        """Sentinel disconnects the clients of a master that it demotes. A cluster does not."""
 
     async def close(self) -> None:
         await self.client.aclose()
@@ -183,6 +186,7 @@ class ClusterConnection(Connection):
 
     async def _require_master(self, server: Any) -> None:
         if (await _hello(server))["role"] != "master":
+            # Its messages would still come, but publishers would count no listener.
             raise ConnectionError("the channel's node is no longer a master")
 
     async def close(self) -> None:

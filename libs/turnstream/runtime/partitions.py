@@ -11,7 +11,7 @@ import structlog
 
 from turnstream.eventlog import leases
 from turnstream.eventlog.commit import Fenced
-from turnstream.eventlog.connection import OUTAGE
+from turnstream.eventlog.connection import OUTAGE, describe
 from turnstream.eventlog.leases import Lease, Roster
 from turnstream.runtime import metrics
 from turnstream.runtime.service import BEAT_SECONDS, Service, every, together
@@ -78,7 +78,7 @@ async def _hold(service: Service, lease: Lease, serve: Serve) -> None:
     except Fenced:
         log.info("partition lost", **where)
     except OUTAGE as error:
-        log.warning("partition interrupted", error=repr(error), **where)
+        log.warning("partition interrupted", error=describe(error), **where)
     except Exception:
         log.exception("partition failed", **where)
         await asyncio.sleep(_AFTER_BUG_SECONDS)

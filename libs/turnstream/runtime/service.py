@@ -14,7 +14,7 @@ from faststream import FastStream
 
 from turnstream.contracts.tables import SESSIONS
 from turnstream.eventlog import leases
-from turnstream.eventlog.connection import OUTAGE, Connection, connect
+from turnstream.eventlog.connection import OUTAGE, Connection, connect, describe
 from turnstream.eventlog.risks import risks
 from turnstream.runtime import logging
 from turnstream.runtime.settings import Settings
@@ -65,7 +65,7 @@ async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
             failing = False
         except OUTAGE as error:
             if not failing:
-                log.warning("Redis failed; trying on", step=step.__name__, error=repr(error))
+                log.warning("Redis failed; trying on", step=step.__name__, error=describe(error))
             failing = True
         await asyncio.sleep(_RETRY_SECONDS if failing and not seconds else seconds)
 

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from contextvars import ContextVar
 from typing import Any
 
 from faststream.message import StreamMessage
@@ -17,6 +19,16 @@ Handler = Callable[[list[bytes], str], Awaitable[None]]
 _BLOCK_MS = 2000
 _FINISH_BATCH_SECONDS = 0.5
 
+_failure: ContextVar[asyncio.Future[Exception]] = ContextVar("failure")
+"""That of the `consume` whose subscriber is running: two may be reading the same stream."""
+
+
+async def _fail(error: Exception) -> None:
+    """Reports the error, and waits there to be cancelled."""
+    if not (failure := _failure.get()).done():
+        failure.set_result(error)
+    await asyncio.Event().wait()
+
 
 class _Reader(ConnectionState[Any]):
     """Gives FastStream the service's own connection, which may be to a cluster.
@@ -28,7 +40,6 @@ class _Reader(ConnectionState[Any]):
     def __init__(self, redis: Connection) -> None:
         super().__init__()
         self._redis = redis
-        self.failures: dict[str, asyncio.Future[None]] = {}
 
     async def connect(self) -> Any:
         self._client, self._connected = self, True
@@ -44,15 +55,7 @@ class _Reader(ConnectionState[Any]):
         try:
             return await self._redis.client.xread(streams, **options)
         except OUTAGE as error:
-            (stream,) = streams
-            await self.fail(stream, error)
-
-    async def fail(self, stream: str, error: Exception) -> None:
-        """Reports the error, and waits there to be cancelled."""
-        failure = self.failures.get(stream)
-        if failure and not failure.done():
-            failure.set_exception(error)
-        await asyncio.Event().wait()
+            await _fail(error)
 
 
 # The stock batch parser re-encodes a batch as JSON, and fails on MessagePack.
@@ -80,7 +83,8 @@ class Streams(RedisBroker):
         Raises what the handler or a read raises; start again from the stored position. There is
         no consumer group: a partition has one reader, which stores its position with its effect.
         """
-        failure = self._reader.failures[stream] = asyncio.get_running_loop().create_future()
+        failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+        _failure.set(failure)
         idle = asyncio.Event()
         idle.set()
         source = StreamSub(
@@ -98,17 +102,19 @@ class Streams(RedisBroker):
                 await handler(*batch)
             except Exception as error:
                 idle.set()
-                await self._reader.fail(stream, error)
+                await _fail(error)
             idle.set()
 
         subscriber(handle)
         try:
             await subscriber.start()
-            await failure
+            raise await failure
         finally:
-            # A batch that is under way gets the time to answer those who wait for it.
             failure.cancel()
-            finished = asyncio.ensure_future(idle.wait())
-            await asyncio.wait([finished], timeout=_FINISH_BATCH_SECONDS)
-            finished.cancel()
-            await subscriber.stop()
+            try:
+                # A batch that is under way gets the time to answer those who wait for it.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_FINISH_BATCH_SECONDS):
+                        await idle.wait()
+            finally:
+                await subscriber.stop()

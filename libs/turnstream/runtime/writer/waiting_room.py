@@ -52,7 +52,8 @@ class WaitingRoom:
                 problem = refusal.problem
             finally:
                 calls = self._calls.pop(table_id)
-            for reply_to, request in calls:
+            for call in calls:
+                reply_to, request = call.reply_to, call.request
                 if problem is None:
                     await messaging.send(redis, partition, name, Batch(reply_to, [request]))
                 elif reply_to:
