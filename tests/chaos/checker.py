@@ -1,0 +1,171 @@
+"""Holds the clients' history against the logs and the lists that the system gives afterwards."""
+
+import time
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from turnstream.client import ApiError
+from turnstream.engine.audit import audit, read_log
+from turnstream.engine.export import records_of
+
+_CATCH_UP_SECONDS = 60
+
+
+class Violation(NamedTuple):
+    claim: str
+    detail: str
+
+
+def check_play(history, system):
+    """All that the logs alone can prove."""
+    found = [Violation("answers", surprise) for surprise in history.surprises]
+    spectator = system.client()
+    keys = spectator.get("/host")["public_keys"]
+    moves = defaultdict(list)
+    for move in history.moves:
+        moves[move.table_id].append(move)
+    for game in history.games:
+        try:
+            log = read_log(spectator.log(game.table_id))
+        except ApiError as error:
+            found.append(Violation("finished", f"{game.table_id} has no log: {error}"))
+            continue
+        found += check_game(game, moves[game.table_id], log, keys)
+    return found
+
+
+def check_game(game, moves, log, keys):
+    verdict = audit(log, key=keys)
+    found = [*_check_moves(moves, log), *_check_updates(game, log)]
+    if not (verdict.ok and verdict.signer_verified):
+        found.append(("audit", f"at version {verdict.bad_version}: {verdict.reason}"))
+    elif verdict.status != "finished":
+        found.append(("finished", f"it is {verdict.status}"))
+    return [Violation(claim, f"{game.table_id}: {detail}") for claim, detail in found]
+
+
+def _check_moves(moves, log):
+    logged = defaultdict(list)
+    for record in records_of(log.entries):
+        if record.facts[0].type == "MoveMade" and record.actor != "bot":
+            logged[record.actor, record.command_id].append(record)
+    for move in moves:
+        records = logged.pop((move.player.player_id, move.key), [])
+        versions = [record.version for record in records]
+        allowed = {"acknowledged": (1,), "unknown": (0, 1), "refused": (0,)}[move.outcome]
+        what = f"{move.key} of {move.player.player_id}"
+        if len(records) not in allowed:
+            yield move.outcome, f"{what} is in the log at {versions}; {move.attempts}"
+        if any(record.facts[0].data["move"] != move.move for record in records):
+            yield move.outcome, f"{what} is in the log as another move"
+        acknowledgements = [attempt for attempt in move.attempts if attempt.acknowledged]
+        if records and any(attempt.answer != versions[0] for attempt in acknowledgements):
+            yield "acknowledged", f"{what} is in the log at {versions}; {move.attempts}"
+        first = min((attempt.ended for attempt in acknowledgements), default=float("inf"))
+        if any(attempt.refused and attempt.began > first for attempt in move.attempts):
+            yield "repeated", f"{what} was refused after its acknowledgement; {move.attempts}"
+        if any(attempt.status == 500 for attempt in move.attempts):
+            yield "answers", f"{what} was answered with a 500"
+    for actor, key in logged:
+        yield "unsent", f"{key} of {actor} is in the log, and nobody sent it"
+
+
+def _check_updates(game, log):
+    hashes = {entry.version: entry.hash for entry in log.entries}
+    for player_id, updates in game.updates.items():
+        seen = 0
+        for version, receipt, events in updates:
+            if version < seen or events != list(range(seen + 1, version + 1)):
+                yield "order", f"{player_id} had seen {seen}, then got {events} as {version}"
+                break
+            if hashes.get(version) != receipt:
+                yield "audit", f"{player_id} has a receipt for {version} that is not in the log"
+                break
+            seen = version
+        else:
+            if seen != len(hashes):
+                yield "order", f"{player_id} saw {seen} of {len(hashes)} versions"
+
+
+def check_lists(history, system):
+    """The read side, once it has had the time to catch up; then against a rebuild."""
+    deadline = time.monotonic() + _CATCH_UP_SECONDS
+    lists = None
+    while True:
+        # Twice the same, since one look is many requests.
+        earlier, lists = lists, lists_of(history, system)
+        found = list(check_counts(history, lists))
+        if (lists == earlier and not found) or time.monotonic() > deadline:
+            return found + check_rebuild(history, system, lists)
+        time.sleep(0.25)
+
+
+def check_rebuild(history, system, before):
+    rebuilt = system.run("rebuild")
+    if rebuilt.returncode:
+        return [Violation("rebuild", rebuilt.stderr)]
+    after = lists_of(history, system)
+    return [
+        Violation("rebuild", f"{path} was {before[path]}, and is {after[path]}")
+        for path in before
+        if before[path] != after[path]
+    ]
+
+
+def lists_of(history, system):
+    """All that the API shows of the projections and the ratings."""
+    with system.client() as spectator:
+        lists = {"/tables": _every_page(spectator, "/tables")}
+        for status in ("open", "playing", "finished"):
+            lists[f"/tables {status}"] = _every_page(spectator, "/tables", status=status)
+        for ruleset in {game.ruleset for game in history.games}:
+            lists[f"/leaderboards/{ruleset}"] = spectator.get(f"/leaderboards/{ruleset}")["items"]
+    for player_id, token in history.players:
+        with system.client(token) as player:
+            path = f"/players/{player_id}"
+            lists[path] = player.get(path)["games"]
+            lists[f"{path}/tables"] = _every_page(player, f"{path}/tables")
+            lists[f"/me/tables {player_id}"] = _every_page(player, "/me/tables")
+    return lists
+
+
+def _every_page(client, path, **query):
+    page = client.get(path, **query)
+    items = page["items"]
+    while page["next"]:
+        page = client.get(path, after=page["next"], **query)
+        items += page["items"]
+    return items
+
+
+def check_counts(history, lists):
+    """Each game is listed once where it belongs and nowhere else, and was rated once."""
+    expected = {
+        "/tables open": [],
+        "/tables playing": [],
+        "/tables finished": history.games,
+    }
+    for player in history.players:
+        player_id = player.player_id
+        own = [game for game in history.games if player in game.players]
+        expected[f"/players/{player_id}/tables"] = own
+        expected[f"/me/tables {player_id}"] = []
+        played = Counter(game.ruleset for game in own)
+        rated = Counter(game.ruleset for game in own if game.rated)
+        profile = lists[f"/players/{player_id}"]
+        counted = {one["ruleset"]: (one["games"], one["rated_games"]) for one in profile}
+        ranked = Counter(
+            {
+                ruleset: row["games"]
+                for ruleset in played
+                for row in lists[f"/leaderboards/{ruleset}"]
+                if row["player_id"] == player_id
+            }
+        )
+        if counted != {one: (played[one], rated[one]) for one in played} or ranked != rated:
+            detail = f"{player_id} played {played}, {rated} rated; counted {counted}, {ranked}"
+            yield Violation("rated", detail)
+    for path, games in expected.items():
+        listed = sorted(table["table_id"] for table in lists[path])
+        if listed != sorted(game.table_id for game in games):
+            yield Violation("listed", f"{path} has {len(listed)} tables for {len(games)} games")

@@ -1,0 +1,3 @@
+from tests.scaling.conftest import fleet, store
+
+__all__ = ["fleet", "store"]

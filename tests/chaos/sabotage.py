@@ -1,0 +1,42 @@
+"""Patches that break one safeguard each, for a worker to apply to itself before it starts."""
+
+from turnstream.eventlog import commit, leases
+from turnstream.eventlog.connection import Script
+from turnstream.runtime import partitions
+from turnstream.runtime.writer.live import LiveTable
+
+
+def commit_without(*checks):
+    """The commit script, less the checks that answer "fenced" or "conflict"."""
+    source = commit._COMMIT.source
+    for check in checks:
+        assert source.count(f"return '{check}'") == 1
+        source = source.replace(f"return '{check}'", "")
+    return Script(source)
+
+
+def cling_to_partitions():
+    """A worker never gives a partition up, and is never told that its lease has run out.
+
+    That draws out the moment in which a thawed worker acts on a lease that it has lost. With the
+    fence in place it does no harm.
+    """
+    share_of, renew, ever = partitions.share_of, leases.renew, set()
+
+    def all_it_has_had(worker, service, roster):
+        ever.update((service, partition) for partition in share_of(worker, service, roster))
+        return {partition for name, partition in ever if name == service}
+
+    async def always_renewed(redis, lease):
+        await renew(redis, lease)
+        return True
+
+    partitions.share_of, leases.renew = all_it_has_had, always_renewed
+
+
+def remove_fence():
+    commit._COMMIT = commit_without("fenced")
+
+
+def forget_idempotency_keys():
+    LiveTable.first_answer = lambda *_: None
