@@ -5,15 +5,27 @@ import { html, useEffect, useRef } from "./core/preact.js";
 import { path } from "./core/router.js";
 import { me } from "./core/session.js";
 import { useStore } from "./core/store.js";
+import { Lobby } from "./lobby/page.js";
+import { AccountPage } from "./people/account.js";
+import { LeaderboardPage } from "./people/leaderboard.js";
+import { MailPage } from "./people/mail.js";
+import { PlayerPage } from "./people/player.js";
+import { LogPage, ReplayPage } from "./replay/page.js";
 import { TablePage } from "./table/page.js";
 import { Confirmation } from "./ui/dialog.js";
 import { Footer, Header } from "./ui/frame.js";
 import { Toast } from "./ui/toast.js";
 
-const Lobby = () => html`<p>Turnstream</p>`;
-
 /** @type {[RegExp, Function][]} */
-const PAGES = [[/^\/tables\/(?<id>[^/]+)\/?$/, TablePage]];
+const PAGES = [
+  [/^\/tables\/(?<id>[^/]+)\/?$/, TablePage],
+  [/^\/tables\/(?<id>[^/]+)\/replay\/?$/, ReplayPage],
+  [/^\/logs\/?$/, LogPage],
+  [/^\/me\/?$/, AccountPage],
+  [/^\/players\/(?<id>[^/]+)\/?$/, PlayerPage],
+  [/^\/leaderboards(\/(?<ruleset>[^/]+))?\/?$/, LeaderboardPage],
+  [/^\/mail\/(?<purpose>confirm|unsubscribe)\/?$/, MailPage],
+];
 
 /** @param {string} address */
 function pageAt(address) {

@@ -5,14 +5,18 @@
 
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
-import { inWords, valueInWords } from "../core/template.js";
+import { fill, valueInWords } from "../core/template.js";
 import { SeatChip } from "../ui/seat.js";
 import { Stepper } from "../ui/stepper.js";
 
 /** More moves than this that differ in one number become a stepper. */
 const FEW = 5;
 
-/** @typedef {{game: Game, names: string[], act: (move: Move) => void, hint: Move | null}} Shared */
+/** A view does not say which of its numbers are seats, so their names have to. */
+const NAMES_A_SEAT = /(^|_)(seats?|player|owner|order)$/;
+
+/** @typedef {{game: Game, names: string[]}} Reading */
+/** @typedef {Reading & {act: (move: Move) => void, hint: Move | null}} Shared */
 
 /** @param {unknown} value */
 const isSimple = (value) => value === null || typeof value !== "object";
@@ -20,30 +24,55 @@ const isSimple = (value) => value === null || typeof value !== "object";
 /** @param {unknown} one @param {unknown} other */
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-/** @param {{value: any, names: string[]}} props */
-function Value({ value, names }) {
+/** @param {unknown} value */
+const isRecord = (value) => !isSimple(value) && !Array.isArray(value);
+
+/** @param {Reading & {name: string, value: any}} props */
+function Value({ name, value, ...reading }) {
+  const { game, names } = reading;
+  const template = game.texts[`view.${name}.value`];
+  if (template && value !== null) return fill(template, { value }, game.texts, names);
+  if (NAMES_A_SEAT.test(name) && Number.isInteger(value) && names[value]) {
+    return html`<${SeatChip} seat=${value} name=${names[value]} />`;
+  }
   if (isSimple(value)) return valueInWords(value);
-  if (!Array.isArray(value))
-    return html`<${Fields} fields=${Object.entries(value)} names=${names} />`;
+  if (isRecord(value)) return html`<${Fields} fields=${Object.entries(value)} ...${reading} />`;
   if (!value.length) return valueInWords(null);
+  if (value.every(isRecord)) return html`<${Records} records=${value} ...${reading} />`;
   return html`<ul class="ts-plain-list">
-    ${value.map((item) => html`<li><${Value} value=${item} names=${names} /></li>`)}
+    ${value.map((/** @type {unknown} */ item) => html`<li><${Value} name=${name} value=${item} ...${reading} /></li>`)}
   </ul>`;
 }
 
-/** @param {{fields: [string, any][], names: string[]}} props */
-function Fields({ fields, names }) {
-  const rows = fields.map(([name, value]) => {
-    const isSeat = /(^|_)(seat|turn)$/.test(name) && Number.isInteger(value) && names[value];
-    return html`<div data-wide=${!isSimple(value)}>
-      <dt>${inWords(name)}</dt>
-      <dd>
-        ${isSeat ? html`<${SeatChip} seat=${value} name=${names[value]} />` : html`<${Value} value=${value} names=${names} />`}
-      </dd>
-    </div>`;
-  });
-  return html`<dl>${rows}</dl>`;
+/** @param {Reading & {records: Record<string, unknown>[]}} props */
+function Records({ records, ...reading }) {
+  const columns = [...new Set(records.flatMap(Object.keys))];
+  return html`<div class="ts-wide" tabindex="0">
+    <table>
+      <thead>
+        <tr>${columns.map((name) => html`<th scope="col">${reading.game.label("view", name)}</th>`)}</tr>
+      </thead>
+      <tbody>
+        ${records.map(
+          (record) => html`<tr>
+            ${columns.map((name) => html`<td><${Value} name=${name} value=${record[name] ?? null} ...${reading} /></td>`)}
+          </tr>`,
+        )}
+      </tbody>
+    </table>
+  </div>`;
 }
+
+/** @param {Reading & {fields: [string, unknown][]}} props */
+const Fields = ({ fields, ...reading }) =>
+  html`<dl>
+    ${fields.map(
+      ([name, value]) => html`<div>
+        <dt>${reading.game.label("view", name)}</dt>
+        <dd><${Value} name=${name} value=${value} ...${reading} /></dd>
+      </div>`,
+    )}
+  </dl>`;
 
 /** Moves that differ only in the number that varies most, as groups. @param {Move[]} legal */
 function grouped(legal) {
@@ -76,26 +105,25 @@ function MoveButton({ game, names, act, hint, field, alike }) {
     </button>
     ${
       alike.length > 1 &&
-      html`<${Stepper} values=${amounts} value=${move[field]} onChange=${setAmount} label=${inWords(field)} />`
+      html`<${Stepper} values=${amounts} value=${move[field]} onChange=${setAmount} label=${game.label("view", field)} />`
     }
   </li>`;
 }
 
 /** @param {Shared & {state: any, legal: Move[]}} props */
 export function PlainBoard({ state, legal, ...shared }) {
-  const { names } = shared;
-  const isRecord = !isSimple(state) && !Array.isArray(state);
-  const fields = Object.entries(isRecord ? state : { [t("board.label")]: state });
+  const { game, names } = shared;
+  const fields = Object.entries(isRecord(state) ? state : { [t("board.label")]: state });
   // A list as long as the table is taken to be by seat, unless it lists the seats themselves.
   const bySeat = fields.filter(
     ([name, value]) =>
-      Array.isArray(value) && value.length === names.length && !/order|seats/.test(name),
+      Array.isArray(value) && value.length === names.length && !NAMES_A_SEAT.test(name),
   );
   const common = fields.filter((field) => !bySeat.includes(field));
   const ofSeat = (/** @type {number} */ seat) =>
     bySeat.flatMap(([name, values]) => {
       const own = values[seat];
-      return isSimple(own) || Array.isArray(own) ? [[name, own]] : Object.entries(own);
+      return isRecord(own) ? Object.entries(own) : [[name, own]];
     });
 
   return html`<div class="ts-plain">
@@ -112,7 +140,7 @@ export function PlainBoard({ state, legal, ...shared }) {
         ${names.map(
           (name, seat) => html`<section class="ts-card">
             <h2><${SeatChip} seat=${seat} name=${name} /></h2>
-            <${Fields} fields=${ofSeat(seat)} names=${names} />
+            <${Fields} fields=${ofSeat(seat)} game=${game} names=${names} />
           </section>`,
         )}
       </div>`
@@ -121,7 +149,7 @@ export function PlainBoard({ state, legal, ...shared }) {
       common.length > 0 &&
       html`<section class="ts-card">
         <h2>${t("plain.table")}</h2>
-        <${Fields} fields=${common} names=${names} />
+        <${Fields} fields=${common} game=${game} names=${names} />
       </section>`
     }
   </div>`;

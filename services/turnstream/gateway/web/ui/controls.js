@@ -2,7 +2,7 @@
 
 import { useWork } from "../core/hooks.js";
 import { explain, t } from "../core/language.js";
-import { html, useId, useRef, useState } from "../core/preact.js";
+import { html, useId, useState } from "../core/preact.js";
 import { Icon } from "./icon.js";
 import { complain, toast } from "./toast.js";
 
@@ -97,21 +97,31 @@ export const Choice = ({ label, name, choices, initial, onChange }) =>
     )}
   </fieldset>`;
 
-/** @param {{label: string, text: string}} props */
-export function CopyBox({ label, text }) {
-  const box = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const select = () => box.current?.select();
-
-  async function copy() {
-    select();
-    // The clipboard's own interface needs HTTPS.
-    if (navigator.clipboard) await navigator.clipboard.writeText(text);
-    else document.execCommand("copy");
-    toast(t("copied"));
-  }
-
-  return html`<div class="ts-copy">
-    <input ref=${box} readonly aria-label=${label} value=${text} onFocus=${select} />
-    <${Action} icon="link" does=${copy}>${t("copy")}<//>
-  </div>`;
+/** @param {string} text */
+export async function copy(text) {
+  if (navigator.clipboard) await navigator.clipboard.writeText(text);
+  else copyWithoutHttps(text);
+  toast(t("copied"));
 }
+
+/** @param {string} text */
+function copyWithoutHttps(text) {
+  const focused = document.activeElement;
+  const box = Object.assign(document.createElement("input"), {
+    value: text,
+    className: "ts-unseen",
+  });
+  (focused?.parentElement ?? document.body).append(box);
+  box.select();
+  document.execCommand("copy");
+  box.remove();
+  if (focused instanceof HTMLElement) focused.focus();
+}
+
+/** @param {{label: string, text: string}} props */
+export const CopyBox = ({ label, text }) =>
+  html`<div class="ts-copy">
+    <input readonly aria-label=${label} value=${text}
+      onFocus=${(/** @type {any} */ event) => event.target.select()} />
+    <${Action} icon="link" does=${() => copy(text)}>${t("copy")}<//>
+  </div>`;

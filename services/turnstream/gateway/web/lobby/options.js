@@ -1,0 +1,93 @@
+/** A game's options as form fields, made from its JSON Schema. */
+
+/** @import { Game } from "../core/games.js" */
+/** @import { Schema } from "../core/types.js" */
+
+import { t } from "../core/language.js";
+import { html } from "../core/preact.js";
+import { optionValue } from "../table/rules.js";
+import { Check, Field } from "../ui/controls.js";
+
+/** An option that may be null is shown as the other thing that it may be. @param {Game} game */
+const optionsOf = (game) =>
+  Object.entries(game.info.options_schema.properties ?? {}).map(([name, declared]) => {
+    const others = declared.anyOf?.filter(({ type }) => type !== "null");
+    const schema = { ...(others?.length === 1 && others[0]), ...declared };
+    return { name, schema, optional: others?.length !== declared.anyOf?.length };
+  });
+
+/** @param {Schema} schema @param {boolean} optional @returns {unknown[] | undefined} */
+function choicesOf(schema, optional) {
+  const choices =
+    schema.enum ?? (optional && schema.type === "boolean" ? [true, false] : undefined);
+  return choices && optional ? [null, ...choices] : choices;
+}
+
+/** @param {{game: Game, name: string, schema: Schema, optional: boolean}} props */
+function Option({ game, name, schema, optional }) {
+  const help = game.texts[`option.${name}.help`];
+  const shared = {
+    name: `option.${name}`,
+    label: game.label("option", name),
+    help: help ?? schema.description,
+  };
+  const choices = choicesOf(schema, optional);
+
+  if (schema.format === "card-set") {
+    const shipped = game.asset("cards.csv");
+    return html`<div class="ts-field">
+      <${Field} ...${shared} help=${help ?? t("cards.help")} type="file" accept=".csv,.tsv,.txt,text/csv" />
+      ${
+        shipped &&
+        html`<small><a href=${shipped} download="${game.info.id}-cards.csv">${t("cards.download")}</a></small>`
+      }
+    </div>`;
+  }
+  if (choices) {
+    const labelled = choices.map((value) => [
+      JSON.stringify(value),
+      optionValue(game, name, value),
+    ]);
+    return html`<${Field} ...${shared} choices=${labelled} initial=${JSON.stringify(schema.default)} />`;
+  }
+  if (schema.type === "boolean") return html`<${Check} ...${shared} initial=${schema.default} />`;
+  if (schema.type === "integer" || schema.type === "number") {
+    return html`<${Field} ...${shared} type="number" min=${schema.minimum} max=${schema.maximum}
+      step=${schema.type === "integer" ? 1 : "any"} initial=${schema.default} />`;
+  }
+  const initial = schema.type === "string" ? schema.default : JSON.stringify(schema.default);
+  return html`<${Field} ...${shared} initial=${initial} />`;
+}
+
+/** @param {{game: Game}} props */
+export const OptionFields = ({ game }) =>
+  optionsOf(game).map((option) => html`<${Option} key=${option.name} game=${game} ...${option} />`);
+
+/** The bytes as they are: the server works out a spreadsheet's encoding. @param {File} file */
+const base64 = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+
+/** Undefined leaves the option at its default.
+ * @param {FormDataEntryValue | null} entry @param {Schema} schema @param {boolean} optional */
+async function readOption(entry, schema, optional) {
+  if (entry instanceof File) return entry.name ? { base64: await base64(entry) } : undefined;
+  if (choicesOf(schema, optional)) return JSON.parse(String(entry));
+  if (schema.type === "boolean") return entry !== null;
+  if (!entry) return optional ? null : undefined;
+  if (schema.type === "integer" || schema.type === "number") return Number(entry);
+  return schema.type === "string" ? entry : JSON.parse(entry);
+}
+
+/** @param {Game} game @param {FormData} fields */
+export async function readOptions(game, fields) {
+  const read = optionsOf(game).map(async ({ name, schema, optional }) => [
+    name,
+    await readOption(fields.get(`option.${name}`), schema, optional),
+  ]);
+  return Object.fromEntries(await Promise.all(read));
+}

@@ -1,0 +1,82 @@
+/** How the player hears of their turns: from the browser, by mail, by webhook. */
+
+import { get, request } from "../core/api.js";
+import { useLoad } from "../core/hooks.js";
+import { language, t } from "../core/language.js";
+import { html, useState } from "../core/preact.js";
+import { host } from "../core/session.js";
+import { Action, Choice, CopyBox, Field, Form, Loading } from "../ui/controls.js";
+import { toast } from "../ui/toast.js";
+
+function FromBrowser() {
+  const offered = "Notification" in window && isSecureContext;
+  const [permission, setPermission] = useState(offered ? Notification.permission : "unavailable");
+  const ask = async () => setPermission(await Notification.requestPermission());
+  return html`<p>${t(`channels.browser.${permission}`)}</p>
+    ${permission === "default" && html`<div><${Action} icon="bell" does=${ask}>${t("channels.browser.ask")}<//></div>`}`;
+}
+
+/** @param {{path: string, onChange: () => void}} props */
+const Remove = ({ path, onChange }) =>
+  html`<${Action} does=${() => request("DELETE", path).then(onChange)}>${t("seat.remove")}<//>`;
+
+/** @param {{email: {address: string, confirmed: boolean} | null, onChange: () => void}} props */
+function ByMail({ email, onChange }) {
+  /** @param {FormData} fields */
+  async function save(fields) {
+    const body = { address: fields.get("address"), language: language.value };
+    const saved = await request("PUT", "/me/email", { body });
+    toast(t(saved.confirmed ? "account.saved" : "channels.mail.sent"));
+    onChange();
+  }
+  return html`<${Form} quiet submit=${t("channels.mail.save")} onSubmit=${save}
+    beside=${email && html`<${Remove} path="/me/email" onChange=${onChange} />`}>
+    <h3>${t("channels.mail")}</h3>
+    <${Field} key=${email?.address} name="address" type="email" autocomplete="email" required
+      label=${t("channels.mail.address")} initial=${email?.address}
+      help=${t(email ? `channels.mail.confirmed.${email.confirmed}` : "channels.mail.help")} />
+  <//>`;
+}
+
+/** @param {{webhook: {url: string, format: string} | null, onChange: () => void}} props */
+function ByWebhook({ webhook, onChange }) {
+  const [secret, setSecret] = useState("");
+  /** @param {FormData} fields */
+  async function save(fields) {
+    const body = { ...Object.fromEntries(fields), language: language.value };
+    setSecret((await request("PUT", "/me/webhook", { body })).secret);
+    onChange();
+  }
+  const formats = [
+    ["plain", t("channels.webhook.plain")],
+    ["discord", "Discord"],
+    ["slack", "Slack"],
+  ];
+  return html`<${Form} quiet submit=${t("channels.webhook.save")} onSubmit=${save}
+    beside=${webhook && html`<${Remove} path="/me/webhook" onChange=${onChange} />`}>
+    <h3>${t("channels.webhook")}</h3>
+    <${Field} key=${webhook?.url} name="url" type="url" required label=${t("channels.webhook.url")}
+      help=${t("channels.webhook.help")} initial=${webhook?.url} />
+    <${Choice} name="format" label=${t("channels.webhook.format")} choices=${formats}
+      initial=${webhook?.format ?? "plain"} />
+    ${
+      webhook &&
+      secret &&
+      html`<div class="ts-field">
+        <b>${t("channels.webhook.secret")}</b>
+        <${CopyBox} label=${t("channels.webhook.secret")} text=${secret} />
+      </div>`
+    }
+  <//>`;
+}
+
+export function Channels() {
+  const { data, error, reload } = useLoad(() => get("/me/channels"), []);
+  return html`<section class="ts-card">
+    <h2>${t("inbox.title")}</h2>
+    <${FromBrowser} />
+    ${!data && html`<${Loading} error=${error} />`}
+    ${data && (host.value?.mail || data.email) && html`<${ByMail} email=${data.email} onChange=${reload} />`}
+    ${data && (host.value?.webhooks || data.webhook) && html`<${ByWebhook} webhook=${data.webhook} onChange=${reload} />`}
+  </section>`;
+}

@@ -1,0 +1,67 @@
+/** What anyone may know of a player: ratings, averages and finished games. */
+
+/** @import { Game } from "../core/games.js" */
+
+import { get } from "../core/api.js";
+import { loadGames } from "../core/games.js";
+import { useLoad } from "../core/hooks.js";
+import { number, t } from "../core/language.js";
+import { html } from "../core/preact.js";
+import { inWords } from "../core/template.js";
+import { PagedTables } from "../lobby/table-list.js";
+import { Loading } from "../ui/controls.js";
+import { useTitle } from "../ui/title.js";
+
+/**
+ * @typedef {{ruleset: string, rating: number | null, games: number, wins: number,
+ *   average_score: number, average_sources: Record<string, number>}} Career
+ */
+
+/** @param {{career: Career, game?: Game}} props */
+function CareerCard({ career, game }) {
+  const sources = Object.entries(career.average_sources).filter(([, points]) => points);
+  const largest = Math.max(...sources.map(([, points]) => Math.abs(points)));
+  const figures = {
+    rating: career.rating === null ? "–" : number(career.rating),
+    games: number(career.games),
+    wins: number(career.wins),
+    average: number(career.average_score, 1),
+  };
+  return html`<section class="ts-card">
+    <h2>${game?.name ?? career.ruleset}</h2>
+    <dl class="ts-figures">
+      ${Object.entries(figures).map(([key, value]) => html`<div><dt>${t(`player.${key}`)}</dt><dd>${value}</dd></div>`)}
+    </dl>
+    ${sources.length > 0 && html`<h3>${t("player.sources")}</h3>`}
+    <dl class="ts-bars">
+      ${sources
+        .sort(([, one], [, other]) => other - one)
+        .map(
+          ([source, points]) => html`<div>
+            <dt>${game?.label("source", source) ?? inWords(source)}</dt>
+            <dd>
+              <span data-negative=${points < 0} style=${{ width: `${(Math.abs(points) / largest) * 75}%` }} />
+              ${number(points, 1)}
+            </dd>
+          </div>`,
+        )}
+    </dl>
+  </section>`;
+}
+
+/** @param {{id: string}} props */
+export function PlayerPage({ id }) {
+  const { data, error } = useLoad(() => Promise.all([get(`/players/${id}`), loadGames()]), [id]);
+  useTitle(data?.[0].name);
+  if (!data) return html`<${Loading} error=${error} />`;
+  const [player, games] = data;
+  return html`<div class="ts-page ts-narrow ts-stack">
+    <h1><bdi>${player.name ?? t("seat.erased")}</bdi></h1>
+    ${player.games.map(
+      (/** @type {Career} */ career) =>
+        html`<${CareerCard} career=${career} game=${games.find(({ info }) => info.id === career.ruleset)} />`,
+    )}
+    <h2>${t("player.history")}</h2>
+    <${PagedTables} path="/players/${id}/tables" games=${games} playerId=${id} empty=${t("player.empty")} />
+  </div>`;
+}

@@ -1,0 +1,46 @@
+/** @import { Review } from "../core/types.js" */
+
+import { get } from "../core/api.js";
+import { useLoad } from "../core/hooks.js";
+import { t } from "../core/language.js";
+import { html } from "../core/preact.js";
+import { Chart } from "../ui/chart.js";
+import { Loading } from "../ui/controls.js";
+
+/** A review takes the server seconds, and never changes. @type {Map<string, Review>} */
+const reviews = new Map();
+
+/** @param {string} tableId */
+async function reviewOf(tableId) {
+  if (!reviews.has(tableId)) reviews.set(tableId, await get(`/tables/${tableId}/review`));
+  return reviews.get(tableId);
+}
+
+/** Each seat's chance of winning, and the moves at which it turned.
+ * @param {{tableId: string, names: string[], cursor: number, onPick: (version: number) => void}} props */
+export function Chances({ tableId, names, cursor, onPick }) {
+  const { data, error } = useLoad(() => reviewOf(tableId), [tableId]);
+  if (!data) return html`<${Loading} error=${error} />`;
+  const points = data.points.map(({ version, chances }) => ({
+    x: version,
+    values: chances.map((chance) => chance * 100),
+  }));
+  const turns = data.turns.toSorted((one, other) => one.version - other.version);
+  return html`<section>
+    <h3>${t("chances.title")}</h3>
+    <${Chart} label=${t("chances.title")} points=${points} names=${names} ticks=${[0, 25, 50, 75, 100]}
+      format=${(/** @type {number} */ value) => `${Math.round(value)}%`}
+      marks=${turns.map((turn) => turn.version)} cursor=${cursor} onPick=${onPick} />
+    <ol class="ts-turns">
+      ${turns.map(({ version, seat, swing }, place) => {
+        const data = { name: names[seat], points: Math.round(Math.abs(swing) * 100) };
+        return html`<li>
+          <button class="ts-bare" onClick=${() => onPick(version)}>
+            <span class="ts-tag ts-lit">${place + 1}</span>${t(swing > 0 ? "chances.gain" : "chances.loss", data)}
+          </button>
+        </li>`;
+      })}
+    </ol>
+    <small>${t("chances.help")}</small>
+  </section>`;
+}

@@ -1,0 +1,63 @@
+/** The replay of one of this host's tables, and of a log file from anywhere. */
+
+/** @import { Table } from "../core/types.js" */
+/** @import { Audit } from "./audit.js" */
+
+import { get } from "../core/api.js";
+import { useLoad } from "../core/hooks.js";
+import { t } from "../core/language.js";
+import { html, useState } from "../core/preact.js";
+import { Field, Form, Loading } from "../ui/controls.js";
+import { useTitle } from "../ui/title.js";
+import { audit, inspect, Verdict } from "./audit.js";
+import { Viewer } from "./viewer.js";
+
+/** @param {{id: string}} props */
+export function ReplayPage({ id }) {
+  const path = `/tables/${id}`;
+  const { data, error } = useLoad(() => /** @type {Promise<Table>} */ (get(path)), [id]);
+  const audited = useLoad(
+    async () => data?.ended_at && audit(await get(`${path}/log`, { file: true }), { tableId: id }),
+    [data],
+  );
+  if (!data) return html`<${Loading} error=${error} />`;
+  const load = async (/** @type {URLSearchParams} */ query) =>
+    (await get(`${path}/replay?${query}`)).moments;
+  return html`<${Viewer} hosted table=${data} load=${load} audited=${audited} />`;
+}
+
+/** @param {{onOpen: (fields: FormData) => unknown, refused?: Audit}} props */
+function ChooseFile({ onOpen, refused }) {
+  useTitle(t("nav.logs"));
+  return html`<div class="ts-page ts-narrow ts-stack">
+    <h1>${t("nav.logs")}</h1>
+    <section class="ts-card">
+      <p>${t("logs.help")}</p>
+      <${Form} submit=${t("logs.open")} onSubmit=${onOpen}>
+        <${Field} name="file" type="file" label=${t("logs.file")} required />
+        <${Field} name="key" label=${t("logs.key")} help=${t("logs.key.help")} pattern="[0-9a-fA-F]{64}"
+          autocomplete="off" />
+      <//>
+    </section>
+    ${refused && html`<section class="ts-card" role="status"><${Verdict} found=${refused} /></section>`}
+  </div>`;
+}
+
+export function LogPage() {
+  const [opened, setOpened] = useState(/** @type {{file: File, found: Audit} | null} */ (null));
+
+  /** @param {FormData} fields */
+  async function open(fields) {
+    const file = /** @type {File} */ (fields.get("file"));
+    setOpened(null);
+    setOpened({ file, found: await audit(file, { key: String(fields.get("key")).toLowerCase() }) });
+  }
+
+  // A table that was cancelled has a sound log, but no game to show.
+  if (!opened?.found.moments?.length)
+    return html`<${ChooseFile} onOpen=${open} refused=${opened?.found} />`;
+  const { file, found } = opened;
+  const load = async (/** @type {URLSearchParams} */ query) =>
+    (query.has("face_up") ? found : await inspect(file, query)).moments;
+  return html`<${Viewer} table=${{ ...found.table, cards: found.cards }} load=${load} audited=${{ data: found }} />`;
+}
