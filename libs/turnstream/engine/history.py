@@ -1,15 +1,15 @@
 """A game's past, as one reader may see it."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from turnstream.contracts.entries import HIDDEN, TABLE_ENTRIES
-from turnstream.contracts.log import Fact, Log, Record
+from turnstream.contracts.log import Log, Record
 from turnstream.contracts.views import Moment, View, VisibleEvent
 from turnstream.engine.game import Game
-from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.ruleset import AnyRuleset, Ruleset
 from turnstream.engine.shapes import from_plain, shapes, to_plain
 from turnstream.engine.table import Table
 
@@ -24,33 +24,48 @@ def visible_events(
     rules: AnyRuleset, record: Record, seat: int | None, ended: bool = False
 ) -> list[VisibleEvent]:
     """A record as a seat, or a spectator, may see it. Moves are shown once the game has ended."""
-    first = record.version - len(record.facts) + 1
-    return [
-        VisibleEvent(version, fact.type, fact.data)
-        if ended and fact.type in TABLE_ENTRIES
-        else VisibleEvent(version, *_redacted(rules, fact, seat))
-        for version, fact in enumerate(record.facts, first)
-    ]
+    return events_by_seat(rules, (record,), (seat,), ended)[seat]
 
 
-def _redacted(rules: AnyRuleset, fact: Fact, seat: int | None) -> tuple[str, dict[str, Any]]:
-    tag, data = fact.type, fact.data
-    if tag == "MoveMade":
-        return tag, data if data["seat"] == seat else {"seat": data["seat"]}
+def events_by_seat(
+    rules: AnyRuleset, records: Iterable[Record], seats: Iterable[int | None], ended: bool = False
+) -> dict[int | None, list[VisibleEvent]]:
+    """The same for several readers, for whom each event is decoded only once."""
+    seen: dict[int | None, list[VisibleEvent]] = {seat: [] for seat in seats}
+    has_secrets = type(rules).redact is not Ruleset.redact
+    for record in records:
+        for version, fact in enumerate(record.facts, record.version - len(record.facts) + 1):
+            whole = VisibleEvent(version, fact.type, fact.data)
+            if fact.type in TABLE_ENTRIES:
+                for seat, events in seen.items():
+                    events.append(whole if ended else _entry_as_seen(whole, seat))
+            elif has_secrets:
+                event = from_plain(fact.data, shapes(rules).events[fact.type])
+                for seat, events in seen.items():
+                    shown = rules.redact(event, seat)
+                    events.append(whole if shown is event else _in_its_place(version, shown))
+            else:
+                for events in seen.values():
+                    events.append(whole)
+    return seen
+
+
+def _entry_as_seen(entry: VisibleEvent, seat: int | None) -> VisibleEvent:
+    tag, data = entry.type, entry.data
+    if tag == "MoveMade" and data["seat"] != seat:
+        return VisibleEvent(entry.version, tag, {"seat": data["seat"]})
     if tag == "PositionDealt":
-        return tag, {}
+        return VisibleEvent(entry.version, tag, {})
     if tag == "StandingOrderSet" and data["seat"] != seat:
-        return HIDDEN, {}
-    if tag in TABLE_ENTRIES:
-        return tag, data
-    event = from_plain(data, shapes(rules).events[tag])
-    shown = rules.redact(event, seat)
-    if shown is event:
-        return tag, data
+        return VisibleEvent(entry.version, HIDDEN, {})
+    return entry
+
+
+def _in_its_place(version: int, shown: Struct | None) -> VisibleEvent:
     if shown is None:
-        return HIDDEN, {}
+        return VisibleEvent(version, HIDDEN, {})
     plain = to_plain(shown)
-    return plain.pop("type"), plain
+    return VisibleEvent(version, plain.pop("type"), plain)
 
 
 def unfold(rules: AnyRuleset, log: Log) -> Iterator[tuple[Record, Game]]:

@@ -1,7 +1,8 @@
 """A table as a fold of its log: seats, status and the end of the hash chain. Knows no game."""
 
+import sys
 from collections.abc import Iterable
-from typing import Any, NamedTuple, assert_never
+from typing import Any, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ _NOBODY = Occupant()
 _PLAY = frozenset({"MoveMade", "UndoRequested", "UndoAnswered", "Undone", "StandingOrderSet"})
 
 
-class Stamp(NamedTuple):
+class Stamp(Struct, frozen=True, gc=False):
     """Who caused an entry, by which command, and when."""
 
     actor: str
@@ -39,6 +40,7 @@ def changes_info(record: Record) -> bool:
 class Table:
     __slots__ = (
         "_chain_key",
+        "_seats",
         "at",
         "dealt",
         "draws",
@@ -48,6 +50,7 @@ class Table:
         "header",
         "info_version",
         "nonces",
+        "owner",
         "paused",
         "players",
         "rated",
@@ -68,8 +71,11 @@ class Table:
         self.version = self.info_version = self.draws = 0
         self.at = header.created_at
         self.ruleset_version = header.ruleset_version
+        self.owner = SESSIONS
+        """The service that writes this log and serves its views."""
         self.status: Status = "open"
         self.players = [_NOBODY] * header.seats
+        self._seats: dict[str | None, tuple[int, ...]] = {}
         self.former_players: tuple[str | None, ...] = ()
         """Those who were replaced after the start."""
         self.nonces: tuple[str, ...] = ()
@@ -87,30 +93,23 @@ class Table:
         return table
 
     @property
-    def owner(self) -> str:
-        """The service that writes this log and serves its views."""
-        if self.started_at is None:
-            return SESSIONS
-        return f"{self.header.ruleset}@{self.ruleset_version}"
-
-    @property
     def sealed(self) -> bool:
         return self.ended_at is not None
 
     def seats_of(self, player_id: str | None) -> list[int]:
-        if player_id is None:
-            return []
-        return [seat for seat, who in enumerate(self.players) if who.player_id == player_id]
+        return list(self._seats.get(player_id, ()))
 
     def seat_of(self, player_id: str | None) -> int | None:
         """The seat whose view a player gets: of several, the first that is to move."""
-        seats = self.seats_of(player_id)
+        seats = self._seats.get(player_id)
+        if seats is None:
+            return None
         if len(seats) > 1:
-            seats = [seat for seat in seats if not self.players[seat].bot] or seats
+            seats = tuple(seat for seat in seats if not self.players[seat].bot) or seats
             for wait in self.waits:
                 if wait.seat in seats:
                     return wait.seat
-        return seats[0] if seats else None
+        return seats[0]
 
     def wait_of(self, seat: int) -> Wait | None:
         for wait in self.waits:
@@ -123,20 +122,15 @@ class Table:
     ) -> Record:
         """The record that would add these entries to the chain. Changes nothing."""
         version, last, facts = self.version, self.hash, []
-        line: dict[str, Any] = {
-            "actor": stamp.actor,
-            "at": stamp.at,
-            "command_id": stamp.command_id,
-            "draws": draws,
-        }
+        actor, command_id, at = stamp.actor, stamp.command_id, stamp.at
+        line: dict[str, Any] = {"actor": actor, "at": at, "command_id": command_id, "draws": draws}
         for entry in entries:
             line["data"] = data = to_plain(entry)
             line["type"] = tag = data.pop("type")
             line["version"] = version = version + 1
             last = evidence.link(self._chain_key, last, line)
             facts.append(Fact(tag, data, last))
-        actor, command_id, at, correlation_id = stamp
-        return Record(version, at, actor, command_id, correlation_id, draws, to_move, facts)
+        return Record(version, at, actor, command_id, stamp.correlation_id, draws, to_move, facts)
 
     def write(self, stamp: Stamp, entry: e.TableEntry) -> Record:
         """Adds an entry that leaves the game's state and the seats to move as they are."""
@@ -168,6 +162,16 @@ class Table:
             [kept.get(seat) or Wait(seat, record.version, record.at) for seat in record.to_move]
         )
 
+    def _sit(self, seat: int, occupant: Occupant) -> None:
+        self.players[seat] = occupant
+        self._seats = {}
+        for one, who in enumerate(self.players):
+            if who.player_id is not None:
+                self._seats[who.player_id] = (*self._seats.get(who.player_id, ()), one)
+
+    def _hand_to_ruleset(self) -> None:
+        self.owner = sys.intern(f"{self.header.ruleset}@{self.ruleset_version}")
+
     def _restart_clocks(self, at: int, seat: int | None = None) -> None:
         self.waits = tuple(
             replace(wait, at=at) if seat in (None, wait.seat) else wait for wait in self.waits
@@ -182,16 +186,17 @@ class Table:
             case e.TableOpened():
                 pass  # The header says it all.
             case e.SeatTaken(seat, player_id, bot, nonce):
-                self.players[seat] = Occupant(player_id, bot, replaced=started)
+                self._sit(seat, Occupant(player_id, bot, replaced=started))
                 if nonce is not None and not started:
                     self.nonces += (nonce,)
                 self._restart_clocks(record.at, seat)
             case e.SeatLeft(seat):
                 if started:
                     self.former_players += (self.players[seat].player_id,)
-                self.players[seat] = Occupant(replaced=started)
+                self._sit(seat, Occupant(replaced=started))
             case e.TableStarted(nonce, rated):
                 self.status, self.rated, self.started_at = "playing", rated, record.at
+                self._hand_to_ruleset()
                 if nonce is not None:
                     self.nonces += (nonce,)
             case e.TableDealt() | e.PositionDealt() | e.Undone():
@@ -210,6 +215,8 @@ class Table:
                 self._restart_clocks(record.at)
             case e.RulesetUpgraded(ruleset_version):
                 self.ruleset_version = ruleset_version
+                if started:
+                    self._hand_to_ruleset()
                 self.ask(record, {})
             case e.TableFinished(standings):
                 self.result = Result(standings)

@@ -1,7 +1,7 @@
 """A ruleset as the writer of its tables."""
 
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -115,6 +115,11 @@ class RulesetDecider(Decider):
 
     def events(self, record: Record, seat: int | None, ended: bool) -> list[VisibleEvent]:
         return history.visible_events(self._rules, record, seat, ended)
+
+    def events_by_seat(
+        self, records: list[Record], seats: Iterable[int | None]
+    ) -> dict[int | None, list[VisibleEvent]]:
+        return history.events_by_seat(self._rules, records, seats)
 
     def consult(self, live: LiveTable | None, request: Request) -> Awaitable[bytes]:
         match request.command:

@@ -12,6 +12,7 @@ from turnstream.runtime.writer.live import LiveTable
 from turnstream.runtime.writer.work import Decider
 
 to_json = msgspec.json.Encoder().encode
+_NULL = msgspec.Raw(b"null")
 
 Watcher = tuple[str, str | None]
 """A gateway, and a player there; None stands for all its sockets that are not signed in."""
@@ -24,12 +25,20 @@ class Outbox(defaultdict[str, Delivery]):
         super().__init__(Delivery)
 
 
-def update_frame(
-    decider: Decider, live: LiveTable, seat: int | None, events: list[VisibleEvent]
-) -> bytes:
-    table = live.table
-    view = decider.view(live, seat)
-    return to_json(Update(table.header.table_id, table.version, table.hash.hex(), events, view))
+def update_frames(
+    decider: Decider, live: LiveTable, events_by_seat: dict[int | None, list[VisibleEvent]]
+) -> dict[int | None, bytes]:
+    table, frames = live.table, {}
+    table_id, receipt = table.header.table_id, table.hash.hex()
+    state, encoded = None, _NULL
+    for seat, events in events_by_seat.items():
+        view = decider.view(live, seat)
+        # In a game with nothing hidden, all seats get the one state.
+        if view.state is not state:
+            state, encoded = view.state, msgspec.Raw(to_json(view.state))
+        view.state = encoded
+        frames[seat] = to_json(Update(table_id, table.version, receipt, events, view))
+    return frames
 
 
 class Audience:
@@ -59,15 +68,14 @@ class Audience:
 
     def push(self, table_id: str, live: LiveTable, records: list[Record], outbox: Outbox) -> None:
         """One frame per watcher for all the new records, encoded once per seat."""
-        decider, table = self._decider, live.table
-        frames: dict[int | None, bytes] = {}
-        since = version_before(records)
-        for gateway, player_id in self._watchers.get(table_id, ()):
-            seat = table.seat_of(player_id)
-            if (frame := frames.get(seat)) is None:
-                events = [one for record in records for one in decider.events(record, seat, False)]
-                frame = frames[seat] = update_frame(decider, live, seat, events)
-            outbox[gateway].pushes.append(Push(table_id, player_id, since, table.version, frame))
+        watchers, table = self._watchers.get(table_id), live.table
+        if not watchers:
+            return
+        seats = [table.seat_of(player_id) for _, player_id in watchers]
+        frames = update_frames(self._decider, live, self._decider.events_by_seat(records, seats))
+        since, version = version_before(records), table.version
+        for (gateway, player_id), seat in zip(watchers, seats, strict=True):
+            outbox[gateway].pushes.append(Push(table_id, player_id, since, version, frames[seat]))
 
     def announce(self, table_id: str, frame: bytes, outbox: Outbox) -> None:
         for gateway in self._gateways(table_id):

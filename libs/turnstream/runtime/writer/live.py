@@ -7,12 +7,6 @@ from turnstream.engine.game import Game
 from turnstream.engine.table import Table
 
 
-def answer_of(record: Record) -> int:
-    """What the command that wrote a record is answered: the seat it took, or the version."""
-    first = record.facts[0]
-    return int(first.data["seat"]) if first.type == "SeatTaken" else record.version
-
-
 def _fingerprint(actor: str, key: str, is_move: bool) -> bytes:
     # Python keys this hash per process, so a client cannot aim at a collision.
     return hash((actor, key, is_move)).to_bytes(8, "little", signed=True)
@@ -49,10 +43,13 @@ class LiveTable:
         self._keys = bytearray()
         self._answers = array("I")
 
-    def remember(self, record: Record) -> None:
-        is_move = record.facts[0].type == "MoveMade"
-        self._keys += _fingerprint(record.actor, record.command_id, is_move)
-        self._answers.append(answer_of(record))
+    def remember(self, record: Record) -> int:
+        """Returns what the record's command is answered: the seat it took, or the version."""
+        first = record.facts[0]
+        answer: int = first.data["seat"] if first.type == "SeatTaken" else record.version
+        self._keys += _fingerprint(record.actor, record.command_id, first.type == "MoveMade")
+        self._answers.append(answer)
+        return answer
 
     def first_answer(self, actor: str, key: str, is_move: bool) -> int | None:
         """The answer that this key has already had."""

@@ -10,7 +10,7 @@ from turnstream.contracts.errors import Rejected
 from turnstream.contracts.log import Record
 from turnstream.contracts.views import VisibleEvent
 from turnstream.engine.table import Table
-from turnstream.runtime.writer.audience import Audience, Outbox, to_json, update_frame
+from turnstream.runtime.writer.audience import Audience, Outbox, to_json, update_frames
 from turnstream.runtime.writer.live import LiveTable
 from turnstream.runtime.writer.work import Call, Decider
 
@@ -63,7 +63,7 @@ def answer(
             return to_json(EventPage(page, page[-1].version if more else None))
         case c.Watch(after) if call.reply_to:
             seat = table.seat_of(request.player_id)
-            frame = update_frame(decider, live, seat, events_after(after, seat))
+            frame = update_frames(decider, live, {seat: events_after(after, seat)})[seat]
             audience.add(request.table_id, (call.reply_to, request.player_id))
             return Frame(table.version, frame)
         case c.Announce(frame):

@@ -1,8 +1,9 @@
 """What a batch of commands comes to, and what a service supplies to decide it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable
-from typing import NamedTuple
+from collections.abc import Awaitable, Iterable
+
+from msgspec import Struct
 
 from turnstream.contracts.commands import Command
 from turnstream.contracts.entries import HOST, TableEntry
@@ -12,14 +13,14 @@ from turnstream.contracts.log import Log, Record
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine.table import Stamp
 from turnstream.eventlog.append import Appends
-from turnstream.runtime.writer.live import LiveTable, answer_of
+from turnstream.runtime.writer.live import LiveTable
 
 STOPPED = Problem(
     409, "table_stopped", "a fault in the game's rules has stopped this table; tell the host"
 )
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True, gc=False):
     reply_to: str | None
     request: Request
 
@@ -39,9 +40,8 @@ class Work:
 
     def add(self, live: LiveTable, record: Record) -> int:
         """Takes a record that the table has folded, and returns the answer to its command."""
-        live.remember(record)
         self.appends.add(live.table, record)
-        return answer_of(record)
+        return live.remember(record)
 
     def write(
         self, live: LiveTable, request: Request, entry: TableEntry, actor: str | None = None
@@ -80,6 +80,15 @@ class Decider(ABC):
 
     @abstractmethod
     def events(self, record: Record, seat: int | None, ended: bool) -> list[VisibleEvent]: ...
+
+    def events_by_seat(
+        self, records: list[Record], seats: Iterable[int | None]
+    ) -> dict[int | None, list[VisibleEvent]]:
+        """`events` of new records, for all who watch."""
+        return {
+            seat: [event for record in records for event in self.events(record, seat, False)]
+            for seat in seats
+        }
 
     @abstractmethod
     def consult(self, live: LiveTable | None, request: Request) -> Awaitable[bytes]:

@@ -37,7 +37,7 @@ _ENTRIES_PER_BATCH = 8
 _TRIES = 5
 _QUERIES = frozenset(c.Query.__args__)
 _TABLELESS = (c.PlanTable, c.InspectLog)
-_REREAD = (c.Refresh, c.Restart, c.Upgrade, c.Abandon)
+_REREAD = frozenset({c.Refresh, c.Restart, c.Upgrade, c.Abandon})
 """Commands that must see what another service has written, or that are about to cause that."""
 _decode_batch = msgspec.msgpack.Decoder(Batch).decode
 
@@ -115,7 +115,7 @@ class Worker:
             if not isinstance(call.request.command, (*_TABLELESS, c.Unwatch))
         )
         cache.drop(
-            call.request.table_id for call in writes if isinstance(call.request.command, _REREAD)
+            call.request.table_id for call in writes if type(call.request.command) in _REREAD
         )
         for _ in range(_TRIES):
             await cache.load(wanted)
@@ -152,7 +152,7 @@ class Worker:
 
     async def _answer_queries(self, reads: list[Call], outbox: Outbox) -> None:
         tables, starts = self._cache.tables, {}
-        for index, (_, request) in enumerate(reads):
+        for index, request in enumerate(call.request for call in reads):
             live = tables.get(request.table_id)
             if live and (after := queries.history_wanted(live.table, request)) is not None:
                 starts[index] = (request.table_id, after)
@@ -215,10 +215,10 @@ class Worker:
 
     def _forget_others_tables(self, calls: list[Call]) -> None:
         tables, name = self._cache.tables, self._decider.name
-        for _, request in calls:
-            live = tables.get(request.table_id)
+        for call in calls:
+            live = tables.get(call.request.table_id)
             if live and live.table.owner != name:
-                del tables[request.table_id]
+                del tables[call.request.table_id]
         self._cache.trim()
 
 
@@ -235,7 +235,8 @@ def _log_failed_query(call: Call) -> None:
 
 
 def _log_answers(work: Work) -> None:
-    for (_, request), outcome in work.answers:
+    for call, outcome in work.answers:
+        request = call.request
         log.debug(
             type(request.command).__name__,
             table_id=request.table_id,
