@@ -6,7 +6,7 @@ from turnstream.eventlog.messaging import GATEWAY
 from turnstream.gateway.app import create_app
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.edge import Edge
-from turnstream.gateway.wire import Wire
+from turnstream.gateway.wire import Handshake
 from turnstream.runtime.http import serve_asgi
 from turnstream.runtime.service import Service, together
 
@@ -27,7 +27,7 @@ async def main(service: Service) -> None:
         server = serve_asgi(
             app,
             listener,
-            ws=Wire,
+            ws=Handshake,
             ws_max_size=limits.FRAME_BYTES,
             ws_per_message_deflate=False,
             proxy_headers=bool(proxies),

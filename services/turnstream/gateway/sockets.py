@@ -1,8 +1,12 @@
 """The WebSocket API."""
 
+import asyncio
+from collections import deque
 from typing import Any
 
 import msgspec
+import structlog
+from websockets.frames import CloseCode
 
 from turnstream.contracts import limits
 from turnstream.contracts.commands import MakeMove
@@ -21,11 +25,11 @@ from turnstream.gateway import input
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.gateway.watching import SIGNED_OUT, Client, to_json
-from turnstream.gateway.wire import EXTENSION, Wire
-from turnstream.runtime import metrics
+from turnstream.gateway.wire import EXTENSION, Handshake
 from turnstream.runtime.dispatcher import NO_REDIS
 
-_TRY_AGAIN_LATER = 1013
+log = structlog.get_logger()
+
 _decode = msgspec.json.Decoder(ClientFrame).decode
 
 
@@ -52,15 +56,47 @@ def _id_of(text: bytes) -> str | int | None:
 
 
 class Conversation:
-    __slots__ = ("_address", "_client", "_gateway")
+    """Takes one socket's frames, in order."""
+
+    __slots__ = ("_address", "_backlog", "_client", "_gateway", "_working")
 
     def __init__(self, gateway: Gateway, client: Client, address: str) -> None:
         self._gateway = gateway
         self._client = client
         self._address = address
+        self._backlog: deque[bytes] | None = None
+        self._working: asyncio.Task[None] | None = None
+        gateway.watching.admit(client)
 
-    def take_at_once(self, text: bytes) -> bool:
-        """Sends on a move that needs no look-up. Anything else is left to `take`."""
+    def hear(self, message: bytes) -> None:
+        if self._backlog is not None:
+            self._backlog.append(message)
+        elif not self._take_at_once(message):
+            self._client.wire.transport.pause_reading()
+            self._backlog = deque([message])
+            self._working = asyncio.create_task(self._work_off(self._backlog))
+
+    def end(self) -> None:
+        if self._working:
+            self._working.add_done_callback(lambda _: self.end())
+        else:
+            self._gateway.watching.drop(self._client)
+
+    async def _work_off(self, backlog: deque[bytes]) -> None:
+        wire = self._client.wire
+        try:
+            while backlog:
+                await self._take(backlog.popleft())
+        except Exception:
+            log.exception("a frame could not be handled")
+            wire.hang_up(CloseCode.INTERNAL_ERROR)
+        finally:
+            self._backlog = self._working = None
+        if not wire.transport.is_closing():
+            wire.transport.resume_reading()
+
+    def _take_at_once(self, text: bytes) -> bool:
+        """Sends on a move that needs no look-up. Anything else is left to `_take`."""
         try:
             frame = _read(text)
         except Rejected:
@@ -74,7 +110,7 @@ class Conversation:
         self._move(owner, frame)
         return True
 
-    async def take(self, text: bytes) -> None:
+    async def _take(self, text: bytes) -> None:
         client = self._client
         try:
             if not self._gateway.rate_limit.allows(client.player_id or self._address):
@@ -113,7 +149,7 @@ class Conversation:
             me = await self._gateway.players.authenticate(token)
         except OUTAGE:
             client.refuse(NO_REDIS)
-            client.wire.hang_up(_TRY_AGAIN_LATER, NO_REDIS.code)
+            client.wire.hang_up(CloseCode.TRY_AGAIN_LATER, NO_REDIS.code)
             return
         if me:
             client.player_id, client.token = me.player_id, token
@@ -137,23 +173,9 @@ class Conversation:
 
 
 async def converse(gateway: Gateway, scope: Any, receive: Any, send: Any, address: str) -> None:
-    """The ASGI app of one socket."""
-    wire: Wire = scope["extensions"][EXTENSION]["wire"]
+    """The ASGI app of one socket. It returns once the socket is open and has a listener."""
+    handshake: Handshake = scope["extensions"][EXTENSION]["handshake"]
     await receive()
     await send({"type": "websocket.accept"})
-    client = Client(wire)
-    conversation = Conversation(gateway, client, address)
-    gateway.watching.clients.add(client)
-    metrics.SOCKETS.inc()
-    try:
-        while True:
-            wire.short_cut = conversation.take_at_once
-            message = await receive()
-            wire.short_cut = None  # Frames keep their order while this one is awaited.
-            if message["type"] != "websocket.receive":
-                return
-            await conversation.take(message.get("bytes") or message.get("text", "").encode())
-    finally:
-        wire.short_cut = None
-        metrics.SOCKETS.dec()
-        gateway.watching.drop(client)
+    if wire := handshake.hand_over():
+        wire.listener = Conversation(gateway, Client(wire), address)

@@ -24,6 +24,7 @@ from turnstream.runtime.service import every, together
 
 HEARTBEAT_SECONDS = 3
 _RETRY_SECONDS = 0.5
+_TABLES_PER_LOOK = 100
 SIGNED_OUT = 4401
 
 to_json = msgspec.json.Encoder().encode
@@ -57,7 +58,7 @@ class Subscription:
         self.version = version
         """The last version that the socket has been sent."""
         self.known = 0
-        """The log's version at the last heartbeat."""
+        """The log's version when it was last looked up."""
         self.in_step = False
         self.told: str | None = None
         """The code of the error that the socket has been sent since it fell out of step."""
@@ -76,7 +77,12 @@ class Watching:
         dispatcher.on_delivery = self._take
 
     async def run(self) -> None:
-        await together(self._renew(), every(HEARTBEAT_SECONDS, self._heartbeat))
+        await together(self._renew(), every(HEARTBEAT_SECONDS, self._compare_with_logs))
+
+    def admit(self, client: Client) -> None:
+        self.clients.add(client)
+        metrics.SOCKETS.inc()
+        asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._heartbeat, client)
 
     async def watch(self, client: Client, table_id: str, after: int) -> None:
         self.unwatch(client, table_id)
@@ -97,6 +103,7 @@ class Watching:
 
     def drop(self, client: Client) -> None:
         self.clients.discard(client)
+        metrics.SOCKETS.dec()
         for table_id in list(client.watches):
             self.unwatch(client, table_id)
 
@@ -189,18 +196,26 @@ class Watching:
         for client in clients:
             client.wire.hang_up(SIGNED_OUT, "the token is no longer valid")
 
-    async def _heartbeat(self) -> None:
-        for client in self.clients:
+    def _heartbeat(self, client: Client) -> None:
+        """Each socket has its own timer, since a round of them all would hold up the moves."""
+        if client in self.clients:
             versions = {one: max(w.version, w.known) for one, w in client.watches.items()}
             client.wire.send_text(to_json(Heartbeat(versions)))
-        # Compared with the round before, since an update may be on its way right now.
-        heads = await self._logs.heads(filter(keys.is_table_id, list(self._tables)))
-        running = self._dispatcher.roster.workers
-        for table_id, head in heads.items():
-            for watch in self._tables.get(table_id, ()):
-                if watch.version < watch.known or head.owner not in running:
-                    self._fall_behind((watch,))
-                watch.known = head.version
+            client.wire.check_alive()
+            asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._heartbeat, client)
+
+    async def _compare_with_logs(self) -> None:
+        watched = list(self._tables)
+        for start in range(0, len(watched), _TABLES_PER_LOOK):
+            portion = filter(keys.is_table_id, watched[start : start + _TABLES_PER_LOOK])
+            heads = await self._logs.heads(portion)
+            running = self._dispatcher.roster.workers
+            for table_id, head in heads.items():
+                for watch in self._tables.get(table_id, ()):
+                    # Compared with the round before, since an update may be on its way right now.
+                    if watch.version < watch.known or head.owner not in running:
+                        self._fall_behind((watch,))
+                    watch.known = head.version
         if self._check_tokens:
             await self._drop_revoked()
 

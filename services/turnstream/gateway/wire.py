@@ -1,59 +1,165 @@
-"""uvicorn's WebSocket protocol, with a short cut for the frames that carry moves and updates.
+"""An open WebSocket, taken over from uvicorn once it has made the handshake.
 
 Through ASGI, each frame in costs a queue, a task switch and two system calls to pause and resume
-reading, and each frame out a task switch. Those would be most of what a move costs the gateway.
+reading, each frame out a task switch, and each idle socket 20 KB. That would be most of what a
+gateway uses.
 """
 
 import asyncio
-from collections.abc import Callable
+import logging
+import struct
+import typing
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
+from websockets.protocol import Protocol, Side
+
+from turnstream.contracts import limits
 
 EXTENSION = "turnstream.wire"
 MAX_BUFFERED_BYTES = 8 * 1024 * 1024
+PING_AFTER_BEATS = 7
+"""A peer that is silent for so many heartbeats is pinged, and after as many more dropped."""
+
+# At the debug level the library would log each frame, tokens and hidden cards included.
+_LOGGER = logging.getLogger(EXTENSION)
+_LOGGER.setLevel(logging.WARNING)
+
+_WHOLE_TEXT = 0x80 | Opcode.TEXT
+_short, _medium, _long = (struct.Struct(form).pack for form in ("!BB", "!BBH", "!BBQ"))
 
 
-class Wire(WebSocketsSansIOProtocol):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.short_cut: Callable[[bytes], bool] | None = None
-        """Offered each frame while none waits for the ASGI app. True means it is dealt with."""
-        self._flush_due = False
+class Listener(typing.Protocol):
+    def hear(self, message: bytes) -> None: ...
+
+    def end(self) -> None: ...
+
+
+class Wire(asyncio.Protocol):
+    __slots__ = ("_in", "_is_text", "_open", "_out", "_parser", "_silent", "listener", "transport")
+
+    listener: Listener
+    _unflushed: typing.ClassVar[list["Wire"]] = []
+
+    def __init__(self, transport: asyncio.Transport, connections: set[Any]) -> None:
+        self.transport = transport
+        self._open = connections
+        self._parser = Protocol(Side.SERVER, max_size=limits.FRAME_BYTES, logger=_LOGGER)
+        self._in = b""
+        self._is_text = False
+        self._out: list[bytes] = []
+        self._silent = 0
+        connections.add(self)
+        transport.set_protocol(self)
+
+    def send_text(self, text: bytes) -> None:
+        """Frames that are sent in one turn of the event loop leave in one write."""
+        out, size = self._out, len(text)
+        if not out:
+            if not self._unflushed:
+                asyncio.get_running_loop().call_soon(self._flush_all)
+            self._unflushed.append(self)
+        if size < 126:
+            out += _short(_WHOLE_TEXT, size), text
+        elif size < 2**16:
+            out += _medium(_WHOLE_TEXT, 126, size), text
+        else:
+            out += _long(_WHOLE_TEXT, 127, size), text
+
+    def hang_up(self, code: int, reason: str = "") -> None:
+        self._parser.fail(code, reason)
+        self._obey_parser()
+
+    def check_alive(self) -> None:
+        """To be called with each heartbeat."""
+        self._silent += 1
+        if self._silent >= 2 * PING_AFTER_BEATS:
+            self.transport.abort()
+        elif self._silent == PING_AFTER_BEATS and not self.transport.is_closing():
+            self._parser.send_ping(b"")
+            self._obey_parser()
+
+    @classmethod
+    def _flush_all(cls) -> None:
+        wires = cls._unflushed.copy()
+        cls._unflushed.clear()
+        for wire in wires:
+            wire._flush()
+
+    def _flush(self) -> None:
+        data, transport = b"".join(self._out), self.transport
+        self._out.clear()
+        if transport.is_closing():
+            return
+        if transport.get_write_buffer_size() > MAX_BUFFERED_BYTES:
+            transport.abort()  # A slow reader is dropped; it catches up when it returns.
+        else:
+            transport.write(data)
+
+    def _obey_parser(self) -> None:
+        """Sends the control frames that the protocol calls for. An empty one means the end."""
+        if frames := self._parser.data_to_send():
+            self._out += frames
+            self._flush()
+            if not frames[-1]:
+                self.transport.close()
+
+    def _take(self, frame: Frame) -> None:
+        if frame.opcode is not Opcode.CONT:
+            self._is_text = frame.opcode is Opcode.TEXT
+        self._in += frame.data
+        if not frame.fin:
+            return
+        message, self._in = self._in, b""
+        try:
+            if self._is_text:
+                message.decode()
+        except UnicodeDecodeError:
+            self.hang_up(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
+        else:
+            self.listener.hear(message)
+
+    # What asyncio calls.
+
+    def data_received(self, data: bytes) -> None:
+        self._silent = 0
+        self._parser.receive_data(data)
+        for frame in self._parser.events_received():
+            assert isinstance(frame, Frame)
+            if frame.opcode in DATA_OPCODES and not self.transport.is_closing():
+                self._take(frame)
+        self._obey_parser()
+
+    def connection_lost(self, _: Exception | None) -> None:
+        self._open.discard(self)
+        self.listener.end()
+
+    # What uvicorn calls.
+
+    def shutdown(self) -> None:
+        self.hang_up(CloseCode.SERVICE_RESTART)
+
+
+class _HandedOver(asyncio.Transport):
+    def close(self) -> None:
+        """uvicorn closes a socket when its ASGI app returns."""
+
+
+class Handshake(WebSocketsSansIOProtocol):
+    """uvicorn's own protocol, which the ASGI app finds in its scope under `EXTENSION`."""
 
     def handle_connect(self, event: Any) -> None:
         super().handle_connect(event)
         if not self.close_sent:
-            self.scope["extensions"][EXTENSION] = {"wire": self}
+            self.scope["extensions"][EXTENSION] = {"handshake": self}
 
-    def send_receive_event_to_app(self) -> None:
-        frames = self.frames
-        if self.short_cut and len(frames) == 1 and self.queue.empty() and self.short_cut(frames[0]):
-            self.frames = []
-        else:
-            super().send_receive_event_to_app()
-
-    def send_text(self, text: bytes) -> None:
-        """Frames that are sent in one turn of the event loop leave in one write."""
-        if self.close_sent or self.transport.is_closing():
-            return
-        self.conn.send_text(text)
-        if not self._flush_due:
-            self._flush_due = True
-            asyncio.get_running_loop().call_soon(self._flush)
-
-    def _flush(self) -> None:
-        self._flush_due = False
+    def hand_over(self) -> Wire | None:
+        """To be called as soon as the socket is accepted. None if it is gone already."""
+        del self.scope["extensions"][EXTENSION]
         if self.transport.is_closing():
-            return
-        if self.transport.get_write_buffer_size() > MAX_BUFFERED_BYTES:
-            self.transport.abort()  # A slow reader is dropped; it catches up when it returns.
-        else:
-            self.transport.write(b"".join(self.conn.data_to_send()))
-
-    def hang_up(self, code: int, reason: str) -> None:
-        if not (self.close_sent or self.transport.is_closing()):
-            self.conn.send_close(code, reason)
-            self.close_sent = True
-            self._flush()
-            self.transport.close()
+            return None
+        self.stop_keepalive()
+        self.connections.remove(self)
+        transport, self.transport = self.transport, _HandedOver()
+        return Wire(transport, self.connections)
