@@ -19,10 +19,10 @@ HANG = "hang"
 class Mailbox:
     """`refusals[address]` lists the replies to give before that address is accepted."""
 
-    def __init__(self):
+    def __init__(self, **options):
         self.letters, self.refusals = defaultdict(list), defaultdict(list)
         self.raw = {}
-        self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=60)
+        self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=60, **options)
         self.url = f"smtp://127.0.0.1:{self._server.port}"
 
     def __enter__(self):

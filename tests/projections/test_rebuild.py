@@ -158,7 +158,7 @@ def test_readers_never_see_a_rebuild_that_is_under_way_or_interrupted(club):
 
     def look_and_fail(history):
         assert club.answers() == before
-        if history.tables > 10:
+        if history.tables >= 10:
             raise InterruptedError
 
     with pytest.raises(InterruptedError):

@@ -16,9 +16,10 @@ from turnstream.eventlog.messaging import encode
 from turnstream.eventlog.players import Players
 from turnstream.eventlog.topics import PAGE, SCORES, START, read_page
 
-RESULTS = "ts:{results}:stream"
+# In the slot of the ratings, so that a failover cannot leave those ahead of their results.
+RESULTS = f"ts:{{{SCORES}}}:results"
 """Never trimmed, and not derived: the logs do not say in which order games were rated."""
-RECORDED = "ts:{results}:tables"
+RECORDED = f"{RESULTS}:tables"
 
 _RECORD = Script(f"""#!lua
 for i = 1, #ARGV, 2 do

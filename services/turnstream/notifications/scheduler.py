@@ -116,4 +116,5 @@ class Scheduler:
                 self._outbox.put(commit, Parcel(player_id, "webhook", notice), self._due(notice))
 
     def _due(self, notice: Notice) -> int:
-        return notice.at + (self._delay_ms if notice.type == "your_turn" else 0)
+        # Even with no delay, the first turn comes after the news of the start.
+        return notice.at + (max(self._delay_ms, 1) if notice.type == "your_turn" else 0)
