@@ -4,6 +4,7 @@ import asyncio
 from functools import cache
 from typing import Any
 
+import hiredis
 from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
 from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.connection import Connection, SSLConnection
@@ -32,7 +33,19 @@ def _cancellable(base: type) -> Any:
     """
 
     class Cancellable(base):  # type: ignore[misc]
+        def pack_command(self, *args: Any) -> list[bytes]:
+            # redis-py would first convert each argument in Python, and a commit has thousands.
+            name, *rest = args
+            try:
+                return [hiredis.pack_command((*name.split(), *rest))]
+            except TypeError:
+                return list(super().pack_command(*args))
+
         async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
+            if type(command) is list and self._writer and not self._writer.is_closing():
+                # No task to wait for the sending: the answer is awaited next, with a timeout.
+                self._writer.writelines(command)
+                return
             task = asyncio.current_task()
             assert task
             before = task.cancelling()

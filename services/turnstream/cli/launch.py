@@ -1,5 +1,6 @@
 """From a service's name to its running process."""
 
+import gc
 import importlib
 import resource
 import socket
@@ -15,6 +16,7 @@ from turnstream.runtime.service import Main, Service, run_service, together
 from turnstream.runtime.settings import Settings
 
 PLATFORM = (GATEWAY, "sessions", "projections", "scoring", "notifications", "bots")
+_ALLOCATIONS_PER_COLLECTION = 10_000
 
 
 def main_of(name: str) -> Main:
@@ -44,4 +46,7 @@ def run(
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    # By default the collector would run several times in each batch of moves, and find nothing.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     run_service(name, main if name == GATEWAY else with_probes, settings, listener, lifeline)
