@@ -129,6 +129,7 @@ class LandSold(Fact, frozen=True):
     seat: Seat
     land: int
     land_card: Name
+    points: int
     markers: tuple[Name, ...]
     discarded: tuple[Name, ...]
 

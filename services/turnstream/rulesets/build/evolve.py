@@ -46,7 +46,7 @@ def evolve(state: State, event: ev.Event) -> State:
             return _change(state, seat, turns_to_miss=state.players[seat].turns_to_miss + 1)
         case ev.TurnMissed(seat):
             return _change(state, seat, turns_to_miss=state.players[seat].turns_to_miss - 1)
-        case ev.LandSold(seat, land, land_card, markers, discarded):
+        case ev.LandSold(seat, land, land_card, _, markers, discarded):
             state = _discard(_lose_land(state, seat, land), (*discarded, land_card))
             state = _change(state, seat, markers=state.players[seat].markers + markers)
             return replace(state, sold_this_turn=True)

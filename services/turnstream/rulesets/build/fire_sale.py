@@ -32,5 +32,5 @@ def sale(state: State, seat: Seat, place: int) -> LandSold:
     """V3: one building per point is kept as a marker, gold first; the rest is discarded."""
     land = state.players[seat].lands[place]
     buildings = tuple(sorted(land.buildings, key=lambda name: -state.cards[name].points))
-    kept = price(state, land)
-    return LandSold(seat, place, land.card, markers=buildings[:kept], discarded=buildings[kept:])
+    points = price(state, land)
+    return LandSold(seat, place, land.card, points, buildings[:points], buildings[points:])

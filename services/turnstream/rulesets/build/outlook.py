@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from turnstream.engine import Seat
+from turnstream.engine import QuickRng, Unfolding
 from turnstream.rulesets.build.cards import Card, Kind
+from turnstream.rulesets.build.evolve import evolve
+from turnstream.rulesets.build.play import play
 from turnstream.rulesets.build.scoring import building_points
-from turnstream.rulesets.build.state import Player, State
+from turnstream.rulesets.build.state import Phase, Player, State
+from turnstream.rulesets.build.strategy import first_thought
 
 
 class Worth(NamedTuple):
@@ -15,34 +18,41 @@ class Worth(NamedTuple):
     land: float
     held_point: float
     held_attack: float
-    held_block: float
+    held_other: float
     turn: float
     chance_to_invest: float
 
 
-# Rounded from a regression of final scores on positions from three-player games.
-EARLY = Worth(0.3, 0.2, 0.15, 0.1, 0.15, 0.3, 0.5)
-DECK_EMPTY = Worth(0.6, 0.25, 0.3, 0.35, 0.25, 0.4, 0.1)
-LAST_TURN_AHEAD = Worth(0.8, 0.3, 0.5, 0.5, 0.25, 0, 0)
-LAST_TURN_PLAYED = Worth(0.85, 0.1, 0, 0, 0.25, 0, 0)
+# Guided by a regression of final scores on positions from three-player games.
+EARLY = Worth(0.4, 0.25, 0.25, 0.2, 0.1, 0.5, 0.3)
+DECK_EMPTY = Worth(0.6, 0.25, 0.35, 0.4, 0.2, 0.5, 0.05)
 EARLY_DECK = 60
-RANDOM_CARD = 0.4
+RANDOM_CARD = 0.3
 """What an invested card displaces from Foreign Capital."""
 
 
 def outlook(state: State) -> list[float]:
-    return [
-        _expected(state, player, _worth(state, seat)) for seat, player in enumerate(state.players)
-    ]
+    state = _finish_round(state)
+    if state.phase is Phase.OVER:
+        return [building_points(state, player) + len(player.markers) for player in state.players]
+    early = min(1, len(state.deck) / EARLY_DECK)
+    worth = Worth(*[a * early + b * (1 - early) for a, b in zip(EARLY, DECK_EMPTY, strict=True)])
+    return [_expected(state, player, worth) for player in state.players]
 
 
-def _worth(state: State, seat: Seat) -> Worth:
-    if state.final_seat is None:
-        early = min(1, len(state.deck) / EARLY_DECK)
-        return Worth(*[a * early + b * (1 - early) for a, b in zip(EARLY, DECK_EMPTY, strict=True)])
-    order = state.clockwise_from(state.turn)
-    to_play = order.index(seat) <= order.index(state.final_seat)
-    return LAST_TURN_AHEAD if to_play else LAST_TURN_PLAYED
+def _finish_round(state: State) -> State:
+    """Plays on until the turn has gone past the last seat, or in the last round to the end.
+
+    Play-outs stop after a number of moves. Judged there, a short turn would seem to pay, since
+    its player's next turn comes into sight sooner.
+    """
+    story, rng = Unfolding(state, evolve), QuickRng(0)
+    while (seat := state.mover) is not None:
+        play(story, seat, first_thought(state, seat), rng)
+        if story.state.turn < state.turn and not story.state.last_round:
+            break
+        state = story.state
+    return story.state
 
 
 def _expected(state: State, player: Player, worth: Worth) -> float:
@@ -52,19 +62,13 @@ def _expected(state: State, player: Player, worth: Worth) -> float:
         + building_points(state, player) * worth.standing_point
         + len(player.lands) * worth.land
         + sum([_held(cards[name], worth) for name in player.hand])
-        + sum([_held(cards[name], LAST_TURN_AHEAD) - RANDOM_CARD for name in player.invested])
+        + sum([_held(cards[name], DECK_EMPTY) - RANDOM_CARD for name in player.invested])
         + (0 if player.invested else worth.chance_to_invest)
         - player.turns_to_miss * worth.turn
     )
 
 
 def _held(card: Card, worth: Worth) -> float:
-    match card.kind:
-        case Kind.BUILDING:
-            return card.points * worth.held_point
-        case Kind.ATTACK:
-            return worth.held_attack
-        case Kind.DEFENCE:
-            return worth.held_block
-        case _:
-            return worth.held_attack / 2
+    if card.kind is Kind.BUILDING:
+        return card.points * worth.held_point
+    return worth.held_attack if card.kind is Kind.ATTACK else worth.held_other

@@ -29,8 +29,8 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
     cards = CardSet(Card, check, stand_in=True)
     standing_orders = (ACCEPT_ATTACKS,)
     efforts: ClassVar[Mapping[str, Effort]] = {
-        "normal": Effort(playouts=24, depth=4),
-        "strong": Effort(playouts=192, depth=16),
+        "normal": Effort(playouts=8, depth=0),
+        "strong": Effort(playouts=128, depth=8),
     }
 
     def initial(self, seats: int, options: Options) -> State:

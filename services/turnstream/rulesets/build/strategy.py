@@ -12,7 +12,7 @@ from turnstream.rulesets.build.play import choices
 from turnstream.rulesets.build.scoring import building_points
 from turnstream.rulesets.build.state import Land, State
 
-SHORTLIST = 8
+SHORTLIST = 6
 SHORTLIST_PER_TYPE = 3
 
 NEVER = -99.0
@@ -32,13 +32,22 @@ def first_thought(state: State, seat: Seat) -> mv.Move:
 def shortlist(state: State, seat: Seat) -> list[mv.Move]:
     """The best few moves of each type, so that one card's targets do not crowd out the rest."""
     appeals = {move: appeal(state, seat, move) for move in choices(state, seat)}
+    ranked = sorted(appeals, key=lambda move: -appeals[move])
+    if isinstance(ranked[0], mv.LayLand | mv.Build) and not _closing(state):
+        # Early on, only where to lay or build is in doubt. The other moves can still follow.
+        ranked = [move for move in ranked if type(move) is type(ranked[0])]
     listed: Counter[type] = Counter()
     moves = []
-    for move in sorted(appeals, key=lambda move: -appeals[move]):
+    for move in ranked:
         listed[type(move)] += 1
         if appeals[move] > NEVER and listed[type(move)] <= SHORTLIST_PER_TYPE:
             moves.append(move)
     return moves[:SHORTLIST]
+
+
+def _closing(state: State) -> bool:
+    """Whether each player has about two turns left, or fewer."""
+    return state.last_round or len(state.deck) <= 4 * len(state.players)
 
 
 def appeal(state: State, seat: Seat, move: mv.Move) -> float:
@@ -145,6 +154,6 @@ def _use(card: Card) -> float:
 def _investment(state: State, card: Card) -> float:
     """Late on, a card that is better than a random one goes abroad if it cannot be played."""
     gain = _use(card) - 0.8
-    if len(state.deck) > 4 * len(state.players):
+    if not _closing(state):
         return -1 if gain > 0 else NEVER
     return gain / 10

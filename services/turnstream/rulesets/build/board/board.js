@@ -12,8 +12,10 @@ import { PlayerPanel } from "./player.js";
 export default function Board(props) {
   const { state, seat, t } = props;
   const table = useTable(props);
-  const root = useKeyboardFocus(table);
-  const hand = seat === null ? null : state.players[seat].hand;
+  const root = useRef(/** @type {HTMLElement | null} */ (null));
+  useKeyboardFocus(root, table);
+  useOwnLandsInSight(root, table);
+  const hand = seat === null || state.phase === "over" ? null : state.players[seat].hand;
   const seats = state.players.map((_, step) => ((seat ?? 0) + step) % state.players.length);
   const lastRound = state.final_seat !== null && state.phase !== "over";
   return html`<div
@@ -59,10 +61,9 @@ function useTable(props) {
 /**
  * Leads the keyboard from a chosen card to its first target, and back to the hand when the button
  * that had the focus has gone.
- * @param {Table} table
+ * @param {{current: HTMLElement | null}} root @param {Table} table
  */
-function useKeyboardFocus({ choice, version }) {
-  const root = useRef(/** @type {HTMLElement | null} */ (null));
+function useKeyboardFocus(root, { choice, version }) {
   const focused = document.activeElement;
   const byKeyboard = Boolean(root.current?.contains(focused) && focused?.matches(":focus-visible"));
   useEffect(() => {
@@ -72,7 +73,17 @@ function useKeyboardFocus({ choice, version }) {
     const next = target || (lost && (root.current.querySelector(".dock button") ?? root.current));
     if (next instanceof HTMLElement) next.focus();
   }, [choice, version]);
-  return root;
+}
+
+/**
+ * On a phone the hand stays in sight while the lands scroll away. This brings the viewer's lands
+ * back when the chosen card can go nowhere else.
+ * @param {{current: HTMLElement | null}} root @param {Table} table
+ */
+function useOwnLandsInSight(root, { choice }) {
+  useEffect(() => {
+    root.current?.querySelector(".own .ghost")?.scrollIntoView({ block: "nearest" });
+  }, [choice]);
 }
 
 /** @param {Props} props */

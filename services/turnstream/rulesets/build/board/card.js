@@ -15,10 +15,12 @@ export const textOf = (t, card) => t(`does.${card.kind}`, card).trim();
 export const explain = (t, card) => `${nameOf(t, card)}. ${textOf(t, card)}`;
 
 /** The same number for the same word, so that an owner's cards keep their look. @param {string} word */
-const hash = (word) => [...word].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 7);
+const hash = (word) =>
+  [...word].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 7);
 
 /** @param {Drawing} drawing */
-const layers = (drawing) => drawing.map(([paint, d]) => html`<path class=${`paint-${paint}`} d=${d} />`);
+const layers = (drawing) =>
+  drawing.map(([paint, d]) => html`<path class=${`paint-${paint}`} d=${d} />`);
 
 /** @param {{drawing: Drawing}} props */
 const Figure = ({ drawing }) =>
@@ -31,7 +33,9 @@ export const Emblem = ({ name }) => html`<${Figure} drawing=${EMBLEMS[name]} />`
 export function Building({ card }) {
   const known = card.points > 1 ? GOLD_BUILDINGS : NORMAL_BUILDINGS;
   const all = Object.values(known);
-  const drawing = Object.hasOwn(known, card.name) ? known[card.name] : all[hash(card.name) % all.length];
+  const drawing = Object.hasOwn(known, card.name)
+    ? known[card.name]
+    : all[hash(card.name) % all.length];
   return html`<${Figure} drawing=${drawing} />`;
 }
 

@@ -1,16 +1,20 @@
 // What is happening, what the viewer's choice would do, and the moves that have no target.
 import { html } from "/static/kit.js";
 import { nameOf, textOf } from "./card.js";
-import { classes, HAND_SIZE, MAX_INVESTED, MoveButton, offers, pointsLost } from "./moves.js";
+import { classes, fits, HAND_SIZE, MAX_INVESTED, MoveButton, offers, pointsLost } from "./moves.js";
 
-/** @import { Card, Move, Table, Threat } from "./types.js" */
+/** @import { Card, Choice, Move, Table, Threat } from "./types.js" */
 
 const UNTARGETED = ["Unleash", "Draw", "Discard"];
 
 /** @param {{table: Table}} props */
 export function Guide({ table }) {
   const { state, choice } = table;
-  const content = state.threat ? answering(table, state.threat) : choice ? chosen(table) : idle(table);
+  const content = state.threat
+    ? answering(table, state.threat)
+    : choice
+      ? chosen(table, choice)
+      : idle(table);
   return html`<div class=${classes("guide", state.threat && "alarm")}>
     <div class="says" aria-live="polite">${content.says.map((line) => line && html`<p>${line}</p>`)}</div>
     <div class="buttons">${content.buttons}</div>
@@ -52,19 +56,15 @@ function answering(table, threat) {
 const isIdleDelay = ({ state }, card) => card.effect === "miss_turn" && state.final_seat !== null;
 
 /** @param {Table} table */
-function chosen(table) {
-  const { t, choice, offered } = table;
-  const cancel = html`<button type="button" onClick=${() => table.choose(null)}>${t("board.cancel")}</button>`;
-  const [sell] = offers(table, { type: "Sell" });
-  if (sell) {
-    const land = table.state.players[table.state.turn].lands[sell.land ?? 0];
-    const confirm = html`<${MoveButton} table=${table} move=${sell} class="primary target">
-      ${t("board.sell.confirm", land)}
-    <//>`;
-    const says = [t("board.sell.says", { points: land.points, price: land.sells_for })];
-    return { says, buttons: [confirm, cancel] };
-  }
-  const card = table.card(choice?.move.card ?? "");
+const cancel = ({ t, choose }) =>
+  html`<button type="button" onClick=${() => choose(null)}>${t("board.cancel")}</button>`;
+
+/** @param {Table} table @param {Choice} choice */
+function chosen(table, choice) {
+  const { t, offered } = table;
+  if (choice.move.type === "Sell") return selling(table, offered[0]);
+  if (choice.move.type === "Invest") return investing(table, offered[0]);
+  const card = table.card(choice.move.card ?? "");
   const play = offered.find((move) => move.type !== "Invest");
   const [invest] = offers(table, { type: "Invest" });
   return {
@@ -72,17 +72,42 @@ function chosen(table) {
       cardLine(table, card),
       table.legal.length > 0 && nextStep(table, card, play),
       isIdleDelay(table, card) && t("board.no_delay"),
-      invest && html`<small>${t("board.invest.says")}</small>`,
     ],
     buttons: [
       play &&
         UNTARGETED.includes(play.type) &&
         html`<${MoveButton} table=${table} move=${play} class="primary target" />`,
-      invest && html`<${MoveButton} table=${table} move=${invest}>${t("board.invest")}<//>`,
-      cancel,
+      invest &&
+        html`<button
+          type="button"
+          data-step="Invest"
+          class=${classes(fits(table.hint, invest) && "hinted")}
+          onClick=${() => table.choose({ ...choice, move: invest })}
+        >${t("board.invest")}</button>`,
+      cancel(table),
     ],
   };
 }
+
+/** @param {Table} table @param {Move} move */
+function selling(table, move) {
+  const { state, t } = table;
+  const land = state.players[state.turn].lands[move.land ?? 0];
+  const confirm = html`<${MoveButton} table=${table} move=${move} class="primary target">
+    ${t("board.sell.confirm", land)}
+  <//>`;
+  const says = [t("board.sell.says", { points: land.points, price: land.sells_for })];
+  return { says, buttons: [confirm, cancel(table)] };
+}
+
+/** @param {Table} table @param {Move} move */
+const investing = (table, move) => ({
+  says: [table.t("board.invest.says")],
+  buttons: [
+    html`<${MoveButton} table=${table} move=${move} class="primary target" />`,
+    cancel(table),
+  ],
+});
 
 /** @param {Table} table @param {Card} card @param {Move | undefined} play */
 function nextStep(table, card, play) {
@@ -112,6 +137,7 @@ function idle(table) {
   if (!end) return { says: [legal.length > 0 && t("board.choose.discard")], buttons: [] };
   const canPlay = legal.some((move) => move.card && move.type !== "Invest");
   const count = MAX_INVESTED - state.players[state.turn].invested_size;
+  const after = afterTurn(table);
   const canInvest = legal.some((move) => move.type === "Invest");
   return {
     says: [
@@ -120,7 +146,7 @@ function idle(table) {
     ],
     buttons: [
       html`<${MoveButton} table=${table} move=${end} class=${canPlay ? "" : "primary"}>
-        ${t("move.EndTurn")} <small>${afterTurn(table)}</small>
+        ${t("move.EndTurn")} ${after && html`<small>(${after})</small>`}
       <//>`,
     ],
   };

@@ -21,7 +21,7 @@ export function Hand({ table, hand }) {
       return html`<button
         type="button"
         data-step=${moves.length > 0 ? card.kind : undefined}
-        class=${classes("held", playable && "legal", fits(table.hint, move) && "hinted")}
+        class=${classes("held", playable ? "legal" : table.legal.length > 0 && "resting", fits(table.hint, move) && "hinted")}
         aria-label=${`${t(`kind.${card.kind}`)}: ${explain(t, card)}`}
         title=${explain(t, card)}
         aria-pressed=${chosen}

@@ -6,6 +6,9 @@ import { classes, fits, MoveButton, offers } from "./moves.js";
 /** @import { Table } from "./types.js" */
 /** @typedef {{table: Table, owner: number, place: number}} Where */
 
+/** @param {{points: number}} props */
+const Cost = ({ points }) => (points > 0 ? html`<b class="change">−${points}</b>` : null);
+
 /** @param {Where} props */
 export function LandTile({ table, owner, place }) {
   const { t } = table;
@@ -23,11 +26,11 @@ export function LandTile({ table, owner, place }) {
       <${Scenery} terrain=${card.terrain} />
       <span class="terrain">${t("show.terrain", card)}</span>
       <div class="slots" inert=${Boolean(destroy)}>${slots}</div>
-      ${loss?.slot === null && html`<b class="change">−${loss.points}</b>`}
+      ${loss?.slot === null && html`<${Cost} points=${loss.points} />`}
       ${
         destroy &&
         html`<${MoveButton} table=${table} move=${destroy} class="cover legal target" unlabelled>
-          <b class="change">−${land.points}</b>
+          <${Cost} points=${land.points} />
         <//>`
       }
     </div>
@@ -44,7 +47,8 @@ function Built({ table, owner, place, slot, doomed }) {
   const aim = { target: owner, land: place, building };
   const moves = offers(table, aim);
   const picture = html`<${Building} card=${card} />`;
-  const marked = html`${picture}<b class="change">−${card.points}</b>`;
+  const justMoved = owner === table.seat && moves[0]?.type === "StealBuilding";
+  const marked = justMoved ? picture : html`${picture}<${Cost} points=${card.points} />`;
   if (choice && moves.length > 1) {
     return html`<button
       type="button"

@@ -16,6 +16,7 @@ export function PlayerPanel({ table, owner }) {
     const Part = place < player.lands.length ? LandTile : NoLand;
     return html`<${Part} table=${table} owner=${owner} place=${place} />`;
   });
+  const inDock = owner === table.seat && state.phase !== "over";
   const [rob] = offers(table, { type: "StealCard", target: owner });
   const [delay] = offers(table, { type: "Delay", target: owner });
   return html`<div
@@ -39,7 +40,7 @@ export function PlayerPanel({ table, owner }) {
       ${rob && html`<${MoveButton} table=${table} move=${rob} class="legal target">${t("board.rob")}<//>`}
       ${delay && html`<${MoveButton} table=${table} move=${delay} class="legal target">${t("board.delay")}<//>`}
     </div>
-    ${owner !== table.seat && html`<${FaceUp} text="board.hand.open" cards=${player.hand} t=${t} />`}
+    ${!inDock && html`<${FaceUp} text="board.hand.open" cards=${player.hand} t=${t} />`}
     <${FaceUp} text="board.invested.open" cards=${player.invested} t=${t} />
   </div>`;
 }
