@@ -1,6 +1,7 @@
 /** Which page goes with which address. `gateway/pages.py` lists the same addresses. */
 
-import { language } from "./core/language.js";
+import { signedOut } from "./core/api.js";
+import { language, t } from "./core/language.js";
 import { html, useEffect, useRef } from "./core/preact.js";
 import { path } from "./core/router.js";
 import { me } from "./core/session.js";
@@ -48,6 +49,7 @@ export function App() {
     arrivedAt.current = address;
   }, [address]);
   return html`<${Header} />
+    ${useStore(signedOut) && html`<p class="ts-page ts-banner" role="alert">${t("banner.signed_out")}</p>`}
     <main ref=${main} tabindex="-1">${pageAt(address)}</main>
     <${Footer} />
     <${Confirmation} />

@@ -1,12 +1,24 @@
 /** Requests to the HTTP API. */
 
-import { keptStore } from "./store.js";
+import { KeptStore, Store } from "./store.js";
 
 export const API = "/api/v1";
 const PATIENCE = 12_000;
 const ANSWER_WITHIN = 60_000;
 
-export const token = keptStore("token", /** @type {string | null} */ (null));
+export const token = new KeptStore("token", /** @type {string | null} */ (null));
+
+/** The server no longer knows the token that this browser had. */
+export const signedOut = new Store(false);
+
+/** Storage is left alone: another tab may be about to put the token's successor there.
+ * @param {string | null} refused */
+export function dropToken(refused) {
+  if (!refused || refused !== token.value) return;
+  token.setHere(null);
+  signedOut.set(true);
+}
+token.subscribe(() => signedOut.set(false));
 
 export class ApiError extends Error {
   /** @param {{status: number, code: string, detail?: string, rule?: string}} problem */
@@ -57,7 +69,7 @@ async function once(method, path, { body, key, as = token.value, file }) {
   // A proxy's own error page is no JSON.
   const json = answer.type.includes("json") ? JSON.parse(await answer.text()) : null;
   if (response.ok) return json;
-  if (response.status === 401 && as && as === token.value) token.set(null);
+  if (response.status === 401) dropToken(as);
   throw new ApiError({ code: "offline", ...json, status: response.status });
 }
 

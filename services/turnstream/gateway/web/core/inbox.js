@@ -7,14 +7,14 @@ import { loadGames } from "./games.js";
 import { t } from "./language.js";
 import { navigate } from "./router.js";
 import { me } from "./session.js";
-import { keptStore, recall, remember, Store } from "./store.js";
+import { KeptStore, recall, remember, Store } from "./store.js";
 
 const POLL_EVERY = 8000;
 
 export const myTables = new Store(/** @type {Table[]} */ ([]));
 export const notices = new Store(/** @type {Notice[]} */ ([]));
 /** The time of the newest notice that the player has seen. */
-export const readUpTo = keptStore("read", 0);
+export const readUpTo = new KeptStore("read", 0);
 /** The table on the screen, which knows sooner than the lists whose turn it is. */
 export const tableInView = new Store(/** @type {{id: string, myTurn: boolean} | null} */ (null));
 
@@ -48,7 +48,9 @@ export async function notify(type, tableId, gameName) {
 async function announce(latest) {
   const told = recall("told", Date.now());
   remember("told", Math.max(told, ...latest.map((notice) => notice.at)));
-  const news = latest.filter(({ at, table_id }) => at > told && table_id !== tableInView.value?.id);
+  const toldByTable = (/** @type {Notice} */ { type, table_id }) =>
+    table_id === tableInView.value?.id && (type === "your_turn" || type === "game_over");
+  const news = latest.filter((notice) => notice.at > told && !toldByTable(notice));
   if (!news.length || !mayNotify()) return;
   const games = await loadGames();
   for (const { type, table_id, ruleset } of news.toReversed()) {

@@ -1,6 +1,6 @@
 /** A WebSocket that keeps itself connected. */
 
-import { API, token } from "./api.js";
+import { API, dropToken, token } from "./api.js";
 
 /** The server sends a heartbeat every three seconds. */
 const SILENCE_LIMIT = 10_000;
@@ -15,11 +15,17 @@ export class Socket {
   #listener;
   #timer = 0;
   #failures = 0;
+  #unsubscribe;
 
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
     this.#connect();
+    // A socket speaks for one player all its life.
+    this.#unsubscribe = token.subscribe(() => {
+      this.#hangUp();
+      this.#connect();
+    });
   }
 
   /** @param {object} frame */
@@ -28,6 +34,11 @@ export class Socket {
   }
 
   close() {
+    this.#unsubscribe();
+    this.#hangUp();
+  }
+
+  #hangUp() {
     clearTimeout(this.#timer);
     if (!this.#wire) return;
     Object.assign(this.#wire, { onopen: null, onmessage: null, onclose: null });
@@ -50,7 +61,7 @@ export class Socket {
     };
     wire.onclose = ({ code }) => {
       this.#reconnect();
-      if (code === SIGNED_OUT && token.value === greeting) token.set(null);
+      if (code === SIGNED_OUT) dropToken(greeting);
     };
   }
 
@@ -61,7 +72,7 @@ export class Socket {
   }
 
   #reconnect() {
-    this.close();
+    this.#hangUp();
     this.#listener.onLost();
     // Spread out, so that a server that comes back is not met by everyone at once.
     const pause = Math.min(250 * 2 ** this.#failures++, LONGEST_PAUSE) * (0.5 + Math.random() / 2);

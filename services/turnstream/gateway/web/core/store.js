@@ -53,10 +53,26 @@ export function remember(key, value) {
 }
 
 /** A store that the browser keeps, and shares between its tabs.
- * @template T @param {string} key @param {T} otherwise @returns {Store<T>} */
-export function keptStore(key, otherwise) {
-  const store = new Store(recall(key, otherwise));
-  store.subscribe((value) => remember(key, value));
-  addEventListener("storage", (event) => event.key === key && store.set(recall(key, otherwise)));
-  return store;
+ * @template T @extends {Store<T>} */
+export class KeptStore extends Store {
+  /** @param {string} key @param {T} otherwise */
+  constructor(key, otherwise) {
+    super(recall(key, otherwise));
+    this.key = key;
+    addEventListener(
+      "storage",
+      (event) => event.key === key && this.setHere(recall(key, otherwise)),
+    );
+  }
+
+  /** @param {T} value */
+  set(value) {
+    remember(this.key, value);
+    super.set(value);
+  }
+
+  /** For this tab alone. @param {T} value */
+  setHere(value) {
+    super.set(value);
+  }
 }

@@ -13,7 +13,7 @@ export function MailPage({ purpose }) {
   useTitle(say("title"));
 
   async function follow() {
-    await request("POST", `/mail/${purpose}?token=${location.hash.slice(1)}`);
+    await request("POST", `/mail/${purpose}?token=${encodeURIComponent(location.hash.slice(1))}`);
     setDone(true);
   }
 

@@ -20,7 +20,7 @@ async function reviewOf(tableId) {
  * @param {{tableId: string, names: string[], cursor: number, onPick: (version: number) => void}} props */
 export function Chances({ tableId, names, cursor, onPick }) {
   const { data, error } = useLoad(() => reviewOf(tableId), [tableId]);
-  if (!data) return html`<${Loading} error=${error} />`;
+  if (!data) return html`<${Loading} error=${error} text=${t("chances.thinking")} />`;
   const points = data.points.map(({ version, chances }) => ({
     x: version,
     values: chances.map((chance) => chance * 100),

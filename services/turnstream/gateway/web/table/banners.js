@@ -5,11 +5,13 @@
 
 import { ApiError } from "../core/api.js";
 import { explain, t, together } from "../core/language.js";
-import { html } from "../core/preact.js";
+import { html, useEffect, useState } from "../core/preact.js";
 import { emptySeats, madeByMe, mySeats } from "../core/seats.js";
 import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { AddBot, Join } from "./seating.js";
+
+const SLOW_MOVE = 2500;
 
 /** @typedef {{live: LiveTable, scene: Scene}} Props */
 
@@ -19,9 +21,16 @@ export const Banner = ({ icon, text, children }) =>
 
 /** @param {{live: LiveTable}} props */
 export function Trouble({ live }) {
-  const { trouble, table } = live.value;
+  const { trouble, table, moving } = live.value;
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    if (!moving) return setSlow(false);
+    const timer = setTimeout(() => setSlow(true), SLOW_MOVE);
+    return () => clearTimeout(timer);
+  }, [moving]);
+
   const code = trouble ?? (table?.stopped && "table_stopped");
-  if (!code) return null;
+  if (!code) return moving && slow && html`<${Banner} icon="clock" text=${t("banner.sending")} />`;
   const lasting = code === "table_stopped" || code === "ruleset_unavailable";
   const text = lasting ? explain(new ApiError({ status: 503, code })) : t("banner.reconnecting");
   return html`<${Banner} icon="warning" text=${text} />`;

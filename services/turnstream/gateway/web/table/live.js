@@ -30,7 +30,7 @@ export class LiveTable extends Store {
   #closed = false;
   #acknowledged = 0;
   #reading = false;
-  #readAgain = false;
+  #outOfDate = false;
   /** The seat through whose eyes the events so far were seen. */
   #eyes = /** @type {number | null} */ (null);
 
@@ -61,6 +61,7 @@ export class LiveTable extends Store {
       this.#acknowledged = (await command(`${this.#path}/moves`, body, Infinity)).version;
     } catch (error) {
       this.#acknowledged = 0;
+      this.#readTable();
       throw error;
     } finally {
       this.#change({});
@@ -91,7 +92,8 @@ export class LiveTable extends Store {
   async #catchUp() {
     const wasAway = this.value.trouble === "offline";
     this.#watch();
-    if (!(await this.#readTable())) return;
+    await this.#readTable();
+    if (this.value.missing) return;
     this.hear((await this.#read(`${this.#path}/chat`))?.items ?? []);
     const upgraded = wasAway && (await this.#read("/host"));
     if (upgraded && upgraded.version !== host.value?.version) this.#reloadWhenIdle();
@@ -105,7 +107,7 @@ export class LiveTable extends Store {
     else location.reload();
   }
 
-  /** Gives undefined in an outage, since the socket's return sets off another read.
+  /** Gives undefined in an outage, after which the socket sets off another read.
    * @param {string} path */
   async #read(path) {
     try {
@@ -118,18 +120,19 @@ export class LiveTable extends Store {
 
   /** One read at a time, however many are asked for meanwhile. */
   async #readTable() {
-    this.#readAgain = true;
-    if (this.#reading) return true;
+    this.#outOfDate = true;
+    if (this.#reading) return;
     this.#reading = true;
-    while (this.#readAgain && !this.#closed) {
-      this.#readAgain = false;
-      const table = await this.#read(this.#path);
-      if (!table) continue;
-      keepCommitment(table);
-      this.#change({ table, skew: table.now - Date.now() });
-    }
+    this.#outOfDate = false;
+    const table = await this.#read(this.#path);
     this.#reading = false;
-    return !this.value.missing;
+    if (!table) {
+      this.#outOfDate = true;
+      return;
+    }
+    keepCommitment(table);
+    this.#change({ table, skew: table.now - Date.now() });
+    if (this.#outOfDate && !this.#closed) this.#readTable();
   }
 
   /** @param {any} frame */
@@ -138,6 +141,11 @@ export class LiveTable extends Store {
     if (frame.type === "chat") this.hear([frame.message]);
     if (frame.type === "rematch") this.#readTable();
     if (frame.type === "error") this.#change({ trouble: frame.code });
+    if (frame.type === "heartbeat" && !this.value.missing) {
+      // A watch or a read that was turned away, by a rate limit for instance.
+      if (!(this.id in frame.versions)) this.#watch();
+      if (this.#outOfDate) this.#readTable();
+    }
   }
 
   /** @param {Moment} update */

@@ -1,6 +1,5 @@
 /** @import { Game } from "../core/games.js" */
 
-import { token } from "../core/api.js";
 import { useGame } from "../core/games.js";
 import { notify, refreshInbox, tableInView } from "../core/inbox.js";
 import { html, useEffect, useMemo } from "../core/preact.js";
@@ -39,7 +38,7 @@ function useAttention(live, game) {
 
 /** @param {{id: string}} props */
 export function TablePage({ id }) {
-  const live = useMemo(() => new LiveTable(id), [id, useStore(token)]);
+  const live = useMemo(() => new LiveTable(id), [id]);
   useEffect(
     () => () => {
       live.close();

@@ -38,6 +38,7 @@ function Value({ name, value, ...reading }) {
   if (isSimple(value)) return valueInWords(value);
   if (isRecord(value)) return html`<${Fields} fields=${Object.entries(value)} ...${reading} />`;
   if (!value.length) return valueInWords(null);
+  if (!NAMES_A_SEAT.test(name) && value.every(Number.isFinite)) return valueInWords(value);
   if (value.every(isRecord)) return html`<${Records} records=${value} ...${reading} />`;
   return html`<ul class="ts-plain-list">
     ${value.map((/** @type {unknown} */ item) => html`<li><${Value} name=${name} value=${item} ...${reading} /></li>`)}
@@ -114,10 +115,13 @@ function MoveButton({ game, names, act, hint, field, alike }) {
 export function PlainBoard({ state, legal, ...shared }) {
   const { game, names } = shared;
   const fields = Object.entries(isRecord(state) ? state : { [t("board.label")]: state });
-  // A list as long as the table is taken to be by seat, unless it lists the seats themselves.
+  // A list as long as the table is taken to be by seat, unless it lists seats or has a text.
   const bySeat = fields.filter(
     ([name, value]) =>
-      Array.isArray(value) && value.length === names.length && !NAMES_A_SEAT.test(name),
+      Array.isArray(value) &&
+      value.length === names.length &&
+      !NAMES_A_SEAT.test(name) &&
+      !game.texts[`view.${name}.value`],
   );
   const common = fields.filter((field) => !bySeat.includes(field));
   const ofSeat = (/** @type {number} */ seat) =>

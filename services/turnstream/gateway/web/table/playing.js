@@ -78,6 +78,17 @@ export function Playing({ live, scene }) {
     side.current?.scrollIntoView();
   }
 
+  // Shown in the status bar where there is room, and on a phone in the row below it.
+  const aids = () => html`<div class="ts-aids">
+    ${
+      myTurn &&
+      !table.rated &&
+      html`<${Action} class="ts-small" icon="hint" title=${t("hint.ask")} does=${ask}>
+        <span class="ts-wordy">${t("hint.ask")}</span>
+      <//>`
+    }
+    <${UndoButtons} live=${live} view=${view} />
+  </div>`;
   const story = html`<${Story} lines=${handOver ? [] : lines} since=${since} mark=${t("story.new")} />`;
   const tabs = [
     { id: "story", label: t("tab.story"), panel: story },
@@ -95,14 +106,7 @@ export function Playing({ live, scene }) {
           <${StatusLine} scene=${scene} discreet=${Boolean(handOver)} />
           ${myTurn && html`<button class="ts-skip" onClick=${focusMoves}>${t("status.skip")}</button>`}
           <${Clock} ...${live.value} />
-          ${
-            myTurn &&
-            !table.rated &&
-            html`<${Action} class="ts-small" icon="hint" title=${t("hint.ask")} does=${ask}>
-              <span class="ts-wordy">${t("hint.ask")}</span>
-            <//>`
-          }
-          <${UndoButtons} live=${live} view=${view} />
+          ${aids()}
         </div>
         <${Trouble} live=${live} />
       </div>
@@ -113,6 +117,7 @@ export function Playing({ live, scene }) {
         <button class="ts-bare" aria-label=${t("tab.chat")} onClick=${() => goTo("chat")}>
           <${Icon} name="chat" />${unread > 0 && html`<span class="ts-count">${unread}</span>`}
         </button>
+        ${aids()}
       </div>
       <${Banners} live=${live} scene=${scene} />
       ${

@@ -36,7 +36,7 @@ export function StatusLine({ scene, discreet }) {
   return html`<p class="ts-status-line" role="status">
     ${view.result && html`<${Icon} name="crown" />`}
     ${playing && view.to_move.map((seat) => html`<${SeatChip} seat=${seat} />`)}
-    <b>${headline(scene)}</b> <span>${prompt}</span>
+    <b>${headline(scene)}${prompt && ":"}</b> <span>${prompt}</span>
   </p>`;
 }
 

@@ -11,7 +11,10 @@ const SHAPES_PER_LINE = 5;
 function ticksFor(least, most) {
   const rough = (most - least || 4) / 4;
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = Math.max(1, power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10));
+  const step = Math.max(
+    1,
+    power * ([1, 2, power >= 10 ? 2.5 : 2, 5].find((factor) => factor * power >= rough) ?? 10),
+  );
   const first = Math.floor(least / step);
   const count = Math.max(2, Math.ceil(most / step) - first + 1);
   return Array.from({ length: count }, (_, place) => (first + place) * step);

@@ -20,11 +20,11 @@ export function Action({ does, icon, children, ...rest }) {
 export const Problem = ({ error }) =>
   html`<p class="ts-banner ts-bad" role="alert"><${Icon} name="warning" />${explain(error)}</p>`;
 
-/** @param {{error?: unknown}} props */
-export const Loading = ({ error }) =>
+/** @param {{error?: unknown, text?: string}} props */
+export const Loading = ({ error, text = t("loading") }) =>
   error
     ? html`<${Problem} error=${error} />`
-    : html`<p class="ts-loading" role="status">${t("loading")}</p>`;
+    : html`<p class="ts-loading" role="status">${text}</p>`;
 
 /**
  * @param {{submit: string, onSubmit: (fields: FormData) => unknown, quiet?: boolean,

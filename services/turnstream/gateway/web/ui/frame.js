@@ -7,13 +7,13 @@ import { ago, chooseLanguage, LANGUAGES, language, t } from "../core/language.js
 import { html, useEffect, useState } from "../core/preact.js";
 import { path } from "../core/router.js";
 import { me } from "../core/session.js";
-import { keptStore, useStore } from "../core/store.js";
+import { KeptStore, useStore } from "../core/store.js";
 import { Dialog } from "./dialog.js";
 import { Icon } from "./icon.js";
 
 const NOTICES_SHOWN = 20;
 
-const theme = keptStore("theme", "auto");
+const theme = new KeptStore("theme", "auto");
 const applyTheme = () => document.documentElement.setAttribute("data-theme", theme.value);
 theme.subscribe(applyTheme);
 applyTheme();

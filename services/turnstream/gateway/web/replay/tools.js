@@ -1,0 +1,55 @@
+/** @import { Scene } from "../table/board.js" */
+/** @import { usePosition } from "./position.js" */
+
+import { API } from "../core/api.js";
+import { t } from "../core/language.js";
+import { html, useState } from "../core/preact.js";
+import { mySeats } from "../core/seats.js";
+import { publicLink } from "../core/session.js";
+import { Action, copy } from "../ui/controls.js";
+import { Icon } from "../ui/icon.js";
+import { PlayOn } from "./play-on.js";
+import { ALL_CARDS } from "./position.js";
+
+/** The row above a replay's board.
+ * @param {{scene: Scene, hosted: boolean, position: ReturnType<typeof usePosition>,
+ *   children?: unknown}} props */
+export function Tools({ scene, hosted, position, children }) {
+  const { table, view, names } = scene;
+  const { eyes, setEyes, choices, address } = position;
+  const [playingOn, setPlayingOn] = useState(false);
+  const path = `/tables/${table.table_id}`;
+
+  return html`<div class="ts-row ts-replay-tools">
+    ${
+      hosted &&
+      html`<a class="ts-button ts-small" href=${path}>
+        <${Icon} name="back" />${t(table.ended_at || !mySeats(table).length ? "tab.table" : "replay.return")}
+      </a>`
+    }
+    ${
+      eyes &&
+      html`<select aria-label=${t("replay.eyes")} value=${eyes}
+        onChange=${(/** @type {any} */ event) => setEyes(event.target.value)}>
+        ${choices.map(
+          (one) => html`<option value=${one}>
+            ${one === ALL_CARDS ? t("replay.all_cards") : t("replay.eyes_of", { name: names[Number(one)] })}
+          </option>`,
+        )}
+      </select>`
+    }
+    ${hosted && html`<${Action} class="ts-small" icon="link" does=${() => copy(publicLink(address))}>${t("replay.link")}<//>`}
+    ${
+      hosted &&
+      table.ended_at &&
+      html`<a class="ts-button ts-small" href="${API}${path}/log" download="${table.table_id}.jsonl">
+          <${Icon} name="download" />${t("replay.download")}
+        </a>
+        <button class="ts-small" disabled=${!view.to_move.length} onClick=${() => setPlayingOn(true)}>
+          <${Icon} name="play" />${t("play_on.title")}
+        </button>`
+    }
+    ${children}
+    ${playingOn && html`<${PlayOn} scene=${scene} onClose=${() => setPlayingOn(false)} />`}
+  </div>`;
+}
