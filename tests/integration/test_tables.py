@@ -189,6 +189,14 @@ def test_hints_are_for_unrated_games(ada, bo):
     assert ada.get(f"/tables/{table}/hint")["move"] == {"type": "Pick", "n": 333}
 
 
+def test_a_finished_game_has_a_review(lab, ada, bo):
+    table = started_table([ada, bo], "showdown")
+    ada.move(table, {"type": "Pick", "n": 333}), bo.move(table, {"type": "Pick", "n": 111})
+    review = lab.client().get(f"/tables/{table}/review")
+    assert review["points"][-1]["chances"] == [1, 0]
+    assert ada.get(f"/tables/{table}/review") == review
+
+
 def test_a_log_file_is_audited_and_replayed(lab, ada, bo):
     table = started_table([ada, bo], "tally")
     play([ada, bo], table)

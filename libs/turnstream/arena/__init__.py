@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 if find_spec("pettingzoo") is None:
-    raise ModuleNotFoundError("turnstream.arena needs an extra: pip install 'turnstream[arena]'")
+    raise ModuleNotFoundError("turnstream.arena needs an extra: pip install '.[arena]'")
 
 from turnstream.arena.environment import GameEnv, env
 

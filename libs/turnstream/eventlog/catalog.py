@@ -1,4 +1,4 @@
-"""The games that have been announced, and the host's public keys."""
+"""The games that have been announced, the host's public keys, and where its files are."""
 
 import time
 from collections.abc import Mapping
@@ -40,3 +40,12 @@ async def publish_key(redis: Connection, public_key: str) -> None:
 async def public_keys(redis: Connection) -> list[str]:
     """The one that was used last comes first."""
     return [key.decode() for key in await redis.client.zrevrange(keys.PUBLIC_KEYS, 0, -1)]
+
+
+async def note_data_directory(redis: Connection, path: bytes) -> None:
+    await redis.client.set(keys.DATA_DIRECTORY, path)
+
+
+async def data_directory(redis: Connection) -> bytes | None:
+    path: bytes | None = await redis.client.get(keys.DATA_DIRECTORY)
+    return path

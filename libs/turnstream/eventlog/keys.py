@@ -14,6 +14,7 @@ MAX_PARTITIONS = 4096
 PARTITION_COUNT = "ts:{system}:partitions"
 MEMBERS = "ts:{system}:members"
 RULESETS = "ts:{system}:rulesets"
+DATA_DIRECTORY = "ts:{system}:data-directory"
 PUBLIC_KEYS = "ts:{system}:public-keys"
 
 

@@ -83,7 +83,7 @@ class Bucket:
             from obstore.exceptions import BaseError
             from obstore.store import S3Store
         except ImportError:
-            raise BadInput("an s3:// archive needs: pip install 'turnstream[s3]'") from None
+            raise BadInput("an s3:// archive needs the extra s3: pip install '.[s3]'") from None
         self._failure = BaseError
         timeout = timedelta(seconds=TIMEOUT_SECONDS)
         try:

@@ -90,10 +90,6 @@ class PrivateRedis:
         self._process: subprocess.Popen[bytes] | None = None
         self._lifeline: list[int] = []
         _close_in_forks(self._lifeline)
-        # `paths.data_beside` follows this link.
-        link = self._socket.with_suffix(".data")
-        link.unlink(missing_ok=True)
-        link.symlink_to("." if link.parent == data else data)
 
     def __enter__(self) -> Self:
         try:

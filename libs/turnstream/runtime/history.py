@@ -15,6 +15,7 @@ from turnstream.eventlog.archive import ArchiveUnavailable
 from turnstream.eventlog.connection import OUTAGE, Connection, connect
 from turnstream.eventlog.logs import Logs, StreamEntries, decode_log
 from turnstream.eventlog.topics import FEED, PAGE, START, UNREADABLE, count_tables, decode_infos
+from turnstream.runtime.paths import locate
 from turnstream.runtime.settings import Settings
 from turnstream.runtime.storage import open_logs
 
@@ -176,7 +177,7 @@ async def open_history(
     """For a program of one's own. `archive` is the host's setting, if it has one."""
     redis = await connect(redis_url)
     try:
-        logs = open_logs(redis, Settings(redis=redis_url, archive=archive))
+        logs = open_logs(redis, await locate(redis, Settings(archive=archive)))
         async with History(redis, logs, name) as history:
             yield history
     finally:

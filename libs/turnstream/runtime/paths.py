@@ -1,34 +1,42 @@
 """Where files are kept when no setting says."""
 
+import dataclasses
+import os
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import platformdirs
 
+from turnstream.eventlog import catalog
+from turnstream.eventlog.connection import Connection
 from turnstream.runtime.settings import Settings
 
-SIGNING_KEY = "signing.key"
-ARCHIVE = "archive"
+_SIGNING_KEY = "signing.key"
+_ARCHIVE = "archive"
 
 
 def default_data() -> Path:
     return platformdirs.user_data_path("turnstream")
 
 
-def data_beside(redis_url: str | None) -> Path:
-    """The data directory of the `up` whose private Redis this is; otherwise the user's own.
-
-    So every process on one machine that names the same Redis also finds the same files.
-    """
-    parts = urlsplit(redis_url or "")
-    if parts.scheme == "unix" and (link := Path(unquote(parts.path)).with_suffix(".data")).is_dir():
-        return link.resolve()
-    return default_data()
+def signing_key_path(settings: Settings, data: Path | None = None) -> Path:
+    return settings.signing_key or (data or default_data()) / _SIGNING_KEY
 
 
-def signing_key_path(settings: Settings) -> Path:
-    return settings.signing_key or data_beside(settings.redis) / SIGNING_KEY
+def archive_location(settings: Settings, data: Path | None = None) -> str:
+    return settings.archive or str((data or default_data()) / _ARCHIVE)
 
 
-def archive_location(settings: Settings) -> str:
-    return settings.archive or str(data_beside(settings.redis) / ARCHIVE)
+async def known_data(redis: Connection) -> Path | None:
+    """The data directory that `up` has noted for this Redis, if this machine has it."""
+    noted = await catalog.data_directory(redis)
+    return Path(os.fsdecode(noted)) if noted and os.path.isdir(noted) else None
+
+
+async def locate(redis: Connection, settings: Settings) -> Settings:
+    """The settings with their files named, so that all who share a Redis share those too."""
+    data = await known_data(redis)
+    return dataclasses.replace(
+        settings,
+        signing_key=signing_key_path(settings, data),
+        archive=archive_location(settings, data),
+    )

@@ -1,6 +1,5 @@
 """Finding a Redis server program, or fetching conda-forge's build of it once."""
 
-import asyncio
 import fcntl
 import re
 import shutil
@@ -48,21 +47,8 @@ def redis_server() -> Path:
 def _download(prefix: Path) -> None:
     print(f"Downloading conda-forge's redis-server into {prefix}, once.", file=sys.stderr)
     # In a process of its own: the installer starts threads, and `up` forks later.
-    command = [sys.executable, "-m", __name__, str(prefix)]
+    command = [sys.executable, "-m", "turnstream.runtime.conda", str(prefix), "redis-server >=8,<9"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         cause = (done.stderr.strip().splitlines() or ["no cause given"])[-1]
         raise BadInput(f"cannot download a Redis server ({cause}); {_OFFLINE}")
-
-
-async def _install(prefix: str) -> None:
-    import rattler
-
-    records = await rattler.solve(
-        ["conda-forge"], ["redis-server >=8,<9"], virtual_packages=rattler.VirtualPackage.detect()
-    )
-    await rattler.install(records, target_prefix=prefix, show_progress=False)
-
-
-if __name__ == "__main__":
-    asyncio.run(_install(sys.argv[1]))

@@ -17,6 +17,7 @@ from turnstream.eventlog import leases
 from turnstream.eventlog.connection import OUTAGE, Connection, connect, describe
 from turnstream.eventlog.risks import risks
 from turnstream.runtime import logging
+from turnstream.runtime.paths import locate
 from turnstream.runtime.settings import Settings
 from turnstream.runtime.storage import open_logs
 from turnstream.runtime.streams import Streams
@@ -108,7 +109,7 @@ async def _run(
     redis = await connect(settings.redis, settings.replica_acks)
     for risk in await risks(redis) if warn else ():
         log.warning(risk)
-    service = Service(settings, redis, listener)
+    service = Service(await locate(redis, settings), redis, listener)
     app = FastStream(service.streams, logger=None, serializer=None)
     loop = asyncio.get_running_loop()
     running: list[asyncio.Task[None]] = []

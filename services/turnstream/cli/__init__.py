@@ -19,7 +19,7 @@ _COMMANDS = {
     "cards": "cards:app",
     "new-game": "authoring:new_game",
     "check-game": "authoring:check_game",
-    "rebuild": "rebuild:rebuild",
+    "rebuild": "operate.rebuild:rebuild",
     "load": "load:load",
     "status": "operate.status:status",
     "table": "operate.tables:app",
@@ -29,7 +29,7 @@ _COMMANDS = {
     "backup": "operate.backups:backup",
     "restore": "operate.backups:restore",
 }
-_READ_THE_ENVIRONMENT = ("up", "service", "rebuild")
+_READ_THE_ENVIRONMENT = ("up", "service")
 
 
 def _app() -> App:

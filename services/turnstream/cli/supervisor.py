@@ -1,6 +1,5 @@
 """`up`: one process per service, restarted if it dies, and none left behind."""
 
-import asyncio
 import dataclasses
 import gc
 import multiprocessing
@@ -10,18 +9,24 @@ import signal
 import socket
 import sys
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import TypeVar
 
 from turnstream.cli import launch
+from turnstream.cli.connected import run_with_redis
 from turnstream.engine import registry
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog import leases
-from turnstream.eventlog.connection import OUTAGE, connect, without_password
+from turnstream.eventlog import catalog, leases
+from turnstream.eventlog.connection import Connection
 from turnstream.eventlog.messaging import GATEWAY
 from turnstream.runtime import embedded, http, paths
 from turnstream.runtime.settings import Settings
+
+T = TypeVar("T")
 
 _BAD_INPUT = 2
 _START_SECONDS = 60
@@ -35,23 +40,22 @@ def supervise(settings: Settings, data: Path | None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        redis = None
+        redis, directory = None, (data or paths.default_data()).expanduser().resolve()
         if data or not settings.redis:
-            directory = stack.enter_context(embedded.DataDirectory(data or paths.default_data()))
+            stack.enter_context(embedded.DataDirectory(directory))
         listener = stack.enter_context(http.bind(settings.host, settings.port))
-        if settings.redis:
-            asyncio.run(_live_services(settings.redis))
-        else:
-            redis = stack.enter_context(embedded.PrivateRedis(directory.path))
+        if not settings.redis:
+            redis = stack.enter_context(embedded.PrivateRedis(directory))
             settings = dataclasses.replace(settings, redis=redis.url)
+        directory = _ask(settings, partial(_settle_on, directory, redis is not None))
         url = settings.public_url or _url_of(settings.host, listener)
         children = _Children(settings, listener)
         stack.callback(children.stop)
         children.start_all()
         print(f"Turnstream is running at {url}", flush=True)
+        print(f"Its files are in {directory}", flush=True)
         if redis:
-            print(f"Its data is in {directory.path}; more services can join with", flush=True)
-            print(f"  --redis {without_password(redis.url)}", flush=True)
+            print(f"More services can join with --redis {redis.url}", flush=True)
         while True:
             children.restart_the_dead()
             if redis:
@@ -63,14 +67,17 @@ def _url_of(host: str, listener: socket.socket) -> str:
     return f"http://{name}:{listener.getsockname()[1]}"
 
 
-async def _live_services(url: str) -> dict[str, list[str]]:
-    redis = await connect(url)
-    try:
-        return (await leases.roster(redis)).workers
-    except OUTAGE as error:
-        raise BadInput(f"cannot use Redis at {without_password(url)}: {error}") from None
-    finally:
-        await redis.close()
+def _ask(settings: Settings, job: Callable[[Connection], Awaitable[T]]) -> T:
+    assert settings.redis
+    return run_with_redis(settings.redis, job)
+
+
+async def _settle_on(directory: Path, private: bool, redis: Connection) -> Path:
+    """A shared Redis stays with its first directory, which has its key and its archive."""
+    if not private and (known := await paths.known_data(redis)):
+        return known
+    await catalog.note_data_directory(redis, os.fsencode(directory))
+    return directory
 
 
 class _Children:
@@ -114,10 +121,9 @@ class _Children:
             sys.exit(_BAD_INPUT)
 
     def _wait_for(self, names: list[str]) -> None:
-        assert self._settings.redis
         deadline = time.monotonic() + _START_SECONDS
         while True:
-            live = asyncio.run(_live_services(self._settings.redis))
+            live = _ask(self._settings, leases.roster).workers
             pids = {int(worker.split("-")[-2]) for workers in live.values() for worker in workers}
             for name in names:
                 if name in self._processes and not self._processes[name].is_alive():

@@ -1,5 +1,6 @@
 """A ruleset as the writer of its tables."""
 
+import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
@@ -30,6 +31,8 @@ from turnstream.runtime.writer.queries import eyes_of
 from turnstream.runtime.writer.watchdog import WATCHDOG
 from turnstream.runtime.writer.work import STOPPED, Call, Decider, Work
 
+_REVIEWS_KEPT = 256
+
 
 async def _ready(answer: bytes) -> bytes:
     return answer
@@ -45,6 +48,7 @@ class RulesetDecider(Decider):
         # Two pools, so that a long review holds up no bot's move.
         self._bots = Pool(self.name, bot_processes)
         self._replays = Pool(self.name, 2)
+        self._reviews: dict[str, asyncio.Future[bytes]] = {}
         self._shared_options = lru_cache(maxsize=256)(self._read_options)
 
     def close(self) -> None:
@@ -152,7 +156,7 @@ class RulesetDecider(Decider):
             case c.GetReview() | c.PlanPlayOn() if not table.sealed:
                 raise Rejected(403, "game_not_over", "that has to wait until the game is over")
             case c.GetReview() if table.status == "finished":
-                return self._on_log(request, jobs.review)
+                return self._review(request)
             case c.GetReview():
                 raise Rejected(409, "not_finished", "only a finished game has a review")
             case c.PlanPlayOn(version, chosen):
@@ -184,6 +188,19 @@ class RulesetDecider(Decider):
         view, seed = rules.view(game.state, seat), secrets.token_bytes(16)
         task = (table.header.seats, game.options, view, seat, level, seed, table.version)
         return self._bots.run(jobs.think, *task)
+
+    async def _review(self, request: Request) -> bytes:
+        """A review takes seconds and always comes out the same, so its readers share it."""
+        reviews, table_id = self._reviews, request.table_id
+        if table_id not in reviews:
+            if len(reviews) >= _REVIEWS_KEPT:
+                del reviews[next(iter(reviews))]
+            reviews[table_id] = asyncio.ensure_future(self._on_log(request, jobs.review))
+        try:
+            return await asyncio.shield(reviews[table_id])
+        except Exception:
+            reviews.pop(table_id, None)
+            raise
 
     async def _on_log(self, request: Request, job: Callable[..., bytes], *args: Any) -> bytes:
         return await self._replays.run(job, await self._logs.read(request.table_id), *args)

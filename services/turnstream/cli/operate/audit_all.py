@@ -1,15 +1,12 @@
 """`audit-all`."""
 
 import asyncio
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import msgspec
-from rich.console import Console
-from rich.progress import Progress
 
-from turnstream.cli.operate.target import Flag, System, Where, operate
+from turnstream.cli.operate.target import Flag, System, Where, operate, progress_bar
 from turnstream.contracts.errors import Rejected
 from turnstream.engine.audit import audit, read_log
 from turnstream.engine.errors import BadInput
@@ -64,8 +61,7 @@ async def _audit_all(system: System) -> Report:
         elif fault := await asyncio.wrap_future(pool.submit(_fault_in, to_jsonl(log), public_keys)):
             report.failed[table_id] = fault
 
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    with bar, ProcessPoolExecutor(cores(), get_context("spawn")) as pool:
+    with progress_bar() as bar, ProcessPoolExecutor(cores(), get_context("spawn")) as pool:
         partitions = (await leases.roster(system.redis)).partitions
         task = bar.add_task("Auditing", total=await count_tables(system.redis, partitions))
         for partition in range(partitions):

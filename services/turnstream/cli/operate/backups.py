@@ -17,6 +17,7 @@ from turnstream.engine.errors import BadInput
 from turnstream.eventlog import backup as stored
 from turnstream.eventlog import catalog
 from turnstream.runtime import embedded, paths
+from turnstream.runtime.settings import Settings
 from turnstream.sessions.signing import load_key
 
 KeyFile: TypeAlias = Annotated[
@@ -27,10 +28,6 @@ KeyFile: TypeAlias = Annotated[
 ]
 
 
-def _key_path(system: System, given: Path | None) -> Path:
-    return paths.signing_key_path(dataclasses.replace(system.settings, signing_key=given))
-
-
 def backup(file: Path, /, *, signing_key: KeyFile = None, target: Where = None) -> int:
     """Write all logs, players and the signing key to one file, while games go on.
 
@@ -38,7 +35,8 @@ def backup(file: Path, /, *, signing_key: KeyFile = None, target: Where = None) 
     """
 
     async def job(system: System) -> int:
-        key, public_keys = _key_path(system, signing_key), await catalog.public_keys(system.redis)
+        key = signing_key or paths.signing_key_path(system.settings)
+        public_keys = await catalog.public_keys(system.redis)
         if not key.is_file() or evidence.public_key_of(load_key(key)) not in public_keys:
             raise BadInput(f"{key} is not this system's signing key; name it with --signing-key")
         tables, damaged = 0, list[str]()
@@ -66,7 +64,7 @@ def restore(file: Path, /, *, signing_key: KeyFile = None, target: Where = None)
     async def job(system: System) -> None:
         if not await stored.is_empty(system.redis):
             raise BadInput("that Redis already holds Turnstream data; restore needs an empty one")
-        key = _key_path(system, signing_key)
+        key = paths.signing_key_path(Settings(signing_key=signing_key), where.directory)
         _put_key(key, pems[0])
         tables, archive = 0, system.logs.archive if where.archive else None
         for item in backup_file.reading(file):

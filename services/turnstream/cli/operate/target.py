@@ -1,6 +1,6 @@
 """Which system an operator's command is for."""
 
-import asyncio
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Annotated, TypeAlias, TypeVar
 
 from cyclopts import Parameter
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 
-from turnstream.contracts.errors import Rejected
+from turnstream.cli.connected import run_with_redis
 from turnstream.engine.errors import BadInput
 from turnstream.eventlog import keys
-from turnstream.eventlog.connection import OUTAGE, Connection, connect, without_password
+from turnstream.eventlog.connection import Connection
 from turnstream.eventlog.logs import Logs
 from turnstream.runtime import embedded, logging, paths
 from turnstream.runtime.dispatcher import Dispatcher
@@ -59,24 +61,19 @@ class System:
             raise BadInput(f"there is no table {table_id[:40]!r}")
 
 
+def progress_bar() -> Progress:
+    """On standard error, if that is a terminal."""
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    hidden = not sys.stderr.isatty()
+    return Progress(*columns, console=Console(stderr=True), transient=True, disable=hidden)
+
+
 def operate(target: Target | None, job: Callable[[System], Awaitable[T]]) -> T:
-    """Runs a job against a system. Refusals and outages become `BadInput`."""
     settings = (target or Target()).settings()
     assert settings.redis
-    url = settings.redis
     logging.configure("operator", "error")
 
-    async def run() -> T:
-        redis = await connect(url)
-        try:
-            return await job(System(settings, redis))
-        except Rejected as refusal:
-            raise BadInput(str(refusal)) from None
-        except BrokenPipeError:
-            raise
-        except OUTAGE as error:
-            raise BadInput(f"Redis at {without_password(url)} failed: {error}") from None
-        finally:
-            await redis.close()
+    async def run(redis: Connection) -> T:
+        return await job(System(await paths.locate(redis, settings), redis))
 
-    return asyncio.run(run())
+    return run_with_redis(settings.redis, run)
