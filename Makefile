@@ -1,0 +1,55 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run install test lint lint-web lint-deploy chaos bench constraints
+
+# Flags go in ARGS, as in: make run ARGS="--port 9000"
+run: install
+	@exec $(BIN)/turnstream up $(ARGS)
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+		|| $(BIN)/playwright install chromium
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs Node.js, as does the peer in `bench`. Playing and testing do not.
+lint-web:
+	tests/web/check
+
+lint-deploy: .venv/installed-dev
+	deploy/check
+
+chaos: .venv/installed-dev
+	$(BIN)/python -m tests.chaos --faults 500 $(ARGS)
+
+bench: .venv/installed-dev
+	$(BIN)/python -m tests.bench $(ARGS)
+
+# Pins what is installed now.
+constraints:
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
+		"Turnstream needs Python 3.11 or later; name one with: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Turnstream into .venv"
+	@$(PIP) --editable .
+	@$(BIN)/python -m compileall -q libs services
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	@echo "Installing the test tools into .venv"
+	@$(PIP) --editable '.[dev]'
+	@touch $@
