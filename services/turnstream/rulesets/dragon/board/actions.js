@@ -57,9 +57,10 @@ function PrivilegeCard({ game, fee }) {
       );
       const move = offered(game, { type: "BuyPrivilege", size });
       return html`<${Piece} game=${game} move=${move} kind="offer" text=${text}>
-        −${cost}<${Icon} name="yuan" />${monthly}<${Icon} name="privilege" />
+        −${cost}<${Icon} name="yuan" />+${monthly}<${Icon} name="points" />
       <//>`;
     })}
+    <small>${t("board.each_month")}</small>
   </div>`;
 }
 
@@ -117,7 +118,7 @@ export function Actions({ game }) {
     return html`<${WallCard} game=${game} fee=${fee} open=${open} toggle=${toggle} />`;
   };
 
-  return html`<section class="panel actions ${state.phase === "actions" ? "active" : ""}">
+  return html`<section class="panel actions ${state.duties[0]?.task === "act" ? "active" : ""}">
     <header>
       <h2>${t("board.actions")}</h2>
       <${MoveButton} game=${game} move=${offered(game, { type: "TopUp" })}>

@@ -34,6 +34,7 @@ function cardFor(hand, person) {
 export function Pool({ game }) {
   const { state, seat, t } = game;
   const active = ["draft", "recruit", "welcome"].includes(state.duties[0]?.task);
+  const noCardNeeded = ["draft", "super_event"].includes(state.phase);
   return html`<section class="panel pool ${active ? "active" : ""}">
     <header><h2>${t("board.pool")}</h2></header>
     <ul>
@@ -42,7 +43,7 @@ export function Pool({ game }) {
           (tile) => tile in state.pool,
         );
         const card =
-          seat === null || state.month === 0 ? "" : cardFor(state.players[seat].cards, person);
+          seat === null || noCardNeeded ? "" : cardFor(state.players[seat].cards, person);
         const spend = offered(game, { type: "SpendCard", card: person });
         return html`<li class="person-type ${person}">
           <span class="name">${t(`person.${person}`)}</span>
