@@ -132,7 +132,7 @@ class Link(asyncio.Protocol):
             if isinstance(event, Response):
                 self._open = self._socket.handshake_exc is None
                 self._status.set_result(event.status_code)
-            else:
+            elif isinstance(event, Frame):
                 self._take(event)
 
     def _take(self, frame: Frame) -> None:

@@ -1,0 +1,156 @@
+"""What is measured. Each scenario adds runs to the results, under names that `report` knows."""
+
+import json
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+
+from tests.bench import ours, peer
+from tests.support.system import turnstream
+
+OURS, IN_MEMORY, ON_FILES = "ours", "memory", "files"
+SYSTEMS = (IN_MEMORY, ON_FILES, OURS)
+SIZES = (1, 100, 1000)
+REAL_GAMES = {"dragon": 3, "railways": 3, "build": 3}
+"""With the seats that they are played at."""
+LAYOUTS = ((1, 1), (2, 1), (1, 2), (2, 2))
+"""Workers and gateways."""
+CROWD = 10_000
+MOVES_IN_A_CROWD = 4
+STRETCH = 40
+"""The moves around move 20, and around move 2,000, whose costs are compared."""
+
+_WARM_UP_SECONDS = {OURS: 1, IN_MEMORY: 4, ON_FILES: 4}  # Node compiles as it runs.
+_SPARE_FILES = 200
+_NO_LIMIT_SECONDS = 300
+_SIMULATED_GAMES = 400
+_AUDITED_GAMES = 100
+
+
+class Bench:
+    def __init__(self, directory, repeats, seconds):
+        self.directory = directory
+        self.repeats = repeats
+        self.seconds = seconds
+        self.results = defaultdict(list)
+
+    def add(self, name, figures):
+        self.results[name].append(figures)
+        shown = {key: round(value, 2) for key, value in figures.items() if type(value) is float}
+        print(name, shown, file=sys.stderr)
+
+    @contextmanager
+    def server(self, system, **options):
+        with tempfile.TemporaryDirectory(dir=self.directory) as scratch:
+            if system == OURS:
+                started = ours.running(self.directory / "plug-in", Path(scratch), **options)
+            else:
+                files = system == ON_FILES
+                started = peer.running(self.directory / "peer", Path(scratch), files, **options)
+            with started as server:
+                yield server
+
+    @asynccontextmanager
+    async def warm(self, system, tables, **options):
+        """A new server, and a load that has been playing on it."""
+        with self.server(system, **options) as server:
+            async with server.seated(tables) as load:
+                await load.run(_WARM_UP_SECONDS[system])
+                yield server, load
+
+
+async def small(bench):
+    """The systems take turns, so that a slow spell of the machine falls on all of them."""
+    for _ in range(bench.repeats):
+        for tables in SIZES:
+            for system in SYSTEMS:
+                async with bench.warm(system, tables) as (server, load):
+                    bench.add(f"small {system} {tables}", await server.measure(load, bench.seconds))
+                    if tables == SIZES[-1] and system != ON_FILES:
+                        most = bench.results[f"small {IN_MEMORY} {tables}"][-1]["moves_per_second"]
+                        paced = await server.measure(load, 2 * bench.seconds, rate=most / 2)
+                        bench.add(f"paced {system}", paced)
+
+
+async def plain(bench):
+    """The peer as it is commonly used, for comparison with its best."""
+    async with bench.warm(IN_MEMORY, SIZES[-1], flags=(), move="plain") as (server, load):
+        for _ in range(bench.repeats):
+            bench.add("plain", await server.measure(load, bench.seconds))
+
+
+async def long(bench):
+    for _ in range(bench.repeats):
+        with bench.server(OURS) as server:
+            async with server.seated(100) as load:
+                await load.run(_WARM_UP_SECONDS[OURS])
+            async with server.seated(100) as load:
+                bench.add("long 20", await server.measure(load, _NO_LIMIT_SECONDS, STRETCH))
+                await load.run(_NO_LIMIT_SECONDS, 2000 - STRETCH - STRETCH // 2)
+                bench.add("long 2000", await server.measure(load, _NO_LIMIT_SECONDS, STRETCH))
+
+
+async def crowd(bench):
+    """Both make the same moves, since memory grows with the logs."""
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    tables = min(CROWD, (files - _SPARE_FILES) // 2)
+    for system, options in ((IN_MEMORY, {"flags": ()}), (OURS, {})):
+        with bench.server(system, **options) as server:
+            async with server.seated(tables) as load:
+                for _ in range(bench.repeats):
+                    figures = await server.measure(load, _NO_LIMIT_SECONDS, MOVES_IN_A_CROWD)
+                    bench.add(f"crowd {system}", {"tables": tables, **figures})
+
+
+async def real(bench):
+    for game, seats in REAL_GAMES.items():
+        for tables in SIZES:
+            async with bench.warm(OURS, tables, game=game, seats=seats) as (server, load):
+                for _ in range(bench.repeats):
+                    bench.add(f"real {game} {tables}", await server.measure(load, bench.seconds))
+                if tables == 100:  # Of the sizes, this one leaves the most finished games.
+                    for _ in range(bench.repeats):
+                        rebuilt = _printed(server.system.run("rebuild", "--json"))
+                        bench.add(f"rebuild {game}", rebuilt)
+
+
+async def scaling(bench):
+    for workers, gateways in LAYOUTS:
+        layout = {"workers": workers, "gateways": gateways}
+        async with bench.warm(OURS, SIZES[-1], **layout) as (server, load):
+            for _ in range(bench.repeats):
+                figures = await server.measure(load, bench.seconds)
+                bench.add(f"scaling {workers} {gateways}", figures)
+
+
+async def offline(bench):
+    for game, seats in REAL_GAMES.items():
+        simulate = ("simulate", game, "--players", seats, "--json", "--games")
+        logs = bench.directory / f"logs-{game}"
+        logged = _printed(turnstream(*simulate, _AUDITED_GAMES, "--out", logs))["moves"]
+        for _ in range(bench.repeats):
+            one, every = (
+                _printed(turnstream(*simulate, _SIMULATED_GAMES, "--jobs", jobs))
+                for jobs in (1, os.cpu_count())
+            )
+            assert (one["moves"], one["by_seat"]) == (every["moves"], every["by_seat"])
+            for name, run in (("simulate", one), ("simulate-all", every)):
+                bench.add(f"{name} {game}", {"moves_per_second": run["moves"] / run["seconds"]})
+            started = time.perf_counter()
+            _printed(turnstream("audit", "--json", *logs.iterdir()))
+            speed = logged / (time.perf_counter() - started)
+            bench.add(f"audit {game}", {"moves_per_second": speed})
+
+
+def _printed(command):
+    assert command.returncode == 0, command.stderr
+    return json.loads(command.stdout)
+
+
+SCENARIOS = {one.__name__: one for one in (small, plain, long, crowd, real, scaling, offline)}
+NEED_THE_PEER = {"small", "plain", "crowd"}

@@ -1,0 +1,97 @@
+"""The benchmark's harness and `turnstream load` count truly. Nothing here is timed."""
+
+import json
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+
+from tests.bench import chart, meter, ours, report
+from tests.bench.scenarios import SIZES
+from tests.support.system import turnstream
+from tests.support.waiting import free_port
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("bench")
+    ours.install(directory / "plug-in")
+    with ours.running(directory / "plug-in", directory) as server:
+        yield server
+
+
+def logged_moves(client, table_id):
+    return sum(event["type"] == "MoveMade" for event in client.events(table_id))
+
+
+@pytest.mark.parametrize("rate", [None, 200])
+async def test_the_moves_counted_are_those_in_the_logs(host, rate):
+    async with host.seated(3) as load:
+        figures = await host.measure(load, seconds=120, moves_each=7, rate=rate)
+    spectator = host.system.client()
+    assert [logged_moves(spectator, table.table_id) for table in load.tables] == [7, 7, 7]
+    assert figures["moves"] == 21
+    assert 0 < figures["p50_ms"] <= figures["p99_ms"]
+    for field in ("cpu_us", "memory_mib"):
+        shares = figures[f"{field}_by_service"]
+        assert all(shares[name] > 0 for name in ("gateway", "worker", "redis"))
+        assert sum(shares.values()) == pytest.approx(figures[field])
+
+
+def test_cpu_time_includes_children_that_have_ended():
+    before = meter.cpu_seconds(psutil.Process())
+    spin = "import time\nwhile time.process_time() < 0.2: pass"
+    subprocess.run([sys.executable, "-c", spin], check=True)
+    assert meter.cpu_seconds(psutil.Process()) - before > 0.17
+
+
+def test_load_replaces_a_finished_game_and_leaves_the_lobby_alone(host):
+    players = [host.system.player(name) for name in ("Ada", "Bo")]
+    tokens = [f"--token={player.token}" for player in players]
+    bounds = ("--tables", 1, "--moves", 150, "--seconds", 100)
+    done = turnstream("load", "--url", host.system.url, *bounds, *tokens, "--json")
+    outcome = json.loads(done.stdout)
+    assert (done.returncode, outcome["game"], outcome["moves"]) == (0, "dragon", 150)
+    assert outcome["games_finished"] >= 1
+    assert players[0].get("/tables")["items"] == []
+
+
+async def test_a_table_whose_socket_is_closed_counts_as_a_failure(host):
+    async with host.seated(2) as load:
+        load.tables[0].links[0].send(b"x" * 20_000)
+        outcome = await load.run(seconds=120, moves_each=3)
+    assert (outcome.moves, outcome.failures) == (3, {"socket_lost": 1})
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (("--tables", 10_001), "--tables must be 1 to 10,000"),
+        (("--game", "chess"), "has no game 'chess'"),
+        (("--players", 9), "--players must be 2 to 5"),
+        (("--token", "a", "--token", "b"), "unauthorized"),
+        (("--url", f"http://127.0.0.1:{free_port()}"), "no Turnstream answers"),
+    ],
+    ids=["tables", "game", "players", "token", "url"],
+)
+def test_load_names_the_cause_of_bad_input(host, flags, cause):
+    done = turnstream("load", "--url", host.system.url, *flags)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert cause in done.stderr
+
+
+def test_targets_and_chart_follow_from_the_medians():
+    costs = {"ours": (90, 100, 500), "memory": (250,) * 3, "files": (800,) * 3}
+    results = {
+        f"small {system} {size}": [{"cpu_us": cost} for cost in some]
+        for system, some in costs.items()
+        for size in SIZES
+    }
+    table = report.targets(results)
+    assert "memory | 2.50× | ≥ 2× | met |" in table
+    assert "files | 8.00× | ≥ 10× | **missed** |" in table
+    assert "p99" not in table
+    words = list(ElementTree.fromstring(chart.svg(results)).itertext())
+    assert [words.count(speed) for speed in ("10,000", "4,000", "1,250")] == [3, 3, 3]
