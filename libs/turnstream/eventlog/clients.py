@@ -1,6 +1,7 @@
 """redis-py's clients, set up as Turnstream needs them."""
 
 import asyncio
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from redis.asyncio.connection import Connection, SSLConnection
 from redis.asyncio.retry import Retry
 from redis.asyncio.sentinel import MasterNotFoundError, Sentinel, SentinelManagedConnection
 from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
 
 from turnstream.eventlog.addresses import Address, Host
 
@@ -59,6 +61,30 @@ def _cancellable(base: type) -> Any:
     return Cancellable
 
 
+class _Pool(BlockingConnectionPool):
+    """Keeps a few connections at hand: taking one from the pool costs as much as a command."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._at_hand: list[Any] = []
+
+    async def get_connection(self, *_: Any, **__: Any) -> Any:
+        while self._at_hand:
+            connection = self._at_hand.pop()
+            with suppress(RedisError, OSError):
+                if connection.is_connected and not await connection.can_read():
+                    return connection
+            await super().release(connection)
+        return await super().get_connection()  # type: ignore[no-untyped-call]
+
+    async def release(self, connection: Any) -> None:
+        # So small a share that nobody waits for the pool while these lie idle.
+        if len(self._at_hand) < self.max_connections // 100 and not connection.should_reconnect():
+            self._at_hand.append(connection)
+        else:
+            await super().release(connection)
+
+
 def read_hello(reply: list[Any]) -> dict[str, str]:
     pairs = zip(reply[::2], reply[1::2], strict=True)
     return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
@@ -89,7 +115,7 @@ def server_client(address: Address, host: Host | None) -> Any:
     if host:
         options["host"], options["port"] = host
     options["connection_class"] = _cancellable(options.get("connection_class", Connection))
-    return Redis.from_pool(BlockingConnectionPool(**options))
+    return Redis.from_pool(_Pool(**options))
 
 
 def cluster_client(address: Address) -> Any:
