@@ -77,7 +77,7 @@ export function Skyline({ name, income }) {
   };
   return html`<svg class="rw-skyline" viewBox="0 0 100 40" preserveAspectRatio="xMidYMax slice" aria-hidden="true">
     <circle class="rw-sun" cx=${14 + below(72)} cy="17" r="7" />
-    <path d=${row(11)} opacity="0.4" />
+    <path d=${row(11)} class="rw-distant" />
     <path d=${row(4)} />
   </svg>`;
 }

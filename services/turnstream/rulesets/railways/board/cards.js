@@ -1,7 +1,7 @@
 // The faces of shares and cities, and the sentences that explain them.
 
 import { html } from "/static/kit.js";
-import { Emblem, Locomotive, Skyline, Symbols } from "./art.js";
+import { Emblem, Icon, Locomotive, Skyline, Symbols } from "./art.js";
 import { companyNamed, livery, money } from "./model.js";
 
 /** @import { Card, Game, Share } from "./model.js" */
@@ -24,7 +24,7 @@ export function ShareFace({ game, share, whole }) {
       : t(director === game.seat ? "share.mine" : "share.theirs", { director });
   return html`<span class="rw-share rw-livery-${livery(state, share.company)}">
     <${Nameplate} game=${game} name=${share.company} />
-    ${whole && html`<${Locomotive} /><span class="rw-terms rw-name">${terms}</span>`}
+    ${whole && html`<${Locomotive} /><span class="rw-terms rw-name">${director !== null && html`<${Icon} name="director" />`} ${terms}</span>`}
   </span>`;
 }
 

@@ -46,10 +46,11 @@ export function sale(game, company, buyer, price) {
 /** R9, R9a. @param {Game} game @param {Offer} offer @param {number} proposer */
 export function preemption(game, { company: name, director, price }, proposer) {
   const company = companyNamed(game.state, name);
+  const again = game.state.share_columns.flat().length > 1;
   const refund = proposer === game.seat ? "then.you_get" : "then.gets";
   return [
     pays(game, director, price),
-    game.t(refund, { proposer, amount: half(price) }),
+    game.t(refund, { proposer, amount: half(price), again }),
     treasury(game, company, game.options.preemption === "published" ? half(price) : 0),
     ...myDividend(game, company, withShare(company, director)),
   ];

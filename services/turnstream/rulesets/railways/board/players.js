@@ -16,7 +16,7 @@ export const Timetable = ({ game: { state, t } }) =>
           html`<li aria-current=${phase === state.phase ? "step" : null}>${t(`phase.${phase}`)}</li>`,
       )}
     </ol>
-    ${state.last_round && html`<b class="rw-last">${t("last_round", state)}</b>`}
+    ${state.last_round && state.phase !== "over" && html`<b class="rw-last">${t("last_round", state)}</b>`}
     ${state.put_away && html`<span>${t("event.SharesPutAway", { companies: state.put_away })}</span>`}
   </div>`;
 
@@ -37,13 +37,22 @@ export function Players({ game: { state, names, toMove, t } }) {
           }
           ${state.phase === "cities" && state.passed.includes(seat) && html`<small>${t("passed")}</small>`}
         </span>
-        ${cash === null ? html`<span class="rw-secret">${t("cash.hidden")}</span>` : html`<b class="rw-cash">${money(cash)}</b>`}
-        <${Tip} text=${t("tip.prospects", { seat, income, bonus })}>
+        ${
+          cash === null
+            ? html`<${Tip} text=${t("cash.hidden")}>
+              <span class="rw-secret" role="img" aria-label=${t("cash.hidden")}>$•••</span>
+            <//>`
+            : html`<b class="rw-cash">${money(cash)}</b>`
+        }
+        ${
+          state.phase !== "over" &&
+          html`<${Tip} text=${t("tip.prospects", { seat, income, bonus })}>
           <span class="rw-prospects">
             <span class="rw-gain">${t("a_round", { income })}</span>
             <span><${Icon} name="coast" />${money(bonus)}</span>
           </span>
-        <//>
+        <//>`
+        }
       </li>`;
     })}
   </ul>`;
