@@ -1,5 +1,6 @@
 import argparse
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -17,6 +18,7 @@ def main():
     parser.add_argument("--faults", type=int, default=500, help="about one a second (500)")
     parser.add_argument("--seed", type=int, default=1, help="of the faults and the players (1)")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     directory, began = Path(tempfile.mkdtemp(prefix="turnstream-chaos-")), time.monotonic()
     print(f"Seed {options.seed}. Logs and data are in {directory}, and are kept on a failure.")
     faults = schedule(options.faults, options.seed, labels_of(SERVICES))

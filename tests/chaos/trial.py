@@ -1,6 +1,7 @@
 """One whole run: play, faults, calm, and the verdict."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from tests.chaos.checker import Violation, check_lists, check_play
@@ -27,11 +28,14 @@ class Report(NamedTuple):
         attempts = [attempt for move in moves for attempt in move.attempts]
         updates = sum(len(seen) for game in games for seen in game.updates.values())
         rated = sum(game.rated for game in games)
+        times = sorted(attempt.ended for attempt in attempts if attempt.acknowledged)
+        standstill = max((b - a for a, b in pairwise(times)), default=0)
         lines = [
             f"Faults: {_counts(fault.kind for fault in self.faults)}",
             f"Games: {_counts(game.ruleset for game in games)}, {rated} rated",
             f"Moves: {_counts(move.outcome for move in moves)}",
             f"Sendings: {len(attempts)}, {sum(one.unknown for one in attempts)} with no outcome",
+            f"Longest time with no acknowledgement: {standstill:.0f} s",
             f"Updates seen: {updates}",
             *(f"VIOLATION {claim}: {detail[:2000]}" for claim, detail in self.violations[:50]),
             f"Violations: {len(self.violations)}",

@@ -88,6 +88,35 @@ def test_a_worker_that_froze_with_a_write_on_its_way_cannot_write(fleet, store):
         assert len(play(players, table_id, 5)) == 5
 
 
+def test_a_bot_does_not_wait_for_an_answer_that_died_with_a_worker(fleet, store):
+    with Proxy(store.socket) as proxy:
+        doomed = fleet.add("dragon", redis=f"redis://127.0.0.1:{proxy.port}")
+        fleet.add_all("gateway", "sessions", "bots")
+        wait_for_split(store, [doomed], 6)
+        ada = fleet.player()
+        with proxy.holding(REQUESTS, containing=b'"move"'):
+            table_id = ada.create_table("dragon", 2, sit=False)
+            for _ in range(2):
+                ada.add_bot(table_id, "random")
+            ada.start(table_id)
+            eventually(lambda: proxy.held)
+            doomed.kill()
+            proxy.cut()
+    fleet.add("dragon")
+    # The bots' own timeout is two minutes.
+    eventually(lambda: any(one["type"] == "MoveMade" for one in ada.events(table_id)), 90)
+
+
+def test_a_game_that_loses_redis_while_it_starts_tries_again(fleet, store):
+    with Proxy(store.socket) as proxy:
+        with proxy.holding(REQUESTS, containing=keys.RULESETS.encode()):
+            worker = fleet.add("dragon", redis=f"redis://127.0.0.1:{proxy.port}")
+            eventually(lambda: proxy.held)
+            proxy.cut()
+        wait_for_split(store, [worker], 6)
+        assert store.client.hexists(keys.RULESETS, DRAGON)
+
+
 def test_a_gateway_is_sent_only_the_updates_that_its_sockets_watch(fleet, store):
     first, second, *_ = fleet.add_all("gateway", "gateway", "sessions", "dragon")
     fleet.wait_until_ready(second.url)

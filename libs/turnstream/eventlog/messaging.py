@@ -35,8 +35,19 @@ async def deliver(redis: Connection, process: str, delivery: Delivery) -> bool:
 
 
 async def tell_gateways(redis: Connection, delivery: Delivery) -> None:
-    for gateway in (await leases.roster(redis, patient=True)).workers.get(GATEWAY, ()):
-        await deliver(redis, gateway, delivery)
+    await _tell(redis, delivery, GATEWAY)
+
+
+async def tell_of_takeover(redis: Connection, partition: int, service: str) -> None:
+    """To all who may be waiting for an answer from the partition's last worker."""
+    await _tell(redis, Delivery(taken_over=(partition, service)), GATEWAY, BOTS)
+
+
+async def _tell(redis: Connection, delivery: Delivery, *services: str) -> None:
+    workers = (await leases.roster(redis, patient=True)).workers
+    for service in services:
+        for process in workers.get(service, ()):
+            await deliver(redis, process, delivery)
 
 
 async def deliveries(redis: Connection, process: str) -> AsyncIterator[Delivery | None]:

@@ -1,6 +1,7 @@
 """One running service: a FastStream app around a `main` coroutine."""
 
 import asyncio
+import itertools
 import os
 import secrets
 import socket
@@ -57,18 +58,22 @@ class Service:
 Main = Callable[[Service], Coroutine[Any, Any, None]]
 
 
+async def persevere(step: Callable[[], Awaitable[None]]) -> None:
+    """Takes a step once, however long Redis is out."""
+    for tries in itertools.count():
+        try:
+            return await step()
+        except OUTAGE as error:
+            if not tries:
+                log.warning("Redis failed; trying on", step=step.__name__, error=describe(error))
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
 async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
     """Repeats a step with that pause between, through outages of Redis, until cancelled."""
-    failing = False
     while True:
-        try:
-            await step()
-            failing = False
-        except OUTAGE as error:
-            if not failing:
-                log.warning("Redis failed; trying on", step=step.__name__, error=describe(error))
-            failing = True
-        await asyncio.sleep(_RETRY_SECONDS if failing and not seconds else seconds)
+        await persevere(step)
+        await asyncio.sleep(seconds)
 
 
 @asynccontextmanager

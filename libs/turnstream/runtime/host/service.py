@@ -13,7 +13,7 @@ from turnstream.engine.texts import load_texts
 from turnstream.eventlog import catalog
 from turnstream.runtime.host.decider import RulesetDecider
 from turnstream.runtime.partitions import share_partitions
-from turnstream.runtime.service import Service, every, together
+from turnstream.runtime.service import Service, every, persevere, together
 from turnstream.runtime.writer.watchdog import WATCHDOG
 from turnstream.runtime.writer.worker import Worker
 
@@ -69,7 +69,7 @@ async def _host_version(service: Service, rules: AnyRuleset) -> None:
             announced = True
 
     try:
-        await announce()
+        await persevere(announce)
         await together(
             every(_CHECK_ANNOUNCEMENT_SECONDS, announce),
             share_partitions(

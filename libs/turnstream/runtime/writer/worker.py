@@ -57,7 +57,7 @@ class Worker:
     async def run(self) -> None:
         redis, (partition, name, _) = self._service.redis, self._lease
         position = await leases.position(redis, partition, name)
-        await messaging.tell_gateways(redis, Delivery(taken_over=(partition, name)))
+        await messaging.tell_of_takeover(redis, partition, name)
         stream = keys.commands(partition, name)
         try:
             await self._service.streams.consume(stream, position, self._handle, _ENTRIES_PER_BATCH)
