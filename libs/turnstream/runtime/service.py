@@ -1,7 +1,6 @@
 """One running service: a FastStream app around a `main` coroutine."""
 
 import asyncio
-import itertools
 import os
 import secrets
 import socket
@@ -58,21 +57,23 @@ class Service:
 Main = Callable[[Service], Coroutine[Any, Any, None]]
 
 
-async def persevere(step: Callable[[], Awaitable[None]]) -> None:
+async def persevere(step: Callable[[], Awaitable[None]], pause: float = _RETRY_SECONDS) -> None:
     """Takes a step once, however long Redis is out."""
-    for tries in itertools.count():
+    failing = False
+    while True:
         try:
             return await step()
         except OUTAGE as error:
-            if not tries:
+            if not failing:
                 log.warning("Redis failed; trying on", step=step.__name__, error=describe(error))
-        await asyncio.sleep(_RETRY_SECONDS)
+            failing = True
+        await asyncio.sleep(pause)
 
 
 async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
     """Repeats a step with that pause between, through outages of Redis, until cancelled."""
     while True:
-        await persevere(step)
+        await persevere(step, seconds or _RETRY_SECONDS)
         await asyncio.sleep(seconds)
 
 
