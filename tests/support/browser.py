@@ -41,7 +41,7 @@ def chromium():
 
 
 class Tab:
-    """One person's browser, with storage of its own. `player` is a client, or None for a visitor."""
+    """A browser with storage of its own. `player` is a client, or None for a visitor."""
 
     def __init__(self, browser, url, player=None, size=DESKTOP, theme="light", language="en"):
         stored = [{"name": "token", "value": json.dumps(player.token)}] if player else []
@@ -129,7 +129,9 @@ class Tab:
 
     def assert_accessible(self):
         """axe finds nothing serious, and the page does not scroll sideways."""
-        found = Axe().run(self.page).response["violations"]
+        # To preload styles, axe would copy them inline, which the page's policy forbids.
+        options = {"preload": False, "resultTypes": ["violations"]}
+        found = Axe().run(self.page, options=options).response["violations"]
         serious = [
             (one["id"], [(node["html"][:160], node["failureSummary"]) for node in one["nodes"][:3]])
             for one in found
