@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.browser import Tab, chromium
+from tests.support.playing import play, started_table
 
 
 @pytest.fixture(scope="package")
@@ -13,7 +14,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, request):
-    """Opens a tab at a path of the shared server, or of `system`. A console error fails the test."""
+    """Opens a tab on the shared server, or on `system`. Console errors fail the test."""
     with ExitStack() as tabs:
 
         def open_tab(path="/", player=None, system=None, tolerate=(), **looks):
@@ -24,3 +25,12 @@ def visit(browser, request):
             return tab.go(path)
 
         yield open_tab
+
+
+@pytest.fixture(scope="package")
+def finished(server):
+    """A rated game of BUILD! played to its end: its id, and its two players."""
+    players = [server.player("Ada"), server.player("Bo")]
+    table_id = started_table(players, "build")
+    play(players, table_id)
+    return table_id, players

@@ -76,7 +76,7 @@ class Tab:
 
     def close(self):
         self.context.close()
-        assert not self.errors
+        assert not self.errors, self.errors
 
     def go(self, path):
         self.page.goto(path)
@@ -124,7 +124,7 @@ class Tab:
             if not (on_turn and on_turn()):
                 self.click_move(chance)
             made += 1
-            assert not self.errors
+            assert not self.errors, self.errors
         return made
 
     def assert_accessible(self):

@@ -45,13 +45,14 @@ export function randomHex() {
  * @typedef {object} Wishes
  * @property {unknown} [body] JSON, or a Blob
  * @property {string} [key] the idempotency key
- * @property {string | null} [as] a token other than this browser's
+ * @property {string} [as] a token other than this browser's
  * @property {boolean} [file] answer with a Blob
  * @property {number} [patience] for how many milliseconds to try again through an outage
  */
 
-/** @param {string} method @param {string} path @param {Wishes} wishes */
-async function once(method, path, { body, key, as = token.value, file }) {
+/** @param {string} method @param {string} path @param {Wishes} wishes @returns {Promise<any>} */
+async function once(method, path, wishes) {
+  const { body, key, as = token.value, file } = wishes;
   const headers = new Headers();
   if (as) headers.set("authorization", `Bearer ${as}`);
   if (key) headers.set("idempotency-key", key);
@@ -69,7 +70,11 @@ async function once(method, path, { body, key, as = token.value, file }) {
   // A proxy's own error page is no JSON.
   const json = answer.type.includes("json") ? JSON.parse(await answer.text()) : null;
   if (response.ok) return json;
-  if (response.status === 401) dropToken(as);
+  if (response.status === 401 && as && !wishes.as) {
+    dropToken(as);
+    // What a spectator may read can still be read.
+    if (method === "GET") return once(method, path, wishes);
+  }
   throw new ApiError({ code: "offline", ...json, status: response.status });
 }
 

@@ -53,6 +53,7 @@ export function Manage({ live, scene }) {
       }
       ${holder && !holder.resigned && html`<${Action} does=${resign}>${t("seat.resign")}<//>`}
     </div>
+    ${holder && html`<a href="/me">${t("inbox.settings")}</a>`}
     <section>
       <h3>${t("table.link")}</h3>
       <${CopyBox} label=${t("table.link")} text=${publicLink(`/tables/${live.id}`)} />

@@ -1,0 +1,121 @@
+"""Looking back, auditing, and playing on."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.playing import play, started_table
+from turnstream.engine.texts import fill
+
+
+def shows(tab, moment):
+    expect(tab.page.locator(".ts-game")).to_have_attribute("data-version", str(moment["version"]))
+
+
+def test_keys_slider_eyes_links_and_playing_on(finished, visit):
+    table_id, (ada, _) = finished
+    moments = ada.get(f"/tables/{table_id}/replay")["moments"]
+    tab = visit(f"/tables/{table_id}/replay?at={moments[5]['version']}&eyes=1", ada)
+    page = tab.page
+    shows(tab, moments[5])
+    drew = page.get_by_text("Ada draws").first
+    expect(drew).to_contain_text(" cards.")
+    page.get_by_label("Whose eyes").select_option(label="All cards open")
+    expect(drew).not_to_contain_text(" cards.")
+
+    page.get_by_label("Moment").fill("9")
+    for key, place in [("ArrowRight", 10), ("ArrowLeft", 9), ("End", -1), ("Home", 0)]:
+        page.keyboard.press(key)
+        shows(tab, moments[place])
+    tab.button("Play").click()
+    expect(page.locator(".ts-game")).not_to_have_attribute(
+        "data-version", str(moments[0]["version"])
+    )
+    page.get_by_label("Moment").fill("20")
+    expect(page).to_have_url(re.compile(rf"\?at={moments[20]['version']}&eyes=all$"))
+    with page.expect_download() as download:
+        tab.link("Log").click()
+    assert download.value.path().read_bytes() == ada.log(table_id)
+
+    tab.open_panel("Review")
+    chances = page.get_by_role("img", name="Chances of winning")
+    expect(chances.locator("polyline")).to_have_count(2, timeout=180_000)
+    tab.assert_accessible()
+
+    tab.button("Play on from here").click()
+    tab.button("Play on").click()
+    assert tab.wait_for_turn()
+    table = ada.table(page.url.rsplit("/", 1)[1])
+    assert table["played_on_from"] == [table_id, moments[20]["version"]]
+
+
+def test_looking_back_during_a_game_offers_no_other_eyes(server, visit):
+    players = [server.player("Ada"), server.player("Bo")]
+    table_id = started_table(players, "build")
+    play(players, table_id, 4)
+    tab = visit(f"/tables/{table_id}/replay?eyes=all", players[0])
+    expect(tab.page.get_by_text("Bo draws").first).to_contain_text(" cards.")
+    expect(tab.page.get_by_label("Whose eyes")).to_be_hidden()
+    expect(tab.page.locator("[data-move]")).to_have_count(0)
+    tab.link("Back to the game").click()
+    expect(tab.page.locator('.ts-game[data-status="playing"]')).to_be_visible()
+
+
+def test_a_log_file_is_audited_before_it_is_shown(finished, visit):
+    table_id, (ada, _) = finished
+    lines = ada.log(table_id).splitlines(keepends=True)
+    tab = visit("/logs", tolerate=["422"])
+
+    def open_file(content):
+        file = {"name": "game.jsonl", "mimeType": "text/plain", "buffer": content}
+        tab.page.get_by_label("Log file").set_input_files(file)
+        tab.button("Audit and replay").click()
+
+    open_file(b"Dear diary")
+    expect(tab.page.get_by_role("alert")).to_contain_text("That file is no game log")
+    open_file(b"".join(lines[:12] + lines[13:]))
+    expect(tab.page.locator(".ts-verdict")).to_contain_text("The first bad entry is number 12.")
+    open_file(b"".join(lines))
+    expect(tab.button("Audit passed")).to_be_visible()
+    tab.page.get_by_label("Whose eyes").select_option(label="As Player 2 saw it")
+    expect(tab.page.get_by_text("Player 1 draws").first).to_contain_text(" cards.")
+
+
+@pytest.mark.parametrize(
+    ("kept", "finding"),
+    [
+        ({"receipts": ["0" * 64]}, "is not in the log"),
+        ({"commitment": "0" * 64}, "not the secret that this browser was promised"),
+        ({"nonces": ["mine"]}, "left out of the shuffle"),
+    ],
+)
+def test_a_sound_log_fails_against_what_the_browser_kept(finished, visit, kept, finding):
+    table_id, _ = finished
+    tab = visit("/logs")
+    evidence = json.dumps({"nonces": [], "receipts": [], **kept})
+    tab.page.evaluate("(item) => localStorage.setItem(...item)", [f"evidence {table_id}", evidence])
+    tab.go(f"/tables/{table_id}/replay").button("Audit failed").click()
+    expect(tab.page.locator(".ts-verdict")).to_contain_text(finding)
+
+
+def test_the_browser_and_the_terminal_tell_a_game_in_the_same_words(finished, visit):
+    table_id, (ada, _) = finished
+    version = ada.table(table_id)["ruleset_version"]
+    texts = ada.get(f"/rulesets/build/{version}/assets/texts.json")["it"]
+    keyed = [(texts.get(f"event.{one['type']}"), one["data"]) for one in ada.events(table_id)]
+    cases = [case for case in keyed if case[0]]
+    cases += [
+        ("{x:per_seat} {x:count} {y:card} {z}", {"x": x, "y": []}) for x in ([0, 2], {"0": 1})
+    ]
+    names = ["Ada", "{Bo}"]
+    told = visit("/logs").page.evaluate(
+        """async ([cases, texts, names]) => {
+            const { fill } = await import("/static/core/template.js");
+            return cases.map(([template, data]) => fill(template, data, texts, names));
+        }""",
+        [cases, texts, names],
+    )
+    assert len(told) > 50
+    assert told == [fill(template, data, texts, names) for template, data in cases]
