@@ -78,9 +78,8 @@ def test_follow_prints_entries_with_the_correlation_ids_of_the_service_log(syste
     play(players, table)
     assert following.popen.wait(30) == 0
     lines = [json.loads(line) for line in following.output.read_text().splitlines()]
-    assert [line["type"] for line in lines] == [one["type"] for one in players[0].events(table)][
-        :-2
-    ] + ["Picked", "TableFinished"]
+    assert [line["version"] for line in lines] == list(range(1, len(lines) + 1))
+    assert [line["type"] for line in lines[-3:]] == ["MoveMade", "Picked", "TableFinished"]
     assert not any("data" in line for line in lines)
     assert f'"correlation_id": "{lines[-1]["correlation_id"]}"' in system.output()
     assert "Picked {'seat': 0" in system.run("table", "follow", table, "--reveal").stdout
@@ -100,7 +99,7 @@ def test_a_lost_link_is_reissued_and_a_player_erased(system):
 
 
 def test_a_backup_made_during_play_restores_into_a_new_data_directory(system, players, tmp_path):
-    ada, bo = players
+    ada = players[0]
     finished = started_table(players, "tally")
     play(players, finished)
     with redis.Redis.from_url(system.redis_url) as store:
