@@ -3,7 +3,6 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.playing import play, started_table
@@ -20,7 +19,7 @@ def test_keys_slider_eyes_links_and_playing_on(finished, visit):
     tab = visit(f"/tables/{table_id}/replay?at={moments[5]['version']}&eyes=1", ada)
     page = tab.page
     shows(tab, moments[5])
-    drew = page.get_by_text("Ada draws").first
+    drew = page.locator(".ts-story").get_by_text("Ada draws").first
     expect(drew).to_contain_text(" cards.")
     page.get_by_label("Whose eyes").select_option(label="All cards open")
     expect(drew).not_to_contain_text(" cards.")
@@ -56,7 +55,7 @@ def test_looking_back_during_a_game_offers_no_other_eyes(server, visit):
     table_id = started_table(players, "build")
     play(players, table_id, 4)
     tab = visit(f"/tables/{table_id}/replay?eyes=all", players[0])
-    expect(tab.page.get_by_text("Bo draws").first).to_contain_text(" cards.")
+    expect(tab.page.locator(".ts-story").get_by_text("Bo draws").first).to_contain_text(" cards.")
     expect(tab.page.get_by_label("Whose eyes")).to_be_hidden()
     expect(tab.page.locator("[data-move]")).to_have_count(0)
     tab.link("Back to the game").click()
@@ -80,24 +79,25 @@ def test_a_log_file_is_audited_before_it_is_shown(finished, visit):
     open_file(b"".join(lines))
     expect(tab.button("Audit passed")).to_be_visible()
     tab.page.get_by_label("Whose eyes").select_option(label="As Player 2 saw it")
-    expect(tab.page.get_by_text("Player 1 draws").first).to_contain_text(" cards.")
+    expect(tab.page.locator(".ts-story").get_by_text("Player 1 draws").first).to_contain_text(
+        " cards."
+    )
 
 
-@pytest.mark.parametrize(
-    ("kept", "finding"),
-    [
-        ({"receipts": ["0" * 64]}, "is not in the log"),
-        ({"commitment": "0" * 64}, "not the secret that this browser was promised"),
-        ({"nonces": ["mine"]}, "left out of the shuffle"),
-    ],
-)
-def test_a_sound_log_fails_against_what_the_browser_kept(finished, visit, kept, finding):
+def test_a_sound_log_fails_against_what_the_browser_kept(finished, visit):
     table_id, _ = finished
     tab = visit("/logs")
-    evidence = json.dumps({"nonces": [], "receipts": [], **kept})
-    tab.page.evaluate("(item) => localStorage.setItem(...item)", [f"evidence {table_id}", evidence])
-    tab.go(f"/tables/{table_id}/replay").button("Audit failed").click()
-    expect(tab.page.locator(".ts-verdict")).to_contain_text(finding)
+    for kept, findings in [
+        ({"receipts": ["0" * 64]}, ["does not match what was known"]),
+        (
+            {"commitment": "0" * 64, "nonces": ["mine"]},
+            ["not the secret", "left out of the shuffle"],
+        ),
+    ]:
+        item = [f"evidence {table_id}", json.dumps({"nonces": [], "receipts": [], **kept})]
+        tab.page.evaluate("(item) => localStorage.setItem(...item)", item)
+        tab.go(f"/tables/{table_id}/replay").button("Audit failed").click()
+        expect(tab.page.locator('.ts-verdict li[data-passed="false"]')).to_contain_text(findings)
 
 
 def test_the_browser_and_the_terminal_tell_a_game_in_the_same_words(finished, visit):

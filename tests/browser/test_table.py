@@ -1,5 +1,6 @@
 """A running table: moves, undo, chat, seats and outages."""
 
+import json
 import random
 
 import pytest
@@ -136,7 +137,9 @@ def test_hot_seat_covers_one_seats_cards_from_the_next(server, visit):
         expect(page.locator(".ts-board, .ts-story li")).to_have_count(0)
         tab.button(f"I am Ada {seat + 1}").click()
         # What the other seat drew is told by number alone.
-        expect(page.get_by_text(f"Ada {2 - seat} draws").first).to_contain_text(" cards.")
+        expect(
+            page.locator(".ts-story").get_by_text(f"Ada {2 - seat} draws").first
+        ).to_contain_text(" cards.")
         while (view := ada.view(table_id))["seat"] == seat:
             ada.move(table_id, view["legal"][-1])
 
@@ -190,6 +193,10 @@ def test_a_page_that_was_cut_off_catches_up_and_takes_a_new_client(pair, visit):
     )
     tab.go(f"/tables/{table_id}")
     expect(page.locator(".ts-game")).to_be_visible()
+
+    down = {"type": "error", "status": 503, "code": "ruleset_unavailable", "table_id": table_id}
+    sockets[0][0].send(json.dumps(down))
+    expect(page.get_by_text("This game’s service is down.")).to_be_visible()
 
     upgraded = {**second.get("/host"), "version": "99.0"}
     page.route("**/api/v1/host", lambda route: route.fulfill(json=upgraded))

@@ -4,7 +4,6 @@
 import { API } from "../core/api.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
-import { mySeats } from "../core/seats.js";
 import { publicLink } from "../core/session.js";
 import { Action, copy } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
@@ -24,7 +23,8 @@ export function Tools({ scene, hosted, position, children }) {
     ${
       hosted &&
       html`<a class="ts-button ts-small" href=${path}>
-        <${Icon} name="back" />${t(table.ended_at || !mySeats(table).length ? "tab.table" : "replay.return")}
+        <${Icon} name="back" />
+        ${table.ended_at ? html`<span class="ts-wordy">${t("tab.table")}</span>` : t("replay.return")}
       </a>`
     }
     ${
@@ -38,12 +38,16 @@ export function Tools({ scene, hosted, position, children }) {
         )}
       </select>`
     }
-    ${hosted && html`<${Action} class="ts-small" icon="link" does=${() => copy(publicLink(address))}>${t("replay.link")}<//>`}
+    ${
+      hosted &&
+      html`<${Action} class="ts-small" icon="link" title=${t("replay.link")}
+        does=${() => copy(publicLink(address))}><span class="ts-wordy">${t("replay.link")}</span><//>`
+    }
     ${
       hosted &&
       table.ended_at &&
       html`<a class="ts-button ts-small" href="${API}${path}/log" download="${table.table_id}.jsonl">
-          <${Icon} name="download" />${t("replay.download")}
+          <${Icon} name="download" /><span class="ts-wordy">${t("replay.download")}</span>
         </a>
         <button class="ts-small" disabled=${!view.to_move.length} onClick=${() => setPlayingOn(true)}>
           <${Icon} name="play" />${t("play_on.title")}

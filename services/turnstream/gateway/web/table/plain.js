@@ -75,6 +75,15 @@ const Fields = ({ fields, ...reading }) =>
     )}
   </dl>`;
 
+/** A list as long as the table is taken to be by seat, unless something says otherwise.
+ * @param {string} name @param {unknown} value @param {Reading} reading */
+const isBySeat = (name, value, { game, names }) =>
+  Array.isArray(value) &&
+  value.length === names.length &&
+  value.every((item) => item?.seat === undefined) &&
+  !NAMES_A_SEAT.test(name) &&
+  !game.texts[`view.${name}.value`];
+
 /** Moves that differ only in the number that varies most, as groups. @param {Move[]} legal */
 function grouped(legal) {
   return [...new Set(legal.map((move) => move.type))].flatMap((type) => {
@@ -115,14 +124,7 @@ function MoveButton({ game, names, act, hint, field, alike }) {
 export function PlainBoard({ state, legal, ...shared }) {
   const { game, names } = shared;
   const fields = Object.entries(isRecord(state) ? state : { [t("board.label")]: state });
-  // A list as long as the table is taken to be by seat, unless it lists seats or has a text.
-  const bySeat = fields.filter(
-    ([name, value]) =>
-      Array.isArray(value) &&
-      value.length === names.length &&
-      !NAMES_A_SEAT.test(name) &&
-      !game.texts[`view.${name}.value`],
-  );
+  const bySeat = fields.filter(([name, value]) => isBySeat(name, value, shared));
   const common = fields.filter((field) => !bySeat.includes(field));
   const ofSeat = (/** @type {number} */ seat) =>
     bySeat.flatMap(([name, values]) => {

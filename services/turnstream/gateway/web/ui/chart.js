@@ -6,6 +6,7 @@ import { SeatChip, seatColour, seatShape } from "./seat.js";
 const HEIGHT = 220;
 const PAD = { left: 46, right: 14, top: 14, bottom: 12 };
 const SHAPES_PER_LINE = 5;
+const MARK_WIDTH = 18;
 
 /** Round values that span the range. @param {number} least @param {number} most */
 function ticksFor(least, most) {
@@ -70,6 +71,16 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
     </g>`;
   }
 
+  /** Its number moves aside for those that follow closely. @param {number} at @param {number} place */
+  function mark(at, place) {
+    const middle = Math.min(...marks.slice(place).map((next, gap) => x(next) - gap * MARK_WIDTH));
+    return html`<g class="ts-chart-mark">
+      <line x1=${x(at)} x2=${x(at)} y1=${PAD.top} y2=${y(low)} />
+      <circle cx=${middle} cy=${PAD.top - 4} r=${MARK_WIDTH / 2} />
+      <text x=${middle} y=${PAD.top} text-anchor="middle">${place + 1}</text>
+    </g>`;
+  }
+
   /** @param {MouseEvent} event */
   function pick(event) {
     const left = box.current?.getBoundingClientRect().left ?? 0;
@@ -84,12 +95,7 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
           <text x=${PAD.left - 6} y=${y(level) + 4} text-anchor="end">${format(level)}</text>`,
       )}
       ${names.map((_, seat) => line(seat))}
-      ${marks.map(
-        (at, place) => html`<g class="ts-chart-mark" transform="translate(${x(at)})">
-          <line y1=${PAD.top} y2=${y(low)} /><circle cy=${PAD.top - 4} r="9" />
-          <text y=${PAD.top} text-anchor="middle">${place + 1}</text>
-        </g>`,
-      )}
+      ${marks.map(mark)}
       ${
         cursor !== undefined &&
         html`<line class="ts-chart-cursor" x1=${x(cursor)} x2=${x(cursor)} y1=${PAD.top} y2=${y(low)} />`
