@@ -30,15 +30,19 @@ from turnstream.rulesets.railways.state import Company, Offer, Phase, State
 
 Rated: TypeAlias = tuple[float, Move]
 
-# Tuned by self-play.
+# Set from games of these rules of thumb against each other.
 FOUNDING_PART = 0.5
 FOUNDING_PER_ROUND = 200
-PREEMPT_PART = 0.6
-BID_PART = 0.6
+"""A founder pays this for each round to come, up to that part of their cash."""
+FAIR_PART = 0.6
+"""The part of a share's value that a buyer proposes, and below which a director pre-empts."""
 INTEREST = 0.06
 RIVALRY = 1.2
+"""How much an average rival's gain weighs against one's own."""
 THRIFT = 0.5
+"""The part of a treasury's money that would be put to use later if it were saved."""
 DOUBT = 0.5
+"""How far imagined players misjudge the number of paydays, either way."""
 MOST_CANDIDATES = 6
 
 
@@ -106,7 +110,7 @@ def _trade(state: State, seat: Seat, column: int, share: Share, rounds: float) -
         price = lowest
         move, to_treasury = BuyAsDirector(column), half(price)
     else:
-        fair = _hundreds(share_value(company, rounds, 1) * BID_PART / _dearness(rounds))
+        fair = _hundreds(share_value(company, rounds, 1) * FAIR_PART / _dearness(rounds))
         price = max(lowest, min(fair, cash, state.cash[company.director] + HUNDRED))
         move, to_treasury = ProposePrice(column, price), half(price)
     return _gain(company, seat, rounds, to_treasury) - price * _dearness(rounds), move
@@ -122,7 +126,7 @@ def _answers(state: State, offer: Offer, rounds: float) -> list[Rated]:
     if offer.price > state.cash[offer.director]:
         return [(0, Allow())]
     value = share_value(state.company(offer.company), rounds, 1)
-    return [(0, Allow()), (value * PREEMPT_PART - offer.price * _dearness(rounds), Preempt())]
+    return [(0, Allow()), (value * FAIR_PART - offer.price * _dearness(rounds), Preempt())]
 
 
 def _purchases(state: State, seat: Seat, rounds: float) -> list[Rated]:
