@@ -8,10 +8,12 @@ from tests.chaos.checker import check_lists, check_play
 from tests.chaos.workload import Workload
 from tests.support.cluster import Cluster
 from tests.support.fleet import GAMES, Fleet
-from tests.support.playing import next_turn, refusal, started_table
+from tests.support.playing import next_turn, play, refusal, started_table
+from tests.support.proxy import Proxy
 from tests.support.servers import Sentinels, Server
 from tests.support.waiting import eventually
 from turnstream.cli.launch import PLATFORM
+from turnstream.engine.audit import audit_file
 from turnstream.eventlog import keys
 
 
@@ -102,3 +104,20 @@ def test_neither_a_move_nor_its_repeat_is_acknowledged_before_the_replica_has_it
     version = player.move(*move)
     assert replica.client.xrevrange(log, count=1)[0][0] == b"%d-0" % version
     assert replica.client.xlen(log) == before + 1
+
+
+def test_without_the_wait_a_failover_takes_a_table_back_and_it_plays_on(tmp_path, store, replica):
+    with Proxy(store.socket) as proxy, Fleet(tmp_path, f"redis://127.0.0.1:{proxy.port}") as fleet:
+        fleet.add_all("gateway", "sessions", "railways")
+        players = [fleet.player(name) for name in ("Ada", "Bo", "Cy")]
+        table_id = started_table(players, "railways")
+        kept, log = play(players, table_id, 3)[-1], keys.log(table_id)
+        eventually(lambda: replica.client.xlen(log) == store.client.xlen(log))
+        replica.call("REPLICAOF", "NO", "ONE")
+        play(players, table_id, 3)
+
+        proxy.target = replica.socket
+        store.kill()
+        eventually(lambda: players[0].view(table_id)["version"] == kept)
+        play(players, table_id, seed=1)
+        assert audit_file(players[0].log(table_id)).ok

@@ -216,7 +216,7 @@ async def _open(address: Address, shown: str, replica_acks: int) -> Connection:
     if address.master:
         master, sentinels = clients.sentinel_clients(address)
         return await _checked(Connection(master, replica_acks, sentinels), address, shown)
-    *others, last = address.hosts or [None]
+    *others, last = address.hosts or (None,)
     for host in others:
         with suppress(*OUTAGE):
             server = Connection(clients.server_client(address, host), replica_acks)
