@@ -9,6 +9,7 @@ import redis
 import schemathesis
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
+from msgspec import inspect
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
@@ -49,6 +50,32 @@ def system(tmp_path_factory):
     with running_redis(directory / "redis") as url, System(directory, env, redis=url) as system:
         system.up()
         yield system
+
+
+def well_typed(kind):
+    """Values that decode as this msgspec type, whether or not they make sense."""
+    match kind:
+        case inspect.UnionType(types):
+            return st.one_of(*map(well_typed, types))
+        case inspect.StructType():
+            fields = {field.name: well_typed(field.type) for field in kind.fields}
+            if kind.array_like:
+                return st.tuples(*fields.values())
+            tag = {"type": st.just(kind.tag)} if kind.tag else {}
+            return st.fixed_dictionaries({**tag, **fields})
+        case inspect.VarTupleType() | inspect.ListType():
+            return st.lists(well_typed(kind.item_type), max_size=2)
+        case inspect.LiteralType(choices):
+            return st.sampled_from(choices)
+    return {
+        inspect.IntType: st.integers(-2, 9),
+        inspect.BoolType: st.booleans(),
+        inspect.NoneType: st.none(),
+        inspect.StrType: st.sampled_from(["", "pass", "tally"]),
+        inspect.BytesType: st.sampled_from([b"", b"{}", b"\xff", b'{"type": "Pass"}']),
+        inspect.DictType: st.just({}),
+        inspect.AnyType: values,
+    }[type(kind)]
 
 
 def assert_unharmed(system):
@@ -118,18 +145,13 @@ def test_any_stream_message_leaves_every_service_working(system):
     ada, bo = system.player("Ada"), system.player("Bo")
     tables = [started_table([ada, bo], "tally"), ada.create_table("tally", 2), "0-", "0-x", "9-x"]
 
-    def shaped(kind):
-        plausible = st.integers(-2, 9) | st.sampled_from([b"{}", b"", "normal", "step", "operator"])
-        fields = dict.fromkeys(kind.__struct_fields__, plausible | st.booleans() | values)
-        return st.fixed_dictionaries({"type": st.just(kind.__name__), **fields})
-
     requests = st.tuples(
         st.just(0),
         st.sampled_from(tables),
         st.sampled_from([None, ada.player_id, ""]),
         st.text(max_size=3),
         st.just("fuzz"),
-        st.one_of(*map(shaped, Command.__args__)),
+        well_typed(inspect.type_info(Command)),
     )
     batches = st.tuples(
         st.sampled_from([None, "nobody"]), st.lists(requests, min_size=1, max_size=1)
@@ -143,12 +165,9 @@ def test_any_stream_message_leaves_every_service_working(system):
             st.just(""),
         )
     )
-    messages = st.one_of(batches, batches, batches, bot_turns, values).map(msgspec.msgpack.encode)
+    messages = (batches | bot_turns | values).map(msgspec.msgpack.encode)
     with redis.Redis.from_url(system.redis_url) as store:
 
-        @seed(1)
-        @settings(QUICK, max_examples=400)
-        @given(messages | st.binary(), st.sampled_from(["m", "m", "m", "other"]))
         def send(message, field):
             named = re.search(rb"([0-3])-", message)
             partition = int(named[1]) if named else 0
@@ -156,7 +175,12 @@ def test_any_stream_message_leaves_every_service_working(system):
             for stream in (*streams, keys.feed(partition), keys.turns(partition)):
                 store.xadd(stream, {field: message})
 
-        send()
+        for sent, fields, examples in (
+            (batches.map(msgspec.msgpack.encode), ["m"], 200),
+            (messages | st.binary(), ["m", "other"], 100),
+        ):
+            generate = given(sent, st.sampled_from(fields))
+            seed(1)(settings(QUICK, max_examples=examples)(generate(send)))()
     assert_unharmed(system)
     assert json.loads(system.run("dead-letters", "list", "--json").stdout)["items"]
     players = [ada, bo]

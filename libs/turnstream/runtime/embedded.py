@@ -127,6 +127,8 @@ class PrivateRedis:
             "save": "",
             "appendonly": "yes",
             "appendfsync": "always",
+            # Plain commands, since one version's snapshot format is closed to older ones.
+            "aof-use-rdb-preamble": "no",
             "maxmemory-policy": "noeviction",
         }
         flags = [part for name, value in settings.items() for part in (f"--{name}", value)]
