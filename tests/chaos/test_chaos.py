@@ -25,7 +25,7 @@ def test_nothing_is_lost_through_faults_of_every_kind(tmp_path):
     assert any(attempt.unknown for attempt in attempts), "the faults reached the players"
 
 
-def claims_broken_after_a_freeze(fleet, store, *patches):
+def claims_broken_after_a_freeze(fleet, store, patches, long_enough):
     """A worker freezes in mid-game, another takes over, and the first wakes up."""
     fleet.settings["partitions"] = 1
     fleet.add("gateway")
@@ -39,18 +39,27 @@ def claims_broken_after_a_freeze(fleet, store, *patches):
         eventually(lambda: b"-%d-" % successor.pid in (store.client.get(lease) or b""))
         workload.wait_for_play()
         sleeper.send(signal.SIGCONT)
-        workload.wait_for_play(60)
-        sleeper.kill()
+        thawed = len(workload.history.moves)
+        eventually(lambda: long_enough(workload.history.moves[thawed:]), 120)
+        # With no fence, both may have tables in memory that are behind their logs.
+        sleeper.stop()
+        successor.stop()
+        fleet.add("dragon")
         return {violation.claim for violation in check_play(workload.finish(), fleet)}
 
 
 def test_the_fence_stops_a_worker_that_does_not_know_it_has_lost_its_lease(fleet, store):
-    assert claims_broken_after_a_freeze(fleet, store, sabotage.cling_to_partitions) == set()
+    patches = [sabotage.cling_to_partitions]
+    assert not claims_broken_after_a_freeze(fleet, store, patches, lambda moves: len(moves) > 60)
 
 
 def test_the_checker_fails_without_the_fence(fleet, store):
-    patches = (sabotage.cling_to_partitions, sabotage.remove_fence)
-    broken = claims_broken_after_a_freeze(fleet, store, *patches)
+    def several_refused(moves):
+        sound = [move for move in moves if move.attempts and move.expected_version != 0]
+        return sum(move.outcome == "refused" for move in sound) >= 5
+
+    patches = [sabotage.cling_to_partitions, sabotage.remove_fence]
+    broken = claims_broken_after_a_freeze(fleet, store, patches, several_refused)
     assert "refused" in broken, "the stale worker refuses moves that the other one makes"
     assert "audit" not in broken, "the expected version still keeps the logs whole"
 
