@@ -1,6 +1,7 @@
 """Faulty rules stop one table, and an operator can rescue it."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.support.playing import play, refusal, started_table
 from tests.support.redis import running_redis
 from tests.support.system import System
 from tests.support.waiting import eventually
+from turnstream.client import ApiError
 from turnstream.engine.audit import audit_file
 
 
@@ -34,7 +36,7 @@ def players(system):
 @pytest.fixture(scope="module")
 def old_tables(system, players):
     """Tables at version 1, made before versions 2 and 3 started beside it."""
-    tables = [started_table(players, "fragile") for _ in range(8)]
+    tables = [started_table(players, "fragile") for _ in range(9)]
     for table in tables:
         players[0].move(table, ADD_1)
     for version in (2, 3):
@@ -45,10 +47,8 @@ def old_tables(system, players):
 
 
 def running(client, version):
-    try:
+    with suppress(ApiError):
         return client.get(f"/rulesets/fragile/{version}")["available"]
-    except Exception:
-        return False
 
 
 def stop(player, table, how="raise"):
@@ -79,6 +79,17 @@ def test_rules_that_fail_stop_only_their_table(players, old_tables, how):
     assert refusal(ada.move, table, ADD_2).code == "table_stopped"
     assert ada.table(table)["stopped"] and ada.view(table) == before
     assert ada.move(old_tables[0], ADD_1) == ada.view(old_tables[0])["version"]
+
+
+def test_rules_that_fail_to_show_a_table_stop_it_too(system, players, old_tables):
+    ada, table = players[0], old_tables.pop()
+    for _ in range(6):
+        ada.move(table, ADD_2)
+    assert refusal(ada.view, table).code == "table_stopped"
+    assert ada.table(table)["stopped"]
+    assert "thirteen cannot be shown" in letter_for(system, table)["reason"]
+    assert system.run("table", "upgrade", table, "--to", 2).returncode == 0
+    assert ada.view(table)["state"]["totals"] == [13, 0]
 
 
 def test_a_table_moves_to_a_mended_version_and_its_dead_letter_is_retried(

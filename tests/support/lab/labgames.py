@@ -82,9 +82,14 @@ class Tally(Ruleset[NoOptions, Totals, Add | Roll | Pass | Trip, Added | Passed,
 
 
 class Fragile(Tally):
-    """Version 1 has a move that raises, exits or loops."""
+    """Version 1 has a move that raises, exits or loops, and a position that it cannot show."""
 
     id = "fragile"
+
+    def view(self, state, seat):
+        if state.totals[0] == 13:
+            raise ValueError("thirteen cannot be shown")
+        return state
 
     def decide(self, state, seat, move, rng):
         while move == Trip("loop"):

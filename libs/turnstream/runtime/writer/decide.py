@@ -7,6 +7,7 @@ import structlog
 from turnstream.contracts.commands import CreateTable, MakeMove
 from turnstream.contracts.envelopes import Batch, DeadLetter, Moved, Outcome
 from turnstream.contracts.errors import Rejected
+from turnstream.eventlog.append import Appends
 from turnstream.eventlog.messaging import encode
 from turnstream.runtime import metrics
 from turnstream.runtime.dispatcher import NO_TABLE
@@ -26,7 +27,7 @@ def decide_batch(decider: Decider, cache: TableCache, calls: list[Call], work: W
             outcome = refusal.problem
         except FAULT as error:
             outcome = STOPPED
-            _stop_table(decider, cache, call, work, error)
+            stop_table(decider, cache, call, work.appends, error)
         if outcome is not None:
             work.answers.append((call, outcome))
 
@@ -53,8 +54,8 @@ def _decide(decider: Decider, cache: TableCache, call: Call, work: Work) -> Outc
     return decider.decide(live, call, work)
 
 
-def _stop_table(
-    decider: Decider, cache: TableCache, call: Call, work: Work, error: BaseException
+def stop_table(
+    decider: Decider, cache: TableCache, call: Call, appends: Appends, error: BaseException
 ) -> None:
     """Rules are pure, so a second try would fail too: the command is a dead letter at once."""
     request = call.request
@@ -68,7 +69,7 @@ def _stop_table(
     metrics.FAULTS.labels(decider.name).inc()
     reason = reason.encode(errors="replace").decode()
     letter = DeadLetter(decider.name, request.table_id, reason, encode(Batch(None, [request])))
-    work.appends.dead_letters.append(letter)
+    appends.dead_letters.append(letter)
     if live := cache.tables.get(request.table_id):
         live.stopped = True
-        work.appends.faults[request.table_id] = reason
+        appends.faults[request.table_id] = reason

@@ -14,7 +14,7 @@ from turnstream.contracts.envelopes import Batch, DeadLetter, Delivery, Moved, O
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.log import Record
 from turnstream.eventlog import keys, leases, messaging
-from turnstream.eventlog.append import append
+from turnstream.eventlog.append import Appends, append
 from turnstream.eventlog.commit import Conflict
 from turnstream.eventlog.connection import OUTAGE
 from turnstream.eventlog.leases import Lease
@@ -26,7 +26,7 @@ from turnstream.runtime.service import Service
 from turnstream.runtime.writer import queries
 from turnstream.runtime.writer.audience import Audience, Outbox
 from turnstream.runtime.writer.cache import TableCache
-from turnstream.runtime.writer.decide import decide_batch
+from turnstream.runtime.writer.decide import decide_batch, stop_table
 from turnstream.runtime.writer.waiting_room import WaitingRoom
 from turnstream.runtime.writer.watchdog import FAULT, WATCHDOG
 from turnstream.runtime.writer.work import STOPPED, Call, Decider, Work
@@ -76,7 +76,9 @@ class Worker:
             _answer(outbox, call, outcome)
         self._push(work, writes, outbox)
         if reads:
-            await self._answer_queries(reads, outbox)
+            failures = await self._answer_queries(reads, outbox)
+            if failures.dead_letters:
+                await append(self._service.redis, self._lease, failures, position)
         for process, delivery in outbox.items():
             if not await messaging.deliver(self._service.redis, process, delivery):
                 self._audience.remove_gateway(process)
@@ -150,8 +152,9 @@ class Worker:
             if isinstance(call.request.command, c.Refresh):
                 self._audience.dismiss(call.request.table_id, outbox)
 
-    async def _answer_queries(self, reads: list[Call], outbox: Outbox) -> None:
-        tables, starts = self._cache.tables, {}
+    async def _answer_queries(self, reads: list[Call], outbox: Outbox) -> Appends:
+        """Returns what is to be stored about the tables that the rules failed to show."""
+        tables, starts, failures = self._cache.tables, {}, Appends()
         for index, request in enumerate(call.request for call in reads):
             live = tables.get(request.table_id)
             if live and (after := queries.history_wanted(live.table, request)) is not None:
@@ -167,8 +170,8 @@ class Worker:
                     outcome = self._query(call, decode_records(entries), outbox)
             except Rejected as refusal:
                 outcome = refusal.problem
-            except FAULT:
-                _log_failed_query(call)
+            except FAULT as error:
+                stop_table(self._decider, self._cache, call, failures, error)
                 outcome = STOPPED
                 if live := tables.get(call.request.table_id):
                     live.blind = True
@@ -178,6 +181,7 @@ class Worker:
                 task.add_done_callback(self._consultations.discard)
             else:
                 _answer(outbox, call, outcome)
+        return failures
 
     def _query(
         self, call: Call, history: list[Record], outbox: Outbox
@@ -199,6 +203,7 @@ class Worker:
 
     async def _answer_later(self, call: Call, pending: Awaitable[bytes]) -> None:
         outcome: Outcome
+        request = call.request
         try:
             outcome = await pending
         except Rejected as refusal:
@@ -206,10 +211,11 @@ class Worker:
         except OUTAGE:
             outcome = NO_REDIS
         except Exception:
-            _log_failed_query(call)
+            where = {"table_id": request.table_id, "correlation_id": request.correlation_id}
+            log.exception("a query failed", **where)
             outcome = STOPPED
         if call.reply_to:
-            delivery = Delivery(answers=[(call.request.id, outcome)])
+            delivery = Delivery(answers=[(request.id, outcome)])
             with suppress(*OUTAGE):  # The asker's own timeout covers this.
                 await messaging.deliver(self._service.redis, call.reply_to, delivery)
 
@@ -225,13 +231,6 @@ class Worker:
 def _answer(outbox: Outbox, call: Call, outcome: Outcome) -> None:
     if call.reply_to:
         outbox[call.reply_to].answers.append((call.request.id, outcome))
-
-
-def _log_failed_query(call: Call) -> None:
-    request = call.request
-    log.exception(
-        "a query failed", table_id=request.table_id, correlation_id=request.correlation_id
-    )
 
 
 def _log_answers(work: Work) -> None:
