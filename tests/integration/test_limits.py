@@ -1,5 +1,9 @@
 """Input past a limit, and a Redis that is down or full."""
 
+from contextlib import suppress
+from functools import partial
+from types import SimpleNamespace
+
 import httpx
 import pytest
 import redis
@@ -11,6 +15,9 @@ from tests.support.playing import refusal, started_table
 from tests.support.system import System
 from tests.support.waiting import eventually
 from turnstream.contracts import limits
+from turnstream.contracts.errors import Rejected
+from turnstream.gateway import ratelimit
+from turnstream.gateway.caller import Visit
 from turnstream.gateway.input import too_deep
 
 
@@ -65,7 +72,6 @@ def strict(tmp_path_factory):
     settings = {
         "rate_limit": 10,
         "max_sockets": 2,
-        "max_tables_per_player": 2,
         "invite_only": "true",
         "trusted_proxies": "127.0.0.1",
     }
@@ -99,14 +105,19 @@ def test_the_rate_limit_is_per_address_behind_a_proxy_and_recovers(strict):
         eventually(lambda: ask("192.0.2.1").status_code == 403)
 
 
-def test_tables_per_player(strict):
-    ada = invited(strict)
-    first, _ = ada.create_table("tally", 2), ada.create_table("tally", 2)
-    eventually(lambda: len(ada.get("/me/tables")["items"]) == 2)
-    assert refusal(ada.create_table, "tally", 2).code == "too_many_tables"
-    ada.post(f"/tables/{first}/cancel")
-    eventually(lambda: len(ada.get("/me/tables")["items"]) == 1)
-    assert ada.create_table("tally", 2)
+def test_asking_too_often_does_not_shut_a_client_out_of_costly_requests(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(ratelimit, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    visit = partial(Visit, SimpleNamespace(rate_limit=ratelimit.RateLimit(10)), None, "192.0.2.1")
+
+    served = []
+    for tick in range(1000):  # Twenty a second, each as costly as five.
+        clock[0], one = tick / 20, visit()
+        with suppress(Rejected):
+            one.charge(1)
+            one.charge(4)
+            served.append(clock[0])
+    assert sum(20 <= at < 40 for at in served) == pytest.approx(20 * 10 / 5, abs=1)
 
 
 def test_sockets_per_gateway(strict):

@@ -98,6 +98,7 @@ def test_a_player_s_unfinished_tables_are_limited(host):
     ):
         assert (error.status, error.code) == (429, "too_many_tables")
     assert ada.post("/tables", "b", **wish)["table_id"] == made[1]
+    host.stop("projections")  # So that the list still has the cancelled table.
     ada.post(f"/tables/{made[0]}/cancel")
-    eventually(lambda: made[0] in ids(ada, "/tables", status="abandoned"))
     assert ada.create_table("showdown", 2) not in made
+    host.add("projections")

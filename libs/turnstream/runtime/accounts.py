@@ -26,9 +26,24 @@ async def reissue(redis: Connection, player_id: str) -> Credentials | None:
     return credentials
 
 
+async def tables_of(logs: Logs, redis: Connection, player_id: str) -> list[TableInfo]:
+    """A player's unfinished tables as listed, less those that have ended or been left since."""
+    listed = await lobby.unfinished_tables(redis, player_id) or []
+    return [
+        info
+        for info in (await logs.infos(listed, partial=True)).values()
+        if info.ended_at is None
+        and player_id in (info.creator, *(who.player_id for who in info.players))
+    ]
+
+
 async def require_room(redis: Connection, player_id: str, table_id: str, most: int) -> None:
     """Refuses to let a player make or join a table if they have `most` unfinished others."""
-    if await lobby.count_unfinished(redis, player_id, but_for=table_id) >= most:
+    if await lobby.count_unfinished(redis, player_id, but_for=table_id) < most:
+        return
+    # The list may lag, and whoever has just left a table must not be refused for it.
+    tables = await tables_of(Logs(redis), redis, player_id)
+    if sum(info.table_id != table_id for info in tables) >= most:
         detail = f"a player may have {most} unfinished tables; finish, leave or cancel one"
         raise Rejected(429, "too_many_tables", detail)
 

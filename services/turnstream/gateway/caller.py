@@ -24,6 +24,7 @@ class Visit:
         self.reader = reader
         """None for a spectator."""
         self._address = address
+        self._paid = 0
 
     @property
     def me(self) -> Me:
@@ -37,8 +38,9 @@ class Visit:
     def charge(self, cost: int) -> None:
         """Counts this as so many requests against the rate limit."""
         who = self.reader.player_id if self.reader else self._address
-        if not self.gateway.rate_limit.allows(who, cost):
+        if not self.gateway.rate_limit.allows(who, cost, self._paid):
             raise Rejected.of(TOO_FAST)
+        self._paid += cost
 
     async def command(self, table_id: str, command: Command, key: str | None = None) -> int:
         """Has the table's writer carry out a command, and returns its version or seat."""

@@ -16,12 +16,13 @@ class RateLimit:
         # When each bucket will be full again, which is all there is to know about it.
         self._full_at: dict[str, float] = {}
 
-    def allows(self, who: str, cost: int = 1) -> bool:
+    def allows(self, who: str, cost: int = 1, paid: int = 0) -> bool:
+        """`paid` is what this request has been charged already, which must not count against it."""
         if not self._per_second:
             return True
         now = time.monotonic()
         full_at = max(self._full_at.get(who, now), now)
-        if full_at - now >= BURST_SECONDS:
+        if full_at - paid / self._per_second - now >= BURST_SECONDS:
             return False
         if len(self._full_at) >= _BUCKETS_KEPT:
             owing = {key: at for key, at in self._full_at.items() if at > now}

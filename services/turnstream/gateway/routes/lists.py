@@ -16,6 +16,7 @@ from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.routes.scores import name_of
 from turnstream.gateway.summaries import summaries
+from turnstream.runtime import accounts
 
 PAGE, LARGEST_PAGE = 50, 200
 
@@ -28,17 +29,6 @@ Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=LARGEST_PAGE)]
 async def _infos(gateway: Gateway, table_ids: Sequence[str]) -> list[TableInfo]:
     found = await gateway.logs.infos(table_ids, partial=True)
     return [found[table_id] for table_id in table_ids if table_id in found]
-
-
-async def unfinished_tables(gateway: Gateway, player_id: str) -> list[TableInfo]:
-    """The list may lag, so what has ended or been left since is taken out."""
-    listed = await lobby.unfinished_tables(gateway.redis, player_id) or []
-    return [
-        info
-        for info in await _infos(gateway, listed)
-        if info.ended_at is None
-        and player_id in (info.creator, *(who.player_id for who in info.players))
-    ]
 
 
 @get("/tables", summary="Public tables, newest first")
@@ -63,7 +53,7 @@ def _is_turn_of(player_id: str, table: TableSummary) -> bool:
 @get("/me/tables", summary="The caller's unfinished tables, those that wait for them first")
 async def my_tables(caller: Caller) -> MyTables:
     gateway, player_id = caller.gateway, caller.me.player_id
-    infos = await unfinished_tables(gateway, player_id)
+    infos = await accounts.tables_of(gateway.logs, gateway.redis, player_id)
     caller.charge(len(infos) // PAGE)
     tables = [
         MyTable(**asdict(table), your_turn=_is_turn_of(player_id, table))

@@ -19,8 +19,8 @@ from turnstream.eventlog.connection import Connection
 from turnstream.eventlog.outbox import Outbox
 from turnstream.eventlog.players import is_player_id
 from turnstream.gateway.caller import Caller
-from turnstream.gateway.routes.lists import PAGE, unfinished_tables
-from turnstream.runtime import notices, recipients
+from turnstream.gateway.routes.lists import PAGE
+from turnstream.runtime import accounts, notices, recipients
 from turnstream.runtime.clock import now_ms
 
 CONFIRMATIONS_A_DAY = 5
@@ -33,7 +33,7 @@ Token: TypeAlias = Annotated[str, QueryParameter(max_length=limits.KEY_CHARS)]
 @get("/me/notifications", summary="The caller's inbox, newest first")
 async def inbox(caller: Caller) -> n.Inbox:
     gateway, player_id = caller.gateway, caller.me.player_id
-    tables = await unfinished_tables(gateway, player_id)
+    tables = await accounts.tables_of(gateway.logs, gateway.redis, player_id)
     caller.charge(len(tables) // PAGE)
     now = now_ms()
     calls = [
