@@ -15,6 +15,9 @@ def redis_url(tmp_path):
 def server(tmp_path_factory):
     """`turnstream up`, shared by all tests that neither stop nor reconfigure it."""
     directory = tmp_path_factory.mktemp("server")
-    with running_redis(directory / "redis") as url, System(directory, redis=url) as system:
+    with (
+        running_redis(directory / "redis") as url,
+        System(directory, redis=url, partitions=2) as system,
+    ):
         system.up()
         yield system

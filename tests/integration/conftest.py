@@ -12,7 +12,7 @@ def lab(tmp_path_factory):
     env = lab_games.install(directory / "games")
     with (
         running_redis(directory / "redis") as url,
-        System(directory, env, redis=url, shortest_clock=1) as system,
+        System(directory, env, redis=url, partitions=2, shortest_clock=1) as system,
     ):
         system.up()
         yield system

@@ -59,6 +59,21 @@ def test_a_game_survives_every_way_of_stopping(tmp_path):
     assert "Traceback" not in system.output()
 
 
+def test_up_has_one_partition_until_a_worker_joins_and_its_tables_go_on(tmp_path):
+    def status():
+        return json.loads(system.run("status", "--json").stdout)
+
+    with System(tmp_path) as system:
+        system.up()
+        players = [system.player("Ada"), system.player("Bo")]
+        table = started_table(players)
+        assert status()["partitions"] == 1
+        system.service("dragon")
+        eventually(lambda: status()["partitions"] == 4)
+        assert len(play(players, table, moves=3)) == 3
+        eventually(lambda: not started_table(players).startswith("0-"))
+
+
 def test_up_restarts_what_dies_and_goes_on_without_a_broken_game(tmp_path):
     env = lab_games.install(tmp_path / "games", {"tally": "TALLY", "broken": "MISSING"})
     with System(tmp_path, env) as system:

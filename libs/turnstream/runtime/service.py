@@ -25,6 +25,7 @@ from turnstream.runtime.streams import Streams
 log = structlog.get_logger()
 
 BEAT_SECONDS = 0.75
+DEFAULT_PARTITIONS = 4
 _RETRY_SECONDS = 0.25
 
 
@@ -45,7 +46,8 @@ class Service:
         """Gives signs of life under a service's name, until cancelled."""
 
         async def beat() -> None:
-            await leases.beat(self.redis, name, self.process, self.settings.partitions)
+            partitions = self.settings.partitions or DEFAULT_PARTITIONS
+            await leases.beat(self.redis, name, self.process, partitions)
 
         try:
             await every(BEAT_SECONDS, beat)

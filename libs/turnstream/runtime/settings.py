@@ -19,8 +19,8 @@ class Settings:
     """The port to listen on. `up` takes 8000; `service` listens only if given one."""
     public_url: str | None = None
     """The address at which players reach this host, for links."""
-    partitions: int = 4
-    """How many workers can share one service. It can be raised at any time, never lowered."""
+    partitions: int | None = None
+    """How many workers can share one service: 1 for `up`, 4 for `service`. The highest counts."""
     signing_key: Path | None = None
     """The file with the key that signs finished logs. Made if it is missing."""
     replica_acks: int = 0
