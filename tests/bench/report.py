@@ -117,7 +117,11 @@ def markdown(results):
         for game, name in GAME_NAMES.items()
         for size in SIZES
     }
-    scaling = {f"scaling {w} {g}": f"{w}, {g}" for w, g in LAYOUTS}
+    scaling = {
+        f"scaling {size} {w} {g} {p}": f"{size:,}; {w}, {g}, {p}"
+        for size in SIZES[1:]
+        for w, g, p in LAYOUTS
+    }
     marks = {f"small {OURS} {size}": f"Marks, {size:,}" for size in SIZES}
     marks[f"crowd {OURS}"] = f"Marks, {crowded}"
     parts = (
@@ -127,7 +131,7 @@ def markdown(results):
         _runs(results, "A long game, at 100 tables", "Around move", long),
         _runs(results, f"The crowd: {crowded} tables", "Server", crowd),
         _runs(results, "The real games", "Game, tables", real),
-        _runs(results, "More processes, at 1,000 tables", "Workers, gateways", scaling),
+        _runs(results, "More processes", "Tables; workers, gateways, partitions", scaling),
         _offline(results),
         _by_service(results, "CPU per move by process, µs", "cpu_us_by_service", marks | real),
         _by_service(results, "Memory by process, MiB", "memory_mib_by_service", marks),

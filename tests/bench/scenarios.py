@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, contextmanager
+from itertools import product
 from pathlib import Path
 
 from tests.bench import ours, peer
@@ -18,8 +19,8 @@ SYSTEMS = (IN_MEMORY, ON_FILES, OURS)
 SIZES = (1, 100, 1000)
 REAL_GAMES = {"dragon": 3, "railways": 3, "build": 3}
 """With the seats that they are played at."""
-LAYOUTS = ((1, 1), (2, 1), (1, 2), (2, 2))
-"""Workers and gateways."""
+LAYOUTS = ((1, 1, 1), (1, 1, 4), (2, 1, 2), (1, 2, 1), (2, 2, 2))
+"""Workers, gateways and partitions."""
 CROWD = 10_000
 MOVES_IN_A_CROWD = 4
 STRETCH = 40
@@ -69,7 +70,8 @@ async def small(bench):
     for _ in range(bench.repeats):
         for tables in SIZES:
             for system in SYSTEMS:
-                async with bench.warm(system, tables) as (server, load):
+                options = {"writes": "direct"} if (system, tables) == (ON_FILES, 1) else {}
+                async with bench.warm(system, tables, **options) as (server, load):
                     bench.add(f"small {system} {tables}", await server.measure(load, bench.seconds))
                     if tables == SIZES[-1] and system != ON_FILES:
                         most = bench.results[f"small {IN_MEMORY} {tables}"][-1]["moves_per_second"]
@@ -120,12 +122,12 @@ async def real(bench):
 
 
 async def scaling(bench):
-    for workers, gateways in LAYOUTS:
-        layout = {"workers": workers, "gateways": gateways}
-        async with bench.warm(OURS, SIZES[-1], **layout) as (server, load):
+    for tables, (workers, gateways, partitions) in product(SIZES[1:], LAYOUTS):
+        layout = {"workers": workers, "gateways": gateways, "partitions": partitions}
+        async with bench.warm(OURS, tables, **layout) as (server, load):
             for _ in range(bench.repeats):
                 figures = await server.measure(load, bench.seconds)
-                bench.add(f"scaling {workers} {gateways}", figures)
+                bench.add(f"scaling {tables} {workers} {gateways} {partitions}", figures)
 
 
 async def offline(bench):

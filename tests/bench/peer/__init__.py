@@ -44,8 +44,8 @@ def install(directory):
 
 
 @contextmanager
-def running(installed, directory, files=False, flags=ROOMY_HEAP, move="tuned"):
-    port, store = free_port(), [directory / "store"] if files else []
+def running(installed, directory, files=False, flags=ROOMY_HEAP, move="tuned", writes="queued"):
+    port, store = free_port(), [directory / "store", writes] if files else []
     arguments = (*flags, installed / "server.js", port, move, *store)
     process = Process(arguments, directory / "node.log", {"NODE_ENV": "production"}, "node")
 

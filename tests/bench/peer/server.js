@@ -1,5 +1,5 @@
 // The small game on boardgame.io. ../marks/marks.py has the same rules for Turnstream.
-// Usage: node server.js PORT MOVE [DIRECTORY], where a directory selects the file store.
+// Usage: node server.js PORT MOVE [DIRECTORY queued|direct], where a directory selects the file store.
 
 const { INVALID_MOVE } = require("boardgame.io/core");
 const { FlatFile, Server, SocketIO } = require("boardgame.io/server");
@@ -32,7 +32,14 @@ function endIf({ G }) {
   return { cells: [1, 2].map((owner) => G.cells.filter((cell) => cell === owner).length) };
 }
 
-const [port, way, dir] = process.argv.slice(2);
+const [port, way, dir, writes] = process.argv.slice(2);
+
+// node-persist's write queue saves CPU on a busy server, but holds a lone table up for a second.
+class Files extends FlatFile {
+  connect() {
+    return this.games.init({ dir: this.dir, writeQueue: writes === "queued" });
+  }
+}
 
 const marks = {
   name: "marks",
@@ -46,6 +53,6 @@ const marks = {
 Server({
   games: [marks],
   origins: [],
-  db: dir ? new FlatFile({ dir }) : undefined,
+  db: dir ? new Files({ dir }) : undefined,
   transport: new SocketIO({ socketOpts: { transports: ["websocket"], perMessageDeflate: false } }),
 }).run({ port: { host: "127.0.0.1", port: Number(port) } }, () => console.log("listening"));

@@ -30,7 +30,7 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
     standing_orders = (ACCEPT_ATTACKS,)
     efforts: ClassVar[Mapping[str, Effort]] = {
         "normal": Effort(playouts=8, depth=0),
-        "strong": Effort(playouts=128, depth=8),
+        "strong": Effort(playouts=512, depth=8),
     }
 
     def initial(self, seats: int, options: Options) -> State:
