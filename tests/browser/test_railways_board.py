@@ -18,7 +18,7 @@ def test_a_game_is_finished_by_clicking_the_board(server, visit, size, theme, la
     tab.wait_for_turn()
     tab.assert_accessible()
     expect(tab.page.locator(".rw-players .rw-cash")).to_have_count(3 if open_cash else 1)
-    tab.play()
+    tab.play(on_turn=tab.expect_a_move_in_sight)
     assert ada.view(table_id)["status"] == "finished"
 
 

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.waiting import eventually
+
 DESKTOP = {"width": 1360, "height": 900}
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000
@@ -113,6 +115,11 @@ class Tab:
             if sends[place]:
                 return
         raise AssertionError("50 steps on the board led to no move")
+
+    def expect_a_move_in_sight(self):
+        in_sight = """(all) => all.map((one) => one.getBoundingClientRect())
+            .some((box) => box.bottom > 0 && box.top < innerHeight)"""
+        eventually(lambda: self.page.locator(_CLICKABLE).evaluate_all(in_sight))
 
     def play(self, moves=None, seed=0, on_turn=None):
         """Clicks so many moves, or to the end of the game, and returns how many.

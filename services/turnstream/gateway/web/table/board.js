@@ -8,6 +8,7 @@ import { html, useEffect, useErrorBoundary, useRef } from "../core/preact.js";
 import { PlainBoard } from "./plain.js";
 
 const MOVES = ":is([data-move], [data-step]):not(:disabled)";
+const UNDER_THE_STATUS_BAR = 80;
 const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 
 /**
@@ -48,6 +49,20 @@ export function askBoard(scene, name) {
 
 export function focusMoves() {
   /** @type {HTMLElement | null} */ (document.querySelector(`.ts-board ${MOVES}`))?.focus();
+}
+
+/** @param {Element} element */
+function inSight(element) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  return height > 0 && bottom > UNDER_THE_STATUS_BAR && top < innerHeight;
+}
+
+/** On a phone, the next move may lie a screen away from the last. Whoever is in a panel stays. */
+function bringMovesIntoSight() {
+  const board = document.querySelector(".ts-board");
+  if (!board || !inSight(board) || document.activeElement?.closest(".ts-side")) return;
+  const moves = [...board.querySelectorAll(MOVES)].filter((one) => one.checkVisibility());
+  if (!moves.some(inSight)) moves[0]?.scrollIntoView({ block: "center" });
 }
 
 /** The second half of a double click must not land on whatever the first half brought up. */
@@ -102,6 +117,7 @@ export function Board({ scene, act = () => {}, hint = null, busy = false }) {
     // The button that was pressed is gone, and with it the place of someone who uses no mouse.
     if (byKeyboard.current && legal.length && document.activeElement === document.body)
       focusMoves();
+    if (legal.length) bringMovesIntoSight();
   }, [version]);
 
   /** @param {PointerEvent} event */
