@@ -33,7 +33,7 @@ class Settings:
     """Seconds with no new entry after which a table is abandoned."""
     shortest_clock: int = 60
     """The fewest seconds that a table's turn clock may have."""
-    cached_tables: int = 10_000
+    cached_tables: int = 25_000
     """Tables kept in memory per partition."""
     bot_processes: int = 2
     """Processes per ruleset worker in which bots think."""

@@ -1,6 +1,7 @@
 """The `turnstream` command."""
 
 import os
+import pkgutil
 import sys
 
 from cyclopts import App, CycloptsError
@@ -32,22 +33,25 @@ _COMMANDS = {
 _READ_THE_ENVIRONMENT = ("up", "service")
 
 
-def _app() -> App:
+def _app(arguments: list[str]) -> App:
     app = App(name="turnstream", help="A server for turn-based board games.")
+    # The list of commands shows their docstrings, and so has to load them all.
+    listing = arguments[:1] in ([], ["--help"], ["-h"])
     for name, target in _COMMANDS.items():
+        path = f"turnstream.cli.{target}"
+        command = pkgutil.resolve_name(path) if listing else path
         if name in _READ_THE_ENVIRONMENT:
-            app.command(
-                f"turnstream.cli.{target}", name=name, config=Env("TURNSTREAM_", command=False)
-            )
+            app.command(command, name=name, config=Env("TURNSTREAM_", command=False))
         else:
-            app.command(f"turnstream.cli.{target}", name=name)
+            app.command(command, name=name)
     return app
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Runs a command. Its exit status: 0 done, 1 a check failed, 2 bad input."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        status = _app()(
+        status = _app(arguments)(
             arguments, exit_on_error=False, print_error=False, result_action="return_value"
         )
         sys.stdout.flush()
