@@ -26,6 +26,10 @@ def test_only_a_long_gap_is_an_outage():
     assert seen_up(Uptime(1_000), 9_000) == Uptime(9_000, ((1_000, 9_000),))
 
 
+def test_a_clock_that_began_before_the_first_sighting_runs_from_that():
+    assert deadline(10_000, 60, seen_up(None, 500_000).outages) == 560_000
+
+
 def test_a_bot_takes_a_timed_out_seat_until_its_player_returns(ada, bo):
     table = started_table([ada, bo], "tally", clock_seconds=3)
     shown = ada.table(table)

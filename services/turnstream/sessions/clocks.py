@@ -20,8 +20,8 @@ _OUTAGES_KEPT = 200
 
 def seen_up(before: Uptime | None, now: int) -> Uptime:
     """The record after a sighting at `now`."""
-    if before is None:
-        return Uptime(now)
+    # Nothing vouches for the time before the first sighting, which may follow a restart.
+    before = before or Uptime(0)
     if now - before.last_seen <= _OUTAGE_MS:
         return Uptime(now, before.outages)
     long_ago = now - 2000 * limits.CLOCK_SECONDS_MAX
