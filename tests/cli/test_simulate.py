@@ -152,11 +152,12 @@ def test_bad_input_is_one_line_and_status_2(run, tmp_path, arguments, cause):
     assert cause in err
 
 
-def test_faulty_rules_are_status_1_and_leave_an_old_report(run, monkeypatch, tmp_path):
-    class Contrary(Nim):
-        def decide(self, state, seat, move, rng):
-            return Refusal("N1", "never")
+class Contrary(Nim):
+    def decide(self, state, seat, move, rng):
+        return Refusal("N1", "never")
 
+
+def test_faulty_rules_are_status_1_and_leave_an_old_report(run, monkeypatch, tmp_path):
     install(monkeypatch, Contrary())
     (tmp_path / "r.html").write_text("old")
     status, _, err = run("nim --players 2 --jobs 2 --report r.html")
