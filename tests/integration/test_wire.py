@@ -1,10 +1,11 @@
 """The gateway's end of an open WebSocket, against the library's client over a socket pair."""
 
 import asyncio
+import random
 import socket
 
 import pytest
-from websockets.frames import Opcode
+from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from turnstream.gateway.wire import MAX_BUFFERED_BYTES, PING_AFTER_BEATS, Wire
@@ -59,6 +60,43 @@ async def test_fragments_are_joined_and_a_ping_between_them_is_answered(pair):
     assert await pair.heard.get() == "é".encode()
     (pong,) = await pair.frames(1)
     assert (pong.opcode, pong.data) == (Opcode.PONG, b"there?")
+
+
+@pytest.mark.parametrize("seed", range(20))
+async def test_the_same_is_heard_however_the_bytes_are_cut_into_reads(pair, seed):
+    chance, sent, frames = random.Random(seed), [], []
+    for _ in range(30):
+        text = b"x" * chance.choice([0, 1, 124, 125, 126, 127, 128, 5000])
+        sent.append(text)
+        if chance.random() < 0.7:
+            pair.client.send_text(text)
+        else:
+            pair.client.send_text(b"", fin=False)
+            pair.client.send_continuation(text, fin=True)
+        frames += pair.client.data_to_send()
+    unread = b""
+    for frame in frames:
+        unread += frame
+        cut = chance.choice([len(unread), len(unread), chance.randrange(len(unread))])
+        pair.wire.data_received(unread[:cut])
+        unread = unread[cut:]
+    pair.wire.data_received(unread)
+    assert [pair.heard.get_nowait() for _ in range(pair.heard.qsize())] == sent
+
+
+async def test_a_payload_that_looks_like_a_frame_is_not_taken_for_one(pair):
+    pair.client.send_text(b"inner")
+    (inner,) = pair.client.data_to_send()
+    pair.wire.data_received(bytes([0x82, 0x80 | len(inner), 0, 0, 0, 0]))
+    pair.wire.data_received(inner)
+    assert pair.heard.get_nowait() == inner
+
+
+async def test_a_new_message_in_the_middle_of_another_closes_the_socket(pair):
+    for frame in (Frame(Opcode.TEXT, b"", fin=False), Frame(Opcode.TEXT, b"{}")):
+        pair.wire.data_received(frame.serialize(mask=True))
+    await pair.frames(1)
+    assert (pair.client.close_rcvd.code, pair.heard.qsize()) == (1002, 0)
 
 
 async def test_text_that_is_not_utf8_closes_the_socket_unheard(pair):

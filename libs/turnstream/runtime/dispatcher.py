@@ -28,6 +28,8 @@ TIMEOUT_SECONDS = 10.0
 MAX_IN_FLIGHT = 30_000
 _AFTER_TAKEOVER_SECONDS = 1.0
 _REQUESTS_PER_BATCH = 256
+_LONGEST_HOLD_SECONDS = 0.01
+"""How long commands wait for the answer to the batch before, which may be a slow query's."""
 _OWNERS_KEPT = 200_000
 _HOPS = 3
 
@@ -52,11 +54,13 @@ class _Pending(msgspec.Struct, gc=False):
     sent: float
     deadline: float
     hops: int = 0
+    holds: asyncio.Event | None = None
+    """Of a batch's last request: lets the next batch go."""
 
 
 class Dispatcher:
-    """All commands that arrive while one write is under way share the next. Nothing waits on a
-    timer, so a lone command goes out at once and a busy process sends few, large batches.
+    """All commands that arrive while a worker is busy with one batch share the next. So a lone
+    command goes out at once, and a busy process sends few, large batches.
     """
 
     def __init__(self, redis: Connection, process: str | None = None) -> None:
@@ -185,8 +189,18 @@ class Dispatcher:
                     queue.clear()
                     for request in failed:
                         self._answer(request.id, NO_REDIS)
+                if len(queue) < _REQUESTS_PER_BATCH:
+                    await self._hold_until_answered(requests[-1])
         finally:
             del self._queues[route]
+
+    async def _hold_until_answered(self, request: Request) -> None:
+        """Sent sooner, commands would only wait in the stream, each at the cost of a disk write."""
+        if pending := self._pending.get(request.id):
+            pending.holds = free = asyncio.Event()
+            timer = asyncio.get_running_loop().call_later(_LONGEST_HOLD_SECONDS, free.set)
+            await free.wait()
+            timer.cancel()
 
     async def _listen(self) -> None:
         try:
@@ -220,6 +234,8 @@ class Dispatcher:
         pending = self._pending.pop(number, None)
         if pending is None:
             return
+        if pending.holds:
+            pending.holds.set()
         if isinstance(outcome, Moved):
             owner = self.owners[pending.request.table_id] = outcome.owner
             if pending.hops < _HOPS and owner in self.roster.workers:

@@ -12,7 +12,13 @@ import typing
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
+from websockets.frames import (  # type: ignore[attr-defined]
+    DATA_OPCODES,
+    CloseCode,
+    Frame,
+    Opcode,
+    apply_mask,
+)
 from websockets.protocol import Protocol, Side
 
 from turnstream.contracts import limits
@@ -27,7 +33,24 @@ _LOGGER = logging.getLogger(EXTENSION)
 _LOGGER.setLevel(logging.WARNING)
 
 _WHOLE_TEXT = 0x80 | Opcode.TEXT
+_MASKED = 0x80
 _short, _medium, _long = (struct.Struct(form).pack for form in ("!BB", "!BBH", "!BBQ"))
+
+
+def _lone_text(data: bytes) -> bytes | None:
+    """The payload, if the data is exactly one whole text message, as nearly every read is.
+
+    The library's parser, which takes all else, is the costliest Python on a gateway's path.
+    """
+    size = len(data)
+    if 6 <= size < 6 + 126:
+        head = _short(_WHOLE_TEXT, _MASKED | size - 6)
+    elif 8 + 126 <= size <= limits.FRAME_BYTES:
+        head = _medium(_WHOLE_TEXT, _MASKED | 126, size - 8)
+    else:
+        return None
+    start = len(head) + 4
+    return apply_mask(data[start:], data[len(head) : start]) if data.startswith(head) else None
 
 
 class Listener(typing.Protocol):
@@ -37,7 +60,17 @@ class Listener(typing.Protocol):
 
 
 class Wire(asyncio.Protocol):
-    __slots__ = ("_in", "_is_text", "_open", "_out", "_parser", "_silent", "listener", "transport")
+    __slots__ = (
+        "_in",
+        "_is_text",
+        "_open",
+        "_out",
+        "_parser",
+        "_silent",
+        "_unparsed",
+        "listener",
+        "transport",
+    )
 
     listener: Listener
     _unflushed: typing.ClassVar[list["Wire"]] = []
@@ -50,6 +83,8 @@ class Wire(asyncio.Protocol):
         self._is_text = False
         self._out: list[bytes] = []
         self._silent = 0
+        self._unparsed = 0
+        """At least as many bytes as the parser holds of a frame that has not ended."""
         connections.add(self)
         transport.set_protocol(self)
 
@@ -112,8 +147,11 @@ class Wire(asyncio.Protocol):
         if not frame.fin:
             return
         message, self._in = self._in, b""
+        self._deliver(message, self._is_text)
+
+    def _deliver(self, message: bytes, is_text: bool) -> None:
         try:
-            if self._is_text:
+            if is_text:
                 message.decode()
         except UnicodeDecodeError:
             self.hang_up(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
@@ -124,9 +162,15 @@ class Wire(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silent = 0
+        between_messages = not self._unparsed and self._parser.current_size is None
+        if between_messages and (text := _lone_text(data)) is not None:
+            self._deliver(text, is_text=True)
+            return
+        self._unparsed += len(data)
         self._parser.receive_data(data)
         for frame in self._parser.events_received():
             assert isinstance(frame, Frame)
+            self._unparsed -= len(frame.data) + (6 if len(frame.data) < 126 else 8)
             if frame.opcode in DATA_OPCODES and not self.transport.is_closing():
                 self._take(frame)
         self._obey_parser()
