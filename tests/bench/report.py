@@ -59,13 +59,13 @@ def _targets():
     yield what, "p99_ms", f"paced {OURS}", f"paced {IN_MEMORY}", "≤", 1
     yield "Cost of move 2,000, against move 20", "cpu_us", "long 2000", "long 20", "≤", 1.2
     what = "Cost of a move in the crowd, against 1,000 tables"
-    yield what, "cpu_us", f"crowd {OURS}", f"small {OURS} 1000", "≤", 1.3
+    yield what, "cpu_us", f"crowd {OURS}", "crowd baseline", "≤", 1.3
     what = "Memory for the crowd, against the peer in memory"
     yield what, "memory_mib", f"crowd {OURS}", f"crowd {IN_MEMORY}", "≤", 1
     for game in REAL_GAMES:
         for size in SIZES[1:]:
             what = f"Cost of a move of {GAME_NAMES[game]} at {size:,} tables, against Marks"
-            yield what, "cpu_us", f"real {game} {size}", f"small {OURS} {size}", "≤", 3
+            yield what, "cpu_us", f"real {game} {size}", f"beside {game} {size}", "≤", 3
 
 
 def targets(results):
@@ -111,6 +111,7 @@ def markdown(results):
     paced = {f"paced {system}": name for system, name in SYSTEM_NAMES.items()}
     long = {"long 20": "20", "long 2000": "2,000"}
     crowd = {f"crowd {system}": name for system, name in SYSTEM_NAMES.items()}
+    crowd["crowd baseline"] = f"{SYSTEM_NAMES[OURS]}, {SIZES[-1]:,} tables"
     crowded = f"{results.get(f'crowd {OURS}', [{'tables': 0}])[0]['tables']:,}"
     real = {
         f"real {game} {size}": f"{name}, {size:,}"

@@ -87,38 +87,48 @@ async def plain(bench):
 
 
 async def long(bench):
-    for _ in range(bench.repeats):
-        with bench.server(OURS) as server:
-            async with server.seated(100) as load:
-                await load.run(_WARM_UP_SECONDS[OURS])
-            async with server.seated(100) as load:
-                bench.add("long 20", await server.measure(load, _NO_LIMIT_SECONDS, STRETCH))
-                await load.run(_NO_LIMIT_SECONDS, 2000 - STRETCH - STRETCH // 2)
-                bench.add("long 2000", await server.measure(load, _NO_LIMIT_SECONDS, STRETCH))
+    """Young and old tables take turns on one server."""
+    with bench.server(OURS) as server:
+        async with server.seated(100) as old:
+            await old.run(_NO_LIMIT_SECONDS, 2000 - STRETCH // 2)
+            for _ in range(bench.repeats):
+                async with server.seated(100) as young:
+                    bench.add("long 20", await server.measure(young, _NO_LIMIT_SECONDS, STRETCH))
+                bench.add("long 2000", await server.measure(old, _NO_LIMIT_SECONDS, STRETCH))
 
 
 async def crowd(bench):
     """Both make the same moves, since memory grows with the logs."""
     files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    tables = min(CROWD, (files - _SPARE_FILES) // 2)
-    for system, options in ((IN_MEMORY, {"flags": ()}), (OURS, {})):
+    most = min(CROWD, (files - _SPARE_FILES) // 2)
+    for name, system, tables, options in (
+        (IN_MEMORY, IN_MEMORY, most, {"flags": ()}),
+        (OURS, OURS, most, {}),
+        ("baseline", OURS, SIZES[-1], {}),
+    ):
         with bench.server(system, **options) as server:
             async with server.seated(tables) as load:
+                moves_each = MOVES_IN_A_CROWD * most // tables
                 for _ in range(bench.repeats):
-                    figures = await server.measure(load, _NO_LIMIT_SECONDS, MOVES_IN_A_CROWD)
-                    bench.add(f"crowd {system}", {"tables": tables, **figures})
+                    figures = await server.measure(load, _NO_LIMIT_SECONDS, moves_each)
+                    bench.add(f"crowd {name}", {"tables": tables, **figures})
 
 
 async def real(bench):
-    for game, seats in REAL_GAMES.items():
-        for tables in SIZES:
-            async with bench.warm(OURS, tables, game=game, seats=seats) as (server, load):
-                for _ in range(bench.repeats):
-                    bench.add(f"real {game} {tables}", await server.measure(load, bench.seconds))
-                if tables == 100:  # Of the sizes, this one leaves the most finished games.
+    """The small game takes turns with each, as the measure of its cost."""
+    for tables in SIZES:
+        async with bench.warm(OURS, tables) as (small_server, small_load):
+            for game, seats in REAL_GAMES.items():
+                async with bench.warm(OURS, tables, game=game, seats=seats) as (server, load):
                     for _ in range(bench.repeats):
-                        rebuilt = _printed(server.system.run("rebuild", "--json"))
-                        bench.add(f"rebuild {game}", rebuilt)
+                        figures = await server.measure(load, bench.seconds)
+                        bench.add(f"real {game} {tables}", figures)
+                        beside = await small_server.measure(small_load, bench.seconds / 3)
+                        bench.add(f"beside {game} {tables}", beside)
+                    if tables == 100:  # Of the sizes, this one leaves the most finished games.
+                        for _ in range(bench.repeats):
+                            rebuilt = _printed(server.system.run("rebuild", "--json"))
+                            bench.add(f"rebuild {game}", rebuilt)
 
 
 async def scaling(bench):

@@ -4,6 +4,8 @@ Two players take turns to mark one of three cells on offer, over any mark that i
 After 2,500 moves, whoever has more of the 500 cells wins.
 """
 
+from functools import cache
+
 from msgspec import Struct
 
 from turnstream.engine import NoOptions, Refusal, Ruleset, rank
@@ -28,8 +30,9 @@ class Board(Struct, frozen=True):
     moves: int
 
 
+@cache
 def on_offer(moves):
-    return [(ON_OFFER * moves + step) % CELLS for step in range(ON_OFFER)]
+    return tuple(Mark((ON_OFFER * moves + step) % CELLS) for step in range(ON_OFFER))
 
 
 class Marks(Ruleset[NoOptions, Board, Mark, Marked, Board]):
@@ -42,12 +45,10 @@ class Marks(Ruleset[NoOptions, Board, Mark, Marked, Board]):
         return (state.moves % 2,) if state.moves < MOVES else ()
 
     def legal(self, state, seat):
-        if seat not in self.to_move(state, 2):
-            return []
-        return [Mark(cell) for cell in on_offer(state.moves)]
+        return on_offer(state.moves) if seat in self.to_move(state, 2) else ()
 
     def decide(self, state, seat, move, rng):
-        if move.cell not in on_offer(state.moves):
+        if move not in on_offer(state.moves):
             return Refusal("M1", "that cell is not on offer")
         return [Marked(seat, move.cell)]
 

@@ -115,4 +115,4 @@ class PeerTable(Table):
 
     def _show(self, seat, moves):
         to_move = moves % 2 == seat and moves < MOVES
-        self.saw(seat, moves, [b"%d" % cell for cell in on_offer(moves)] if to_move else ())
+        self.saw(seat, moves, [b"%d" % one.cell for one in on_offer(moves)] if to_move else ())

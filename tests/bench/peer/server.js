@@ -9,8 +9,10 @@ const CELLS = 500;
 const MOVES = 2500;
 const ON_OFFER = 3;
 
-const onOffer = (moves, cell) =>
-  Array.from({ length: ON_OFFER }, (_, step) => (ON_OFFER * moves + step) % CELLS).includes(cell);
+const offers = Array.from({ length: MOVES }, (_, moves) =>
+  Array.from({ length: ON_OFFER }, (_, step) => (ON_OFFER * moves + step) % CELLS),
+);
+const onOffer = (moves, cell) => offers[moves].includes(cell);
 
 const ways = {
   // As moves are usually written: by changing Immer's draft of the state.
