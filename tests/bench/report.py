@@ -1,6 +1,7 @@
 """The results as Markdown tables. A row whose scenario was not run is left out."""
 
 from contextlib import suppress
+from itertools import product
 from statistics import median
 
 from tests.bench.scenarios import IN_MEMORY, LAYOUTS, ON_FILES, OURS, REAL_GAMES, SIZES
@@ -25,9 +26,9 @@ def number(value):
     return f"{value:,.0f}" if value >= 9.95 else f"{value:.1f}"
 
 
-def spread(values):
+def spread(values, written=number):
     """The median, with the least and the most."""
-    middle, least, most = (number(pick(values)) for pick in (median, min, max))
+    middle, least, most = (written(pick(values)) for pick in (median, min, max))
     return middle if least == most else f"{middle} ({least}–{most})"
 
 
@@ -79,6 +80,23 @@ def targets(results):
     return _table("Targets", ["Measure", "Ratio", "Target", "Outcome"], rows)
 
 
+def scaling(results):
+    """Each run is divided by the least layout's run that followed it."""
+    rows = []
+    for size, layout in product(SIZES[1:], LAYOUTS):
+        name = " ".join(map(str, (size, *layout)))
+        if runs := results.get(f"scaling {name}"):
+            pairs = list(zip(runs, results[f"least {name}"], strict=True))
+            ratios = (
+                spread([run[field] / least[field] for run, least in pairs], "{:.2f}".format)
+                for field in ("moves_per_second", "cpu_us")
+            )
+            speed = spread([run["moves_per_second"] for run in runs])
+            rows.append([f"{size:,}", *map(str, layout), speed, *ratios])
+    headings = ["Tables", "Workers", "Gateways", "Partitions", "Moves/s"]
+    return _table("More processes", [*headings, "Speed, ×", "CPU per move, ×"], rows)
+
+
 def _by_service(results, title, field, labels):
     rows = [
         [label, *(number(median(run[field][one] for run in results[name])) for one in _SERVICES)]
@@ -118,11 +136,6 @@ def markdown(results):
         for game, name in GAME_NAMES.items()
         for size in SIZES
     }
-    scaling = {
-        f"scaling {size} {w} {g} {p}": f"{size:,}; {w}, {g}, {p}"
-        for size in SIZES[1:]
-        for w, g, p in LAYOUTS
-    }
     marks = {f"small {OURS} {size}": f"Marks, {size:,}" for size in SIZES}
     marks[f"crowd {OURS}"] = f"Marks, {crowded}"
     parts = (
@@ -132,7 +145,7 @@ def markdown(results):
         _runs(results, "A long game, at 100 tables", "Around move", long),
         _runs(results, f"The crowd: {crowded} tables", "Server", crowd),
         _runs(results, "The real games", "Game, tables", real),
-        _runs(results, "More processes", "Tables; workers, gateways, partitions", scaling),
+        scaling(results),
         _offline(results),
         _by_service(results, "CPU per move by process, µs", "cpu_us_by_service", marks | real),
         _by_service(results, "Memory by process, MiB", "memory_mib_by_service", marks),

@@ -8,7 +8,6 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, contextmanager
-from itertools import product
 from pathlib import Path
 
 from tests.bench import ours, peer
@@ -19,8 +18,8 @@ SYSTEMS = (IN_MEMORY, ON_FILES, OURS)
 SIZES = (1, 100, 1000)
 REAL_GAMES = {"dragon": 3, "railways": 3, "build": 3}
 """With the seats that they are played at."""
-LAYOUTS = ((1, 1, 1), (1, 1, 4), (2, 1, 2), (1, 2, 1), (2, 2, 2))
-"""Workers, gateways and partitions."""
+LAYOUTS = ((1, 1, 4), (2, 1, 2), (1, 2, 1), (2, 2, 2))
+"""Workers, gateways and partitions, each compared with the one of each that `up` starts."""
 CROWD = 10_000
 MOVES_IN_A_CROWD = 4
 STRETCH = 40
@@ -132,12 +131,17 @@ async def real(bench):
 
 
 async def scaling(bench):
-    for tables, (workers, gateways, partitions) in product(SIZES[1:], LAYOUTS):
-        layout = {"workers": workers, "gateways": gateways, "partitions": partitions}
-        async with bench.warm(OURS, tables, **layout) as (server, load):
-            for _ in range(bench.repeats):
-                figures = await server.measure(load, bench.seconds)
-                bench.add(f"scaling {tables} {workers} {gateways} {partitions}", figures)
+    """The least layout takes turns with each larger one."""
+    for tables in SIZES[1:]:
+        async with bench.warm(OURS, tables) as (least_server, least_load):
+            for workers, gateways, partitions in LAYOUTS:
+                name = f"{tables} {workers} {gateways} {partitions}"
+                layout = {"workers": workers, "gateways": gateways, "partitions": partitions}
+                async with bench.warm(OURS, tables, **layout) as (server, load):
+                    for _ in range(bench.repeats):
+                        bench.add(f"scaling {name}", await server.measure(load, bench.seconds))
+                        least = await least_server.measure(least_load, bench.seconds)
+                        bench.add(f"least {name}", least)
 
 
 async def offline(bench):

@@ -95,3 +95,12 @@ def test_targets_and_chart_follow_from_the_medians():
     assert "p99" not in table
     words = list(ElementTree.fromstring(chart.svg(results)).itertext())
     assert [words.count(speed) for speed in ("10,000", "4,000", "1,250")] == [3, 3, 3]
+
+
+def test_a_layout_is_compared_with_the_runs_beside_it():
+    def runs(*speeds):
+        return [{"moves_per_second": speed, "cpu_us": 1e6 / speed} for speed in speeds]
+
+    results = {"scaling 100 2 2 2": runs(200, 400, 500), "least 100 2 2 2": runs(100, 200, 400)}
+    row = "| 100 | 2 | 2 | 2 | 400 (200–500) | 2.00 (1.25–2.00) | 0.50 (0.50–0.80) |"
+    assert report.scaling(results).strip().splitlines()[-1] == row
