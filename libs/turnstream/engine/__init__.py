@@ -1,6 +1,7 @@
 """What a game author imports. Nothing here talks to Redis or the network."""
 
 from turnstream.contracts.results import Standing
+from turnstream.engine.memo import once_per_state
 from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import (
     AnyRuleset,
@@ -28,5 +29,6 @@ __all__ = [
     "Standing",
     "Unfolding",
     "advance",
+    "once_per_state",
     "rank",
 ]

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Container
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from turnstream.engine import Rng, Seat
+from turnstream.engine import Rng, Seat, once_per_state
 from turnstream.rulesets.build import events as ev
 from turnstream.rulesets.build.cards import Name, whole_deck
 from turnstream.rulesets.build.fire_sale import price
@@ -52,31 +53,38 @@ class View(Struct, frozen=True):
 
 def view(state: State, open_seats: Container[Seat | None]) -> View:
     """The table, with the hands and investments of `open_seats` face up."""
+    public = _public(state)
+    players = [
+        replace(seen, hand=player.hand, invested=player.invested) if seat in open_seats else seen
+        for seat, (seen, player) in enumerate(zip(public.players, state.players, strict=True))
+    ]
+    return replace(public, players=tuple(players))
+
+
+@once_per_state
+def _public(state: State) -> View:
     return View(
         turn=state.turn,
         phase=state.phase,
         threat=state.threat,
         sold_this_turn=state.sold_this_turn,
         final_seat=state.final_seat,
-        players=tuple(
-            _player_view(state, player, seat in open_seats)
-            for seat, player in enumerate(state.players)
-        ),
+        players=tuple([_player_view(state, player) for player in state.players]),
         deck_size=len(state.deck),
         top_discard=state.discards[-1] if state.discards else None,
         discards=dict(Counter(sorted(state.discards))),
     )
 
 
-def _player_view(state: State, player: Player, face_up: bool) -> PlayerView:
+def _player_view(state: State, player: Player) -> PlayerView:
     return PlayerView(
         score=building_points(state, player) + len(player.markers),
         lands=tuple([_land_view(state, land) for land in player.lands]),
         markers=player.markers,
         hand_size=len(player.hand),
-        hand=player.hand if face_up else None,
+        hand=None,
         invested_size=len(player.invested),
-        invested=player.invested if face_up else None,
+        invested=None,
         turns_to_miss=player.turns_to_miss,
     )
 

@@ -3,8 +3,9 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from turnstream.engine import Rng, Seat
+from turnstream.engine import Rng, Seat, once_per_state
 from turnstream.rulesets.dragon import actions, event_tiles, scoring
 from turnstream.rulesets.dragon.components import (
     SUPER_EVENTS,
@@ -44,10 +45,15 @@ class View(Public, frozen=True):
 
 
 def view(state: State, seat: Seat | None) -> View:
+    common, symbols = _common(state)
+    return common if seat is None else replace(common, forecast=_forecast(state, seat, symbols))
+
+
+@once_per_state
+def _common(state: State) -> tuple[View, list[Symbols]]:
     symbols = [state.symbols(player) for player in state.players]
     shown = tuple([{person: n for person, n in own.items() if n} for own in symbols])
-    forecast = None if seat is None else _forecast(state, seat, symbols)
-    return View(**_public(state), scores=state.totals(), symbols=shown, forecast=forecast)
+    return View(**_public(state), scores=state.totals(), symbols=shown, forecast=None), symbols
 
 
 def _forecast(state: State, seat: Seat, symbols: list[Symbols]) -> Forecast:

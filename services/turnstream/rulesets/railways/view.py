@@ -1,11 +1,11 @@
 """What a seat may see: all but the two shares put away and, by option, the others' cash."""
 
 from collections import Counter
-from collections.abc import Container
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from turnstream.engine import Rng, Seat
+from turnstream.engine import Rng, Seat, once_per_state
 from turnstream.rulesets.railways.cards import City, Kind, Share, cities_in, shares_in
 from turnstream.rulesets.railways.events import (
     DirectorBought,
@@ -53,17 +53,24 @@ class View(Struct, frozen=True):
 
 
 def seen_by(state: State, seat: Seat | None) -> View:
-    return _view(state, range(state.seats) if state.open_cash else (seat,), put_away=None)
+    public = _public(state)
+    if seat is None or state.open_cash:
+        return public
+    return replace(public, cash=_only(state.cash, seat), dividends=_only(state.dividends, seat))
 
 
 def face_up(state: State) -> View:
-    return _view(state, range(state.seats), state.put_away)
+    public = _public(state)
+    return replace(public, cash=state.cash, dividends=state.dividends, put_away=state.put_away)
 
 
-def _view(state: State, purses: Container[Seat | None], put_away: tuple[str, ...] | None) -> View:
-    def shown(amounts: tuple[int, ...]) -> tuple[int | None, ...]:
-        return tuple(amount if seat in purses else None for seat, amount in enumerate(amounts))
+def _only(amounts: tuple[int, ...], own: Seat) -> tuple[int | None, ...]:
+    return tuple([amount if seat == own else None for seat, amount in enumerate(amounts)])
 
+
+@once_per_state
+def _public(state: State) -> View:
+    hidden = (None,) * state.seats
     return View(
         round=state.round,
         phase=state.phase,
@@ -74,13 +81,13 @@ def _view(state: State, purses: Container[Seat | None], put_away: tuple[str, ...
         founding=state.founding,
         preempted=state.preempted,
         passed=state.passed,
-        cash=shown(state.cash),
-        dividends=shown(state.dividends),
+        cash=state.cash if state.open_cash else hidden,
+        dividends=state.dividends if state.open_cash else hidden,
         companies=tuple(_company_view(state, company) for company in state.companies),
         share_columns=state.share_columns,
         city_columns=tuple(map(_names, state.city_columns)),
         start_cities=_names(state.start_cities),
-        put_away=put_away,
+        put_away=None,
     )
 
 
