@@ -1,5 +1,6 @@
 """A running server of either kind, and what its processes use. Linux only."""
 
+import asyncio
 import gc
 import time
 from abc import ABC, abstractmethod
@@ -57,15 +58,24 @@ class Server(ABC):
         """One run of the load, as a flat dict of figures."""
         before = self._by_process(cpu_seconds)
         outcome = await load.run(seconds, moves_each, rate)
-        after = self._by_process(cpu_seconds)
         assert outcome.moves and not outcome.failures, outcome
+        return msgspec.structs.asdict(outcome) | self._usage(before, outcome.moves)
+
+    async def measure_at_rest(self, seconds):
+        """What is used while nobody moves; the CPU is per second."""
+        before = self._by_process(cpu_seconds)
+        await asyncio.sleep(seconds)
+        return self._usage(before, seconds)
+
+    def _usage(self, before, units):
+        after = self._by_process(cpu_seconds)
         # A process that has ended is now in its parent's figure, with all that it ever used.
         spent = {pid: after.get(pid, 0) - before.get(pid, 0) for pid in before | after}
-        per_move = {pid: 1e6 * used / outcome.moves for pid, used in spent.items()}
+        per_unit = {pid: 1e6 * used / units for pid, used in spent.items()}
         memory = self._by_process(lambda process: process.memory_full_info().pss / MEBIBYTE)
-        return msgspec.structs.asdict(outcome) | {
-            "cpu_us": sum(per_move.values()),
-            "cpu_us_by_service": self._by_service(per_move),
+        return {
+            "cpu_us": sum(per_unit.values()),
+            "cpu_us_by_service": self._by_service(per_unit),
             "memory_mib": sum(memory.values()),
             "memory_mib_by_service": self._by_service(memory),
         }

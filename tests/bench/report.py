@@ -4,6 +4,7 @@ from contextlib import suppress
 from itertools import product
 from statistics import median
 
+from tests.bench.meter import MEBIBYTE
 from tests.bench.scenarios import IN_MEMORY, LAYOUTS, ON_FILES, OURS, REAL_GAMES, SIZES
 
 SYSTEM_NAMES = {
@@ -13,6 +14,7 @@ SYSTEM_NAMES = {
 }
 GAME_NAMES = {"dragon": "Dragon", "railways": "Railways", "build": "BUILD!"}
 _SERVICES = ("gateway", "worker", "redis", "others")
+_SERVICE_NAMES = ("Gateway", "Game's worker", "Redis", "All others")
 _COLUMNS = {
     "moves_per_second": "Moves/s",
     "cpu_us": "CPU per move, µs",
@@ -103,7 +105,21 @@ def _by_service(results, title, field, labels):
         for name, label in labels.items()
         if name in results
     ]
-    return _table(title, ["Game, tables", "Gateway", "Game's worker", "Redis", "All others"], rows)
+    return _table(title, ["Game, tables", *_SERVICE_NAMES], rows)
+
+
+def at_rest(results):
+    """What each table adds to a server with none. Less than nothing is noise, and shown as 0."""
+    runs, rows = results.get("rest", ()), []
+    for label, field, scale in (
+        ("CPU, µs a second", "cpu_us_by_service", 1),
+        ("Memory, kB", "memory_mib_by_service", MEBIBYTE / 1000),
+    ):
+        if runs:
+            empty, each = results["rest empty"][0][field], scale / runs[0]["tables"]
+            added = (median(run[field][one] for run in runs) - empty[one] for one in _SERVICES)
+            rows.append([label, *(number(each * max(some, 0)) for some in added)])
+    return _table("A Dragon table at rest", ["", *_SERVICE_NAMES], rows)
 
 
 def _offline(results):
@@ -146,6 +162,7 @@ def markdown(results):
         _runs(results, f"The crowd: {crowded} tables", "Server", crowd),
         _runs(results, "The real games", "Game, tables", real),
         scaling(results),
+        at_rest(results),
         _offline(results),
         _by_service(results, "CPU per move by process, µs", "cpu_us_by_service", marks | real),
         _by_service(results, "Memory by process, MiB", "memory_mib_by_service", marks),

@@ -22,6 +22,9 @@ LAYOUTS = ((1, 1, 4), (2, 1, 2), (1, 2, 1), (2, 2, 2))
 """Workers, gateways and partitions, each compared with the one of each that `up` starts."""
 CROWD = 10_000
 MOVES_IN_A_CROWD = 4
+RESTING = 5000
+MOVES_BEFORE_REST = 60
+"""Half a game of Dragon."""
 STRETCH = 40
 """The moves around move 20, and around move 2,000, whose costs are compared."""
 
@@ -98,8 +101,7 @@ async def long(bench):
 
 async def crowd(bench):
     """Both make the same moves, since memory grows with the logs."""
-    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    most = min(CROWD, (files - _SPARE_FILES) // 2)
+    most = min(CROWD, _most_sockets() // 2)
     for name, system, tables, options in (
         (IN_MEMORY, IN_MEMORY, most, {"flags": ()}),
         (OURS, OURS, most, {}),
@@ -144,6 +146,19 @@ async def scaling(bench):
                         bench.add(f"least {name}", least)
 
 
+async def rest(bench):
+    """Dragon tables whose players are all there and thinking, beside a server with none."""
+    seats = REAL_GAMES["dragon"]
+    tables = min(RESTING, _most_sockets() // seats)
+    with bench.server(OURS, game="dragon", seats=seats) as server:
+        bench.add("rest empty", await server.measure_at_rest(2 * bench.seconds))
+        async with server.seated(tables) as load:
+            await load.run(_NO_LIMIT_SECONDS, MOVES_BEFORE_REST)
+            for _ in range(bench.repeats):
+                figures = await server.measure_at_rest(2 * bench.seconds)
+                bench.add("rest", {"tables": tables, **figures})
+
+
 async def offline(bench):
     for game, seats in REAL_GAMES.items():
         simulate = ("simulate", game, "--players", seats, "--json", "--games")
@@ -163,10 +178,15 @@ async def offline(bench):
             bench.add(f"audit {game}", {"moves_per_second": speed})
 
 
+def _most_sockets():
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return files - _SPARE_FILES
+
+
 def _printed(command):
     assert command.returncode == 0, command.stderr
     return json.loads(command.stdout)
 
 
-SCENARIOS = {one.__name__: one for one in (small, plain, long, crowd, real, scaling, offline)}
+SCENARIOS = {one.__name__: one for one in (small, plain, long, crowd, real, scaling, rest, offline)}
 NEED_THE_PEER = {"small", "plain", "crowd"}

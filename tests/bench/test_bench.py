@@ -104,3 +104,17 @@ def test_a_layout_is_compared_with_the_runs_beside_it():
     results = {"scaling 100 2 2 2": runs(200, 400, 500), "least 100 2 2 2": runs(100, 200, 400)}
     row = "| 100 | 2 | 2 | 2 | 400 (200–500) | 2.00 (1.25–2.00) | 0.50 (0.50–0.80) |"
     assert report.scaling(results).strip().splitlines()[-1] == row
+
+
+def test_a_table_at_rest_is_charged_only_what_it_adds():
+    def run(cpu, memory):
+        services = ("gateway", "worker", "redis", "others")
+        return {
+            "tables": 1000,
+            "cpu_us_by_service": dict.fromkeys(services, cpu),
+            "memory_mib_by_service": dict.fromkeys(services, memory),
+        }
+
+    table = report.at_rest({"rest empty": [run(500, 30)], "rest": [run(2500, 130)]})
+    assert "| CPU, µs a second | 2.0 | 2.0 | 2.0 | 2.0 |" in table
+    assert "| Memory, kB | 105 | 105 | 105 | 105 |" in table
