@@ -8,7 +8,6 @@ import { html, useEffect, useErrorBoundary, useRef } from "../core/preact.js";
 import { PlainBoard } from "./plain.js";
 
 const MOVES = ":is([data-move], [data-step]):not(:disabled)";
-const UNDER_THE_STATUS_BAR = 80;
 const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 
 /**
@@ -54,7 +53,8 @@ export function focusMoves() {
 /** @param {Element} element */
 function inSight(element) {
   const { top, bottom, height } = element.getBoundingClientRect();
-  return height > 0 && bottom > UNDER_THE_STATUS_BAR && top < innerHeight;
+  const statusBar = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+  return height > 0 && bottom > statusBar && top < innerHeight;
 }
 
 /** On a phone, the next move may lie a screen away from the last. Whoever is in a panel stays. */
