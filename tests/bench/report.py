@@ -110,15 +110,16 @@ def _by_service(results, title, field, labels):
 
 def at_rest(results):
     """What each table adds to a server with none. Less than nothing is noise, and shown as 0."""
-    runs, rows = results.get("rest", ()), []
+    runs, rows = results.get("rest"), []
+    if not runs:
+        return ""
     for label, field, scale in (
         ("CPU, µs a second", "cpu_us_by_service", 1),
         ("Memory, kB", "memory_mib_by_service", MEBIBYTE / 1000),
     ):
-        if runs:
-            empty, each = results["rest empty"][0][field], scale / runs[0]["tables"]
-            added = (median(run[field][one] for run in runs) - empty[one] for one in _SERVICES)
-            rows.append([label, *(number(each * max(some, 0)) for some in added)])
+        empty, each = results["rest empty"][0][field], scale / runs[0]["tables"]
+        added = (median(run[field][one] for run in runs) - empty[one] for one in _SERVICES)
+        rows.append([label, *(number(each * max(some, 0)) for some in added)])
     return _table("A Dragon table at rest", ["", *_SERVICE_NAMES], rows)
 
 

@@ -66,6 +66,12 @@ class Bench:
                 await load.run(_WARM_UP_SECONDS[system])
                 yield server, load
 
+    async def take_turns(self, *runs):
+        """Measures the runs in turn, repeatedly. Each is a name, what `warm` gave, and seconds."""
+        for _ in range(self.repeats):
+            for name, (server, load), seconds in runs:
+                self.add(name, await server.measure(load, seconds))
+
 
 async def small(bench):
     """The systems take turns, so that a slow spell of the machine falls on all of them."""
@@ -83,9 +89,8 @@ async def small(bench):
 
 async def plain(bench):
     """The peer as it is commonly used, for comparison with its best."""
-    async with bench.warm(IN_MEMORY, SIZES[-1], flags=(), move="plain") as (server, load):
-        for _ in range(bench.repeats):
-            bench.add("plain", await server.measure(load, bench.seconds))
+    async with bench.warm(IN_MEMORY, SIZES[-1], flags=(), move="plain") as untuned:
+        await bench.take_turns(("plain", untuned, bench.seconds))
 
 
 async def long(bench):
@@ -118,14 +123,13 @@ async def crowd(bench):
 async def real(bench):
     """The small game takes turns with each, as the measure of its cost."""
     for tables in SIZES:
-        async with bench.warm(OURS, tables) as (small_server, small_load):
+        async with bench.warm(OURS, tables) as marks:
             for game, seats in REAL_GAMES.items():
                 async with bench.warm(OURS, tables, game=game, seats=seats) as (server, load):
-                    for _ in range(bench.repeats):
-                        figures = await server.measure(load, bench.seconds)
-                        bench.add(f"real {game} {tables}", figures)
-                        beside = await small_server.measure(small_load, bench.seconds / 3)
-                        bench.add(f"beside {game} {tables}", beside)
+                    await bench.take_turns(
+                        (f"real {game} {tables}", (server, load), bench.seconds),
+                        (f"beside {game} {tables}", marks, bench.seconds / 3),
+                    )
                     if tables == 100:  # Of the sizes, this one leaves the most finished games.
                         for _ in range(bench.repeats):
                             rebuilt = _printed(server.system.run("rebuild", "--json"))
@@ -135,15 +139,15 @@ async def real(bench):
 async def scaling(bench):
     """The least layout takes turns with each larger one."""
     for tables in SIZES[1:]:
-        async with bench.warm(OURS, tables) as (least_server, least_load):
+        async with bench.warm(OURS, tables) as least:
             for workers, gateways, partitions in LAYOUTS:
                 name = f"{tables} {workers} {gateways} {partitions}"
                 layout = {"workers": workers, "gateways": gateways, "partitions": partitions}
-                async with bench.warm(OURS, tables, **layout) as (server, load):
-                    for _ in range(bench.repeats):
-                        bench.add(f"scaling {name}", await server.measure(load, bench.seconds))
-                        least = await least_server.measure(least_load, bench.seconds)
-                        bench.add(f"least {name}", least)
+                async with bench.warm(OURS, tables, **layout) as larger:
+                    await bench.take_turns(
+                        (f"scaling {name}", larger, bench.seconds),
+                        (f"least {name}", least, bench.seconds),
+                    )
 
 
 async def rest(bench):
