@@ -1,8 +1,6 @@
 """Commands for exported logs: `export`, `audit` and `replay`."""
 
-import multiprocessing
 import re
-import signal
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -17,6 +15,7 @@ from turnstream.engine.audit import LOG_BYTES, Verdict, audit_file, hex_32, read
 from turnstream.engine.errors import BadInput
 from turnstream.engine.history import view_at
 from turnstream.engine.options import check_seats
+from turnstream.engine.parallel import map_in_order
 from turnstream.engine.registry import load_ruleset
 from turnstream.engine.simulation import cores
 
@@ -137,13 +136,8 @@ def _read_keys(given: str) -> list[str]:
 
 def _audit_all(names: list[str], keys: list[str], receipts: list[str]) -> Iterator[Verdict | str]:
     work = partial(_audit_one, keys=keys, receipts=receipts)
-    jobs = min(cores(), len(names) // FILES_PER_TASK)
-    if jobs < 2 or "-" in names:
-        yield from map(work, names)
-        return
-    # On Ctrl-C the parent ends the pool.
-    with multiprocessing.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(work, names, FILES_PER_TASK)
+    jobs = 1 if "-" in names else min(cores(), len(names) // FILES_PER_TASK)
+    return map_in_order(work, names, jobs, FILES_PER_TASK)
 
 
 def _audit_one(name: str, keys: list[str], receipts: Sequence[str]) -> Verdict | str:

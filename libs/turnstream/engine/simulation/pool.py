@@ -1,16 +1,13 @@
 """A series of games on several cores, with the same results as on one."""
 
-import multiprocessing
 import os
-import signal
 from collections.abc import Generator
+from functools import partial
 
+from turnstream.engine.parallel import map_in_order
 from turnstream.engine.simulation.series import Plan, Played, play
 
 RANDOM_GAMES_PER_TASK = 25
-
-_plan: Plan
-"""In a worker, its series: sent once, as a ruleset's caches would not survive each pickling."""
 
 
 def cores() -> int:
@@ -22,21 +19,8 @@ def cores() -> int:
 
 def play_all(plan: Plan, jobs: int = 1) -> Generator[Played, None, None]:
     """The games of a series, in order."""
-    numbers, jobs = range(plan.games), min(jobs, plan.games)
-    if jobs <= 1:
-        yield from (play(plan, number) for number in numbers)
-        return
+    jobs = max(1, min(jobs, plan.games))
     # A random game takes hardly longer than handing it over, so those go in bundles.
-    bundle = RANDOM_GAMES_PER_TASK if set(plan.bots) == {"random"} else 1
-    with multiprocessing.Pool(jobs, _start_worker, (plan,)) as pool:
-        yield from pool.imap(_play, numbers, max(1, min(bundle, plan.games // (4 * jobs))))
-
-
-def _start_worker(plan: Plan) -> None:
-    global _plan
-    _plan = plan
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent ends the pool.
-
-
-def _play(number: int) -> Played:
-    return play(_plan, number)
+    most = RANDOM_GAMES_PER_TASK if set(plan.bots) == {"random"} else 1
+    bundle = max(1, min(most, plan.games // (4 * jobs)))
+    return map_in_order(partial(play, plan), range(plan.games), jobs, bundle)
