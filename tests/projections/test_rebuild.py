@@ -37,13 +37,13 @@ class Club:
     def __init__(self, host):
         self.host = host
         self.players = ada, bo, cy = host.players(3)
-        self.first = showdown([ada, bo, cy], (HIGH, MIDDLE, LOW))
-        showdown([bo, ada], public=False)
-        showdown([cy, ada], (HIGH, HIGH))
-        showdown([cy, bo])
+        self.first = self._rated_game([ada, bo, cy], (HIGH, MIDDLE, LOW))
+        self._rated_game([bo, ada], public=False)
+        self._rated_game([cy, ada], (HIGH, HIGH))
+        self._rated_game([cy, bo])
         showdown([ada, cy], rated=False)
         erased = host.player("Gone")
-        showdown([erased, bo])
+        self._rated_game([erased, bo])
         erased.send("DELETE", "/me")
         pick(ada, started_table([ada, bo], "showdown"))
         timed = started_table([bo, cy], "showdown", clock_seconds=1)
@@ -53,6 +53,12 @@ class Club:
         bo.post(f"/tables/{bo.create_table('showdown', 2)}/cancel")
         eventually(lambda: all(("timed_out", timed) in inbox(player) for player in (bo, cy)))
         becomes(lambda: len(list(host.redis.scan_iter("*:log:*"))), 3)
+
+    def _rated_game(self, *arguments, **settings):
+        """Waits for its result, or a later game in another partition might be rated first."""
+        table_id = showdown(*arguments, **settings)
+        eventually(lambda: self.host.redis.sismember(scores.RECORDED, table_id))
+        return table_id
 
     def answers(self):
         statuses = ("open", "playing", "finished", "abandoned")
@@ -143,6 +149,21 @@ def test_lost_rated_results_are_found_again_in_order_of_time(club):
         club.delete_derived_keys()
         club.rebuild()
         assert club.answers() == before
+
+
+def test_a_rebuild_rates_games_in_the_order_that_was_recorded(club):
+    def rebuilt_from(results):
+        club.host.redis.delete(scores.RESULTS)
+        for _, fields in results:
+            club.host.redis.xadd(scores.RESULTS, fields)
+        club.rebuild()
+        return club.answers()
+
+    before, recorded = club.settled(), club.host.redis.xrange(scores.RESULTS)
+    with club.without_services():
+        backwards, forwards = rebuilt_from(recorded[::-1]), rebuilt_from(recorded)
+    assert backwards["/leaderboards/showdown"] != before["/leaderboards/showdown"]
+    assert forwards == before
 
 
 def test_running_services_rebuild_what_is_deleted_under_them(club):
