@@ -11,7 +11,7 @@ from tests.bench.meter import Server
 from tests.support.system import System
 from tests.support.waiting import eventually, free_port
 from turnstream.client.load import HostedTable
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 SMALL_GAME = "marks"
 # The limiter still runs, but one address may now sign up thousands of players.

@@ -1,9 +1,9 @@
 """Patches that break one safeguard each, for a worker to apply to itself before it starts."""
 
-from turnstream.eventlog import commit, leases
-from turnstream.eventlog.connection import Script
 from turnstream.runtime import partitions
-from turnstream.runtime.writer.live import LiveTable
+from turnstream.store import commit, leases
+from turnstream.store.connection import Script
+from turnstream.writer.live import LiveTable
 
 
 def commit_without(*checks):

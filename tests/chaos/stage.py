@@ -8,8 +8,8 @@ from tests.support.fleet import BAD_INPUT, GAMES, Fleet
 from tests.support.proxy import Proxy
 from tests.support.servers import Server
 from tests.support.waiting import eventually
-from turnstream.cli.launch import PLATFORM
-from turnstream.eventlog import keys
+from turnstream.contracts.services import PLATFORM
+from turnstream.store import keys
 
 SERVICES = (*PLATFORM, *GAMES)
 

@@ -8,7 +8,7 @@ from tests.chaos.stage import SERVICES, labels_of
 from tests.chaos.trial import run_trial
 from tests.chaos.workload import Workload
 from tests.support.waiting import eventually
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 LABELS = labels_of(SERVICES)
 

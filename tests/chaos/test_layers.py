@@ -4,9 +4,9 @@ import pytest
 from redis.exceptions import ResponseError
 
 from tests.chaos.sabotage import commit_without
-from turnstream.eventlog import commit, keys, leases
-from turnstream.eventlog.connection import connect
-from turnstream.eventlog.messaging import encode
+from turnstream.store import commit, keys, leases
+from turnstream.store.connection import connect
+from turnstream.store.messaging import encode
 
 TABLE = "0-aaaaaaaaaaaaaaaa"
 

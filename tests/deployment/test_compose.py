@@ -12,9 +12,9 @@ import yaml
 from tests.support.playing import play, started_table
 from tests.support.system import System
 from tests.support.waiting import eventually, free_port
-from turnstream.cli.launch import PLATFORM
+from turnstream.cli.embedded.redis_program import redis_server
+from turnstream.contracts.services import PLATFORM
 from turnstream.engine.registry import installed_ids
-from turnstream.runtime.redis_program import redis_server
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]

@@ -23,7 +23,7 @@ from tests.support.playing import play, started_table
 from tests.support.redis import running_redis
 from tests.support.system import System
 from turnstream.contracts.commands import Command
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 QUICK = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))
 CHECKS = [

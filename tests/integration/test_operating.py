@@ -14,7 +14,7 @@ from tests.support.lab import ADD_1
 from tests.support.playing import next_turn, play, refusal, started_table
 from tests.support.system import System, turnstream
 from tests.support.waiting import eventually
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 
 def use_default_files(system):

@@ -17,9 +17,9 @@ import redis
 from tests.support.playing import play, started_table
 from tests.support.system import System, turnstream
 from tests.support.waiting import eventually
+from turnstream.cli.embedded.server import PrivateRedis
 from turnstream.engine.audit import audit_file
-from turnstream.eventlog import keys
-from turnstream.runtime.embedded import PrivateRedis
+from turnstream.store import keys
 
 STORED = Path(__file__).parents[1] / "fixtures" / "stored"
 GAMES = ("dragon", "railways", "build")

@@ -13,8 +13,8 @@ from turnstream.contracts.notices import Email
 from turnstream.engine.errors import BadInput
 from turnstream.notifications.failure import NotDelivered
 from turnstream.notifications.mail import Mailer
-from turnstream.notifications.post import base_url
-from turnstream.runtime.settings import Settings
+from turnstream.notifications.sender import base_url
+from turnstream.runtime.settings import ServerSettings
 
 
 def ask(player, address, **more):
@@ -188,5 +188,5 @@ async def test_a_password_is_sent_over_tls_or_not_at_all(tmp_path, monkeypatch, 
 
 
 def test_links_fall_back_on_the_host_and_port():
-    assert base_url(Settings(host="0.0.0.0", port=81)) == "http://127.0.0.1:81"
-    assert base_url(Settings(host="::1")) == "http://[::1]:8000"
+    assert base_url(ServerSettings(host="0.0.0.0", port=81)) == "http://127.0.0.1:81"
+    assert base_url(ServerSettings(host="::1")) == "http://[::1]:8000"

@@ -7,8 +7,8 @@ from tests.notifications.receivers import HANG
 from tests.support.playing import refusal, started_table
 from tests.support.showdowns import becomes, inbox, pick, running_host, showdown
 from tests.support.waiting import eventually
-from turnstream.eventlog import keys
-from turnstream.runtime.recipients import webhook_refusal
+from turnstream.players.contacts import webhook_refusal
+from turnstream.store import keys
 
 NAME = "@everyone *<!here>* [a](b) & co"
 

@@ -14,10 +14,10 @@ from tests.support.system import clean_environment
 from tests.support.waiting import eventually
 from turnstream.contracts.envelopes import DeadLetter
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog import keys
-from turnstream.eventlog.connection import connect
 from turnstream.eventlog.topics import FEED, START
 from turnstream.runtime.history import open_history
+from turnstream.store import keys
+from turnstream.store.connection import connect
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/seat_statistics.py"
 

@@ -4,7 +4,7 @@ from tests.support.playing import refusal, started_table
 from tests.support.showdowns import LOW, becomes, ids, inbox, pick, running_host, showdown
 from tests.support.waiting import eventually
 from turnstream.engine.audit import read_log
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 
 def seat(client, table_id, number):

@@ -20,15 +20,17 @@ from tests.support.showdowns import (
     showdown,
 )
 from tests.support.waiting import eventually
-from turnstream.eventlog import derived, keys, scores
 from turnstream.eventlog.archive import file_name
-from turnstream.eventlog.connection import connect
 from turnstream.notifications.inboxes import Inboxes
 from turnstream.projections.lists import Lists
-from turnstream.runtime.projection import rebuild
-from turnstream.runtime.settings import Settings
-from turnstream.runtime.storage import open_logs
+from turnstream.readmodels import generations
+from turnstream.readmodels.projection import rebuild
+from turnstream.runtime.paths import open_logs
+from turnstream.runtime.settings import ServerSettings
+from turnstream.scoring import results
 from turnstream.scoring.scores import Scores
+from turnstream.store import keys
+from turnstream.store.connection import connect
 
 
 class Club:
@@ -57,7 +59,7 @@ class Club:
     def _rated_game(self, *arguments, **settings):
         """Waits for its result, or a later game in another partition might be rated first."""
         table_id = showdown(*arguments, **settings)
-        eventually(lambda: self.host.redis.sismember(scores.RECORDED, table_id))
+        eventually(lambda: self.host.redis.sismember(results.RECORDED, table_id))
         return table_id
 
     def answers(self):
@@ -93,7 +95,7 @@ class Club:
     def rebuild(self, progress=lambda _: None, skip_damaged=False):
         async def run():
             redis = await connect(self.host.redis_url)
-            logs = open_logs(redis, Settings(**self.host.settings))
+            logs = open_logs(redis, ServerSettings(**self.host.settings))
             try:
                 projections = [kind(redis, logs) for kind in (Lists, Scores, Inboxes)]
                 await rebuild(projections, skip_damaged, progress)
@@ -145,7 +147,7 @@ def test_an_unreadable_log_changes_nothing_unless_it_may_be_skipped(club):
 def test_lost_rated_results_are_found_again_in_order_of_time(club):
     before = club.settled()
     with club.without_services():
-        club.host.redis.delete(scores.RESULTS, scores.RECORDED)
+        club.host.redis.delete(results.RESULTS, results.RECORDED)
         club.delete_derived_keys()
         club.rebuild()
         assert club.answers() == before
@@ -153,13 +155,13 @@ def test_lost_rated_results_are_found_again_in_order_of_time(club):
 
 def test_a_rebuild_rates_games_in_the_order_that_was_recorded(club):
     def rebuilt_from(results):
-        club.host.redis.delete(scores.RESULTS)
+        club.host.redis.delete(results.RESULTS)
         for _, fields in results:
-            club.host.redis.xadd(scores.RESULTS, fields)
+            club.host.redis.xadd(results.RESULTS, fields)
         club.rebuild()
         return club.answers()
 
-    before, recorded = club.settled(), club.host.redis.xrange(scores.RESULTS)
+    before, recorded = club.settled(), club.host.redis.xrange(results.RESULTS)
     with club.without_services():
         backwards, forwards = rebuilt_from(recorded[::-1]), rebuilt_from(recorded)
     assert backwards["/leaderboards/showdown"] != before["/leaderboards/showdown"]
@@ -207,7 +209,7 @@ async def test_a_read_that_a_switch_overtakes_is_made_again(club):
             await asyncio.to_thread(club.rebuild)
         return generation.name
 
-    assert await derived.read(redis, "lobby", look) == seen[-1] != seen[0]
+    assert await generations.read(redis, "lobby", look) == seen[-1] != seen[0]
     await redis.close()
 
 

@@ -11,7 +11,7 @@ from tests.support.fleet import Fleet
 from tests.support.playing import next_turn, play, started_table
 from tests.support.servers import Server
 from tests.support.waiting import eventually
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 ROUNDS = 10
 TABLES = 4

@@ -10,11 +10,11 @@ from tests.support.proxy import Proxy
 from tests.support.system import turnstream
 from tests.support.waiting import eventually
 from turnstream.engine.audit import audit_file
-from turnstream.eventlog import keys
 from turnstream.eventlog.archive import Archive, Archived, ArchiveUnavailable, file_name
-from turnstream.eventlog.connection import connect
+from turnstream.eventlog.archive_backends import Directory
 from turnstream.eventlog.logs import Logs
-from turnstream.eventlog.shelves import Directory
+from turnstream.store import keys
+from turnstream.store.connection import connect
 
 GAME = "railways"
 TABLE = Archived(1, "0-aaaaaaaaaaaaaaaa", 1, b"info", [(b"0-1", b"header"), (b"1-0", b"record")])

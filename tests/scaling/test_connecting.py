@@ -3,9 +3,9 @@ import pytest
 from tests.support.servers import Certificates, Server
 from tests.support.system import System
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog.addresses import read_address, without_password
-from turnstream.eventlog.connection import connect
-from turnstream.eventlog.risks import risks
+from turnstream.store.connection import connect
+from turnstream.store.durability import risks
+from turnstream.store.urls import read_address, without_password
 
 
 async def risks_at(url, replica_acks=0):

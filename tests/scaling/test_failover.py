@@ -12,9 +12,9 @@ from tests.support.playing import next_turn, play, refusal, started_table
 from tests.support.proxy import Proxy
 from tests.support.servers import Sentinels, Server
 from tests.support.waiting import eventually
-from turnstream.cli.launch import PLATFORM
+from turnstream.contracts.services import PLATFORM
 from turnstream.engine.audit import audit_file
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 
 def assert_nothing_was_lost(workload, fleet):

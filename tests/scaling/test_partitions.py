@@ -9,10 +9,10 @@ from tests.support.playing import next_turn, play, started_table
 from tests.support.proxy import REQUESTS, Proxy
 from tests.support.waiting import eventually
 from turnstream.contracts.envelopes import Delivery
-from turnstream.eventlog import keys
-from turnstream.eventlog.connection import connect
-from turnstream.eventlog.leases import Roster
 from turnstream.runtime.partitions import share_of
+from turnstream.store import keys
+from turnstream.store.connection import connect
+from turnstream.store.leases import Roster
 
 DRAGON = "dragon@1"
 

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from turnstream.eventlog.commit import FIELD
-from turnstream.eventlog.connection import OUTAGE, connect
 from turnstream.runtime.streams import Streams
+from turnstream.store.commit import FIELD
+from turnstream.store.connection import OUTAGE, connect
 
 
 @pytest.fixture

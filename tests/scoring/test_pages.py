@@ -1,6 +1,7 @@
 from tests.support.playing import refusal, started_table
 from tests.support.showdowns import HIGH, LOW, MIDDLE, becomes, pick, showdown
-from turnstream.eventlog import keys, scores
+from turnstream.scoring import results
+from turnstream.store import keys
 
 
 def records(player):
@@ -77,12 +78,12 @@ def test_a_repeated_or_damaged_message_rates_nothing_twice(host):
     ada, bo = host.players(2)
     table_id = showdown([ada, bo])
     becomes(lambda: counts(ada), [[(1, 1, 1)]])
-    partition, results = keys.partition_of(table_id), host.redis.xlen(scores.RESULTS)
+    partition, recorded = keys.partition_of(table_id), host.redis.xlen(results.RESULTS)
     list_of_one = b"\x91" + host.redis.hget(keys.infos(partition), table_id)
     host.redis.xadd(keys.feed(partition), {"m": list_of_one})
-    host.redis.xadd(scores.RESULTS, {"m": b"\xc1"})
+    host.redis.xadd(results.RESULTS, {"m": b"\xc1"})
 
     showdown([ada, bo])
     becomes(lambda: host.lengths(keys.feed), 0)
     becomes(lambda: counts(ada), [[(2, 2, 2)]])
-    assert host.redis.xlen(scores.RESULTS) == results + 2
+    assert host.redis.xlen(results.RESULTS) == recorded + 2

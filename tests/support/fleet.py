@@ -9,8 +9,9 @@ from contextlib import suppress
 
 from tests.support.system import System
 from turnstream.cli import launch
+from turnstream.contracts.services import PLATFORM
 from turnstream.engine.errors import BadInput
-from turnstream.runtime.settings import Settings
+from turnstream.runtime.settings import ServerSettings
 
 GAMES = ("dragon", "railways", "build")
 BAD_INPUT = 2
@@ -22,7 +23,7 @@ _FORKS.set_forkserver_preload(
         "psutil",
         "turnstream.client",
         "turnstream.cli.launch",
-        *(f"turnstream.{name}.service" for name in launch.PLATFORM),
+        *(f"turnstream.{name}.service" for name in PLATFORM),
         *(f"turnstream.rulesets.{game}" for game in GAMES),
     ]
 )
@@ -103,7 +104,7 @@ class Fleet(System):
 
     def add(self, name, patches=(), label=None, **settings):
         output = self.directory / f"{label or f'{name}-{len(self.members)}'}.log"
-        chosen = Settings(**{**self.settings, **settings})
+        chosen = ServerSettings(**{**self.settings, **settings})
         member = Member(name, chosen, output, patches, self.variables)
         if member.port and not any(other.port for other in self.members):
             self.url = member.url

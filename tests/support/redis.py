@@ -6,7 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from functools import cache
 
-from turnstream.runtime.embedded import PrivateRedis
+from turnstream.cli.embedded.server import PrivateRedis
 
 IMAGE = "redis:8-alpine"
 

@@ -11,7 +11,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from tests.support.waiting import eventually, free_port
-from turnstream.runtime.redis_program import redis_server
+from turnstream.cli.embedded.redis_program import redis_server
 
 
 class Server:

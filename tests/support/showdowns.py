@@ -11,7 +11,7 @@ from tests.support.fleet import Fleet
 from tests.support.playing import started_table
 from tests.support.redis import running_redis
 from tests.support.waiting import eventually
-from turnstream.eventlog import keys
+from turnstream.store import keys
 
 HIGH, MIDDLE, LOW = 333, 222, 111
 READERS = ("projections", "scoring", "notifications")

@@ -21,6 +21,10 @@ class Body(Struct, forbid_unknown_fields=True):
     """A misspelt field is refused, since ignoring it would change what was meant."""
 
 
+class RequestedSettings(Settings, frozen=True, forbid_unknown_fields=True):
+    """Settings in a request, where an unknown field is refused. In storage it is passed over."""
+
+
 class ProblemDocument(Struct, omit_defaults=True):
     """RFC 9457."""
 
@@ -74,7 +78,7 @@ class NewTable(Body):
     ruleset: Word
     seats: Annotated[int, Meta(ge=-MAX_VERSION, le=MAX_VERSION)]
     options: dict[str, Any] | None = None
-    settings: Settings = Settings()
+    settings: RequestedSettings = RequestedSettings()
     sit: bool = True
     nonce: Nonce | None = None
 
@@ -83,7 +87,7 @@ class PlayOn(Body):
     version: Version
     seat: SeatNumber | None = None
     """The creator's seat, which keeps what it knew. By default the seat that was to move."""
-    settings: Settings = Settings(public=False)
+    settings: RequestedSettings = RequestedSettings(public=False)
     nonce: Nonce | None = None
 
 
@@ -105,6 +109,24 @@ class TableDocument(TableSummary, frozen=True, kw_only=True):
     """By seat: when its clock runs out."""
     now: int
     rematch: str | None
+    counts_as_rated: bool = False
+    """`rated` once the game has started; before that, whether it would be with these seats."""
+
+
+class TablePage(Struct):
+    items: list[TableSummary]
+    next: str | None
+    """The `after` of the next page; null on the last."""
+
+
+class MyTable(TableSummary, frozen=True, kw_only=True):
+    your_turn: bool
+
+
+class MyTables(Struct):
+    items: list[MyTable]
+    next: str | None = None
+    """Always null: all of them come at once."""
 
 
 class WithNonce(Body):

@@ -68,6 +68,23 @@ class Delivery(Struct, omit_defaults=True):
     """This player's token has changed."""
 
 
+class PlayerErased(Struct, frozen=True, tag=True):
+    """To each service that keeps a read model: remove what it holds about this player."""
+
+    player_id: str
+
+
+class ConfirmationWanted(Struct, frozen=True, tag=True):
+    """To notifications: mail this player the link that confirms their address."""
+
+    player_id: str
+    asked_at: int
+
+
+ServiceMessage: TypeAlias = PlayerErased | ConfirmationWanted
+"""What one service asks another to write into that service's own store. It gets no answer."""
+
+
 class DeadLetter(Struct, frozen=True):
     service: str
     table_id: str | None

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from turnstream.contracts.tables import Origin, Settings
@@ -9,7 +10,13 @@ from turnstream.contracts.tables import Origin, Settings
 FORMAT = 1
 
 
-class Header(Struct, frozen=True, kw_only=True):
+class Header(Struct, frozen=True, kw_only=True, dict=True):
+    """The first line of a log. The hash chain begins with it, so it must never be encoded anew.
+
+    Another release may have stored fewer fields than this one knows, or more. So a stored header
+    is read with `from_stored`, and is hashed, exported and backed up through `as_stored`.
+    """
+
     format: int = FORMAT
     table_id: str
     ruleset: str
@@ -24,6 +31,22 @@ class Header(Struct, frozen=True, kw_only=True):
     created_at: int
     commitment: str
     public_key: str
+
+    @classmethod
+    def from_stored(cls, fields: dict[str, Any]) -> "Header":
+        """Raises `msgspec.ValidationError`."""
+        header = msgspec.convert(fields, cls)
+        vars(header)["stored"] = fields
+        return header
+
+    def as_stored(self) -> dict[str, Any]:
+        """The fields that this header was read from, or for a new header, its own."""
+        stored: dict[str, Any] | None = vars(self).get("stored")
+        return stored or msgspec.to_builtins(self, str_keys=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Keeps the stored fields when a log is passed to another process."""
+        return Header.from_stored, (self.as_stored(),)
 
 
 class Entry(Struct, frozen=True):

@@ -1,14 +1,38 @@
 """What a player is told, and the ways in which it reaches them."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct
 
 from turnstream.contracts.api import Body
 
-NoticeType: TypeAlias = Literal[
-    "your_turn", "clock_warning", "timed_out", "game_started", "game_over"
-]
+
+class NoticeKind(NamedTuple):
+    """How one kind of notice differs from the usual one, which is shown and sent at once, and is
+    no longer sent once its table has ended.
+    """
+
+    delayed: bool = False
+    """Mail and webhooks wait for `--notice-delay`, since the player may be about to act."""
+    scheduled: bool = False
+    """Its `at` may lie ahead, and it is neither shown nor sent until then."""
+    sent_after_the_end: bool = False
+
+
+NOTICE_KINDS = {
+    "your_turn": NoticeKind(delayed=True),
+    "clock_warning": NoticeKind(scheduled=True),
+    "timed_out": NoticeKind(),
+    "game_started": NoticeKind(),
+    "game_over": NoticeKind(sent_after_the_end=True),
+}
+"""The only list of the kinds of notice. The API's schema is made from it."""
+
+if TYPE_CHECKING:
+    NoticeType: TypeAlias = str
+else:
+    NoticeType = Literal[*NOTICE_KINDS]
+
 Language: TypeAlias = Literal["en", "it"]
 WebhookFormat: TypeAlias = Literal["plain", "discord", "slack"]
 
@@ -20,6 +44,13 @@ class Notice(Struct, frozen=True):
     table_id: str
     ruleset: str
     at: int
+
+    @property
+    def kind(self) -> NoticeKind:
+        return NOTICE_KINDS[self.type]
+
+    def is_due(self, now: int) -> bool:
+        return not self.kind.scheduled or self.at <= now
 
 
 class Inbox(Struct):
@@ -74,15 +105,3 @@ class Webhook(Struct, frozen=True):
     format: WebhookFormat
     language: Language
     secret: str
-
-
-class Parcel(Struct, frozen=True, array_like=True):
-    """A message that waits to be sent. The address is looked up only then."""
-
-    player_id: str
-    channel: Literal["email", "webhook"]
-    notice: Notice | None
-    """None for the mail that asks to confirm an address."""
-    asked_at: int = 0
-    """For that mail: which request it answers. A later one makes it void."""
-    failures: int = 0

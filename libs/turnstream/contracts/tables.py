@@ -11,11 +11,8 @@ Status: TypeAlias = Literal["open", "playing", "finished", "abandoned"]
 BotLevel: TypeAlias = Literal["random", "normal", "strong"]
 ClockSeconds: TypeAlias = Annotated[int, Meta(ge=1, le=limits.CLOCK_SECONDS_MAX)]
 
-SESSIONS = "sessions"
-"""The service that writes a table's log until its game starts."""
 
-
-class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+class Settings(Struct, frozen=True):
     """The choices that every game has, beside its own options."""
 
     public: bool = True
@@ -87,6 +84,16 @@ class TableInfo(Struct, frozen=True, kw_only=True):
     ended_at: int | None
     result: Result | None
     played_on_from: tuple[str, int] | None
+
+    @property
+    def may_be_rated(self) -> bool:
+        """Whether the table would be rated if it started with the bots that it has now."""
+        return (
+            self.settings.rated
+            and self.seats > 1
+            and not (self.settings.hot_seat or self.custom_cards or self.played_on_from)
+            and not any(who.bot for who in self.players)
+        )
 
 
 class Wait(Struct, frozen=True, array_like=True, gc=False):

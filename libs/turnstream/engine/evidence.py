@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -27,26 +27,19 @@ def seed(secret: bytes, nonces: Sequence[str]) -> bytes:
     return hmac.digest(secret, b"seed" + canonical(nonces), "sha256")
 
 
-class ChainKey(NamedTuple):
-    """HMAC-SHA-256 with its two key blocks already hashed (RFC 2104, 4): over twice as fast."""
+class ChainKey(bytes):
+    """Keys the chain, so that a receipt cannot be used to test guesses at a hidden card."""
 
-    inner: Any
-    outer: Any
+    __slots__ = ()
 
 
 def chain_key(secret: bytes) -> ChainKey:
-    """Keys the chain, so that a receipt cannot be used to test guesses at a hidden card."""
-    block = hmac.digest(secret, b"chain", "sha256").ljust(64, b"\0")
-    return ChainKey(*(hashlib.sha256(bytes(byte ^ pad for byte in block)) for pad in (0x36, 0x5C)))
+    return ChainKey(hmac.digest(secret, b"chain", "sha256"))
 
 
 def link(key: ChainKey, before: bytes, line: object) -> bytes:
     """The hash of a line: the header, or an entry without its own `hash`."""
-    inner, outer = key.inner.copy(), key.outer.copy()
-    inner.update(before + canonical(line))
-    outer.update(inner.digest())
-    digest: bytes = outer.digest()
-    return digest
+    return hmac.digest(key, before + canonical(line), "sha256")
 
 
 def public_key_of(key: "Ed25519PrivateKey") -> str:

@@ -37,4 +37,4 @@ def to_jsonl(log: Log) -> bytes:
     """The exported log. Without a seal it ends in the bare secret, for an operator's eyes only."""
     entries = [entry for record in log.records for entry in entries_of(record)]
     last = log.seal or {"type": "unsealed", "secret": log.secret.hex()}
-    return msgspec.json.Encoder().encode_lines([log.header, *entries, last])
+    return msgspec.json.Encoder().encode_lines([log.header.as_stored(), *entries, last])

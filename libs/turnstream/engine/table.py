@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from turnstream.contracts import entries as e
 from turnstream.contracts.log import Fact, Header, Log, Record
 from turnstream.contracts.results import Result
-from turnstream.contracts.tables import SESSIONS, Head, Occupant, Status, TableInfo, Wait
+from turnstream.contracts.services import SESSIONS
+from turnstream.contracts.tables import Head, Occupant, Status, TableInfo, Wait
 from turnstream.engine import evidence
 from turnstream.engine.shapes import from_plain, to_plain
 
@@ -67,7 +68,7 @@ class Table:
         self.header = header
         self.secret = secret
         self._chain_key = evidence.chain_key(secret)
-        self.hash = evidence.link(self._chain_key, evidence.BEFORE_HEADER, to_plain(header))
+        self.hash = evidence.link(self._chain_key, evidence.BEFORE_HEADER, header.as_stored())
         self.version = self.info_version = self.draws = 0
         self.at = header.created_at
         self.ruleset_version = header.ruleset_version

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,10 +13,15 @@ _FIELD = re.compile(r"\{(\w+)(?::([\w.]+))?\}")
 
 
 def load_texts(rules: AnyRuleset) -> dict[str, dict[str, str]]:
-    """The files `texts/LANGUAGE.json`, by language."""
+    """A game's texts, by language."""
+    return read_texts(rules.folder / "texts")
+
+
+def read_texts(folder: Path) -> dict[str, dict[str, str]]:
+    """The files `LANGUAGE.json` of a folder, by language."""
     return {
         path.stem: msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, str])
-        for path in sorted(rules.folder.glob("texts/*.json"))
+        for path in sorted(folder.glob("*.json"))
     }
 
 

@@ -2,18 +2,21 @@
 
 import time
 
+from msgspec.structs import replace
+
 from turnstream.contracts.envelopes import Batch, DeadLetter
 from turnstream.contracts.log import Record, Seal
+from turnstream.contracts.services import BOTS
 from turnstream.contracts.tables import BotTurn, TableInfo, Turn
 from turnstream.engine.table import Table
-from turnstream.eventlog import keys
-from turnstream.eventlog.commit import FIELD, Commit
-from turnstream.eventlog.connection import Connection
-from turnstream.eventlog.leases import Lease
+from turnstream.eventlog import dead_letters
 from turnstream.eventlog.logs import OPENING_ID
-from turnstream.eventlog.messaging import BOTS, encode
+from turnstream.store import keys
+from turnstream.store.commit import FIELD, Commit
+from turnstream.store.connection import Connection
+from turnstream.store.leases import Lease
+from turnstream.store.messaging import encode
 
-DEAD_LETTERS_KEPT = 10_000
 TURNS_KEPT_MS = 3_600_000
 """The bound on the stream of turns when nothing reads it."""
 
@@ -55,20 +58,20 @@ async def append(redis: Connection, lease: Lease, appends: Appends, position: st
     for table_id, (table, records) in appends.records.items():
         log = keys.log(table_id)
         if expected[table_id] == 0:
-            commit.append(log, encode((table.header, table.secret)), OPENING_ID)
+            commit.append(log, encode((table.header.as_stored(), table.secret)), OPENING_ID)
             commit.append(keys.index(partition), table_id.encode())
         for record in records:
             commit.append(log, encode(record), f"{record.version}-0")
         heads[table_id] = encode(table.head())
         if table.info_version > expected[table_id]:
-            infos.append(table.info())
+            infos.append(_info_to_store(table))
         if table.header.settings.clock_seconds:
-            _wind_clock(commit, partition, table, table.header.settings.clock_seconds)
+            _set_due_time(commit, partition, table, table.header.settings.clock_seconds)
     commit.set_fields(keys.heads(partition), heads)
     if infos:
         commit.set_fields(keys.infos(partition), {info.table_id: encode(info) for info in infos})
         commit.append(keys.feed(partition), encode(infos))
-    _call_to_move(commit, partition, appends)
+    _announce_turns(commit, partition, appends)
     _add_side_effects(commit, partition, appends)
     if appends.moves:
         commit.add("INCRBY", keys.moves(partition), appends.moves)
@@ -76,7 +79,19 @@ async def append(redis: Connection, lease: Lease, appends: Appends, position: st
     await commit.run(redis)
 
 
-def _wind_clock(commit: Commit, partition: int, table: Table, seconds: int) -> None:
+async def record_faults(redis: Connection, lease: Lease, appends: Appends) -> None:
+    """Stores stopped tables and dead letters alone, with no record and no new position."""
+    commit = lease.commit()
+    _add_side_effects(commit, lease.partition, appends)
+    await commit.run(redis)
+
+
+def _info_to_store(table: Table) -> TableInfo:
+    """Its settings are the header's as stored, so that those of a later release stay in it."""
+    return replace(table.info(), settings=table.header.as_stored()["settings"])
+
+
+def _set_due_time(commit: Commit, partition: int, table: Table, seconds: int) -> None:
     starts = [wait.at for wait in table.waits if table.players[wait.seat].in_person]
     if starts and not table.paused:
         commit.add("ZADD", keys.due(partition), min(starts) + 1000 * seconds, table.header.table_id)
@@ -84,7 +99,7 @@ def _wind_clock(commit: Commit, partition: int, table: Table, seconds: int) -> N
         commit.add("ZREM", keys.due(partition), table.header.table_id)
 
 
-def _call_to_move(commit: Commit, partition: int, appends: Appends) -> None:
+def _announce_turns(commit: Commit, partition: int, appends: Appends) -> None:
     """Tells the notifications and the bots whose turn it has become."""
     turns, bot_turns = [], []
     called = [
@@ -122,9 +137,4 @@ def _add_side_effects(commit: Commit, partition: int, appends: Appends) -> None:
         else:
             commit.add("HSET", keys.faults(partition), table_id, reason)
     for letter in appends.dead_letters:
-        bury(commit, partition, letter)
-
-
-def bury(commit: Commit, partition: int, letter: DeadLetter) -> None:
-    stream = keys.dead_letters(partition)
-    commit.add("XADD", stream, "MAXLEN", "~", DEAD_LETTERS_KEPT, "*", FIELD, encode(letter))
+        dead_letters.add(commit, partition, letter)

@@ -9,7 +9,7 @@ import msgspec
 import structlog
 
 from turnstream.contracts.errors import Rejected
-from turnstream.eventlog.shelves import TIMEOUT_SECONDS, shelf_at
+from turnstream.eventlog.archive_backends import TIMEOUT_SECONDS, backend_at
 
 log = structlog.get_logger()
 
@@ -60,7 +60,7 @@ class Archive:
     def __init__(self, location: str) -> None:
         """`location` is a directory or `s3://BUCKET/PREFIX`. Raises `BadInput`."""
         self.location = location
-        self._shelf = shelf_at(location)
+        self._backend = backend_at(location)
         self._recent: OrderedDict[tuple[str, int], bytes] = OrderedDict()
         self._reads = asyncio.Semaphore(_READS_AT_ONCE)
 
@@ -69,8 +69,8 @@ class Archive:
         name = file_name(table.table_id)
         content = gzip.compress(msgspec.msgpack.encode(table), compresslevel=6, mtime=0)
         async with asyncio.timeout(4 * TIMEOUT_SECONDS):
-            await self._shelf.put(name, content)
-            stored = await self._shelf.get(name)
+            await self._backend.put(name, content)
+            stored = await self._backend.get(name)
         if _unpack(stored, table.table_id, table.version) != table:
             raise OSError(f"{name} reads back differently")
 
@@ -87,7 +87,7 @@ class Archive:
             return table
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS), self._reads:
-                content = await self._shelf.get(file_name(table_id))
+                content = await self._backend.get(file_name(table_id))
             table = _unpack(content, table_id, version)
         except OSError as error:
             where = {"table_id": table_id, "archive": self.location}

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import msgspec
 
 from turnstream.contracts.catalog import RulesetInfo
-from turnstream.eventlog import keys
-from turnstream.eventlog.connection import Connection
-from turnstream.eventlog.messaging import encode
+from turnstream.store import keys
+from turnstream.store.connection import Connection
+from turnstream.store.messaging import encode
 
 
 async def announce(redis: Connection, info: RulesetInfo, assets: Mapping[str, bytes]) -> None:

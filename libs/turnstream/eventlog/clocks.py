@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from turnstream.contracts.tables import Head, TableInfo
-from turnstream.eventlog import keys
-from turnstream.eventlog.commit import Commit
-from turnstream.eventlog.connection import Connection
-from turnstream.eventlog.messaging import encode
+from turnstream.store import keys
+from turnstream.store.commit import Commit
+from turnstream.store.connection import Connection
+from turnstream.store.messaging import encode
 
 _DUE_PER_ROUND = 1000
 
@@ -65,6 +65,6 @@ async def due(redis: Connection, partition: int, now: int) -> list[str]:
     return [table_id.decode() for table_id in ids]
 
 
-def look_again(commit: Commit, table_id: str, at: int) -> None:
+def postpone_check(commit: Commit, table_id: str, at: int) -> None:
     """Puts off the next look, unless a move has meanwhile stopped the clock or set it later."""
     commit.add("ZADD", keys.due(keys.partition_of(table_id)), "XX", "GT", at, table_id)

@@ -1,13 +1,21 @@
-"""Reading and clearing the messages that could not be dealt with. `append.bury` writes them."""
+"""Dead letters: the messages that could not be dealt with, kept for an operator to see."""
 
 from collections.abc import AsyncIterator
 
 import msgspec
 
 from turnstream.contracts.envelopes import DeadLetter
-from turnstream.eventlog import keys, leases
-from turnstream.eventlog.commit import FIELD
-from turnstream.eventlog.connection import Connection
+from turnstream.store import keys, leases
+from turnstream.store.commit import FIELD, Commit
+from turnstream.store.connection import Connection
+from turnstream.store.messaging import encode
+
+DEAD_LETTERS_KEPT = 10_000
+
+
+def add(commit: Commit, partition: int, letter: DeadLetter) -> None:
+    stream = keys.dead_letters(partition)
+    commit.add("XADD", stream, "MAXLEN", "~", DEAD_LETTERS_KEPT, "*", FIELD, encode(letter))
 
 
 async def dead_letters(redis: Connection) -> AsyncIterator[tuple[str, DeadLetter]]:

@@ -14,16 +14,22 @@ import msgspec
 
 from turnstream.contracts.log import Header, Log, Record, Seal
 from turnstream.contracts.tables import Head, TableInfo
-from turnstream.eventlog import keys
 from turnstream.eventlog.archive import Archive, Archived, ArchiveUnavailable
-from turnstream.eventlog.commit import FIELD
-from turnstream.eventlog.connection import Connection
+from turnstream.store import keys
+from turnstream.store.commit import FIELD
+from turnstream.store.connection import Connection
 
 OPENING_ID = "0-1"
 _PAGE = 500
 _FILES_AT_ONCE = 16
 
-_opening = msgspec.msgpack.Decoder(tuple[Header, bytes]).decode
+
+class _Opening(msgspec.Struct, array_like=True):
+    header: dict[str, Any]
+    secret: bytes
+
+
+_opening = msgspec.msgpack.Decoder(_Opening).decode
 _record = msgspec.msgpack.Decoder(Record).decode
 _seal = msgspec.msgpack.Decoder(Seal).decode
 _head = msgspec.msgpack.Decoder(Head).decode
@@ -38,7 +44,8 @@ def decode_records(entries: StreamEntries) -> list[Record]:
 
 def decode_log(entries: StreamEntries) -> Log:
     """Raises `msgspec.DecodeError` if what is stored is damaged."""
-    header, secret = _opening(entries[0][1][FIELD])
+    opening = _opening(entries[0][1][FIELD])
+    header, secret = Header.from_stored(opening.header), opening.secret
     last_id, last = entries[-1]
     sealed = len(entries) > 1 and last_id.endswith(b"-1")
     return Log(header, secret, decode_records(entries), _seal(last[FIELD]) if sealed else None)

@@ -5,21 +5,17 @@ from typing import NamedTuple
 
 import msgspec
 
+from turnstream.contracts.services import FEED_READERS, OUTBOX
 from turnstream.contracts.tables import TableInfo, Turn
-from turnstream.eventlog import keys
-from turnstream.eventlog.commit import FIELD
-from turnstream.eventlog.connection import Connection, Script
+from turnstream.store import keys
+from turnstream.store.commit import FIELD
+from turnstream.store.connection import Connection, Script
 
 START = "0-0"
 PAGE = 500
 UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
 """What decoding a damaged message raises."""
 
-# The platform's own readers.
-LOBBY = "lobby"
-SCORES = "scores"
-INBOXES = "inboxes"
-OUTBOX = "outbox"
 
 # KEYS: the stream, its readers, how far it has been trimmed.
 # ARGV: a reader, its position (empty to leave), its lifetime in seconds (0 for ever), and then
@@ -117,7 +113,7 @@ class Topic:
         return await read_page(redis, self.stream(partition), after, until)
 
 
-FEED = Topic(keys.feed, LOBBY, SCORES, INBOXES, OUTBOX)
+FEED = Topic(keys.feed, *FEED_READERS)
 TURNS = Topic(keys.turns, OUTBOX)
 
 

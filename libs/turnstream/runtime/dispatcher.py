@@ -14,13 +14,13 @@ import structlog
 from turnstream.contracts.commands import Command
 from turnstream.contracts.envelopes import Batch, Delivery, Moved, Outcome, Request
 from turnstream.contracts.errors import Problem, Rejected
-from turnstream.contracts.tables import SESSIONS
-from turnstream.eventlog import keys, leases, messaging
-from turnstream.eventlog.connection import OUTAGE, Connection
-from turnstream.eventlog.leases import Roster
+from turnstream.contracts.services import SESSIONS
 from turnstream.eventlog.logs import Logs
 from turnstream.runtime import metrics
-from turnstream.runtime.service import every, task_group
+from turnstream.runtime.tasks import every, task_group
+from turnstream.store import keys, leases, messaging
+from turnstream.store.connection import OUTAGE, Connection
+from turnstream.store.leases import Roster
 
 log = structlog.get_logger()
 

@@ -1,4 +1,4 @@
-"""Listening on a port: the ASGI server, and the probes that every service answers."""
+"""Listening on a port, and serving an ASGI app there."""
 
 import asyncio
 import errno
@@ -8,13 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import prometheus_client
 import uvicorn
 
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog import leases
-from turnstream.eventlog.connection import OUTAGE
-from turnstream.runtime.service import Service
 
 _PORT_WAIT_SECONDS = 2
 
@@ -71,29 +67,3 @@ async def respond(
     headers = [(b"content-type", kind.encode()), (b"content-length", b"%d" % len(body)), *more]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": body})
-
-
-async def serve_probes(service: Service) -> None:
-    """`/healthz`, `/readyz` and `/metrics` of a worker, if it was given a port."""
-
-    async def ready() -> bool:
-        try:
-            roster = await leases.roster(service.redis)
-        except OUTAGE:
-            return False
-        return any(service.process in workers for workers in roster.workers.values())
-
-    async def app(scope: Any, _receive: Any, send: Any) -> None:
-        match scope["path"]:
-            case "/metrics":
-                body = prometheus_client.generate_latest()
-                await respond(send, 200, body, prometheus_client.CONTENT_TYPE_LATEST)
-            case "/readyz" if not await ready():
-                await respond(send, 503, b"not ready\n", "text/plain")
-            case "/healthz" | "/readyz":
-                await respond(send, 200, b"ok\n", "text/plain")
-            case _:
-                await respond(send, 404, b"not found\n", "text/plain")
-
-    if service.listener:
-        await serve_asgi(app, service.listener, ws="none")

@@ -9,12 +9,13 @@ from typing import Any
 
 import structlog
 
-from turnstream.eventlog import leases
-from turnstream.eventlog.commit import Fenced
-from turnstream.eventlog.connection import OUTAGE, describe
-from turnstream.eventlog.leases import Lease, Roster
 from turnstream.runtime import metrics
-from turnstream.runtime.service import BEAT_SECONDS, Service, every, together
+from turnstream.runtime.service import BEAT_SECONDS, Service
+from turnstream.runtime.tasks import every, together
+from turnstream.store import leases
+from turnstream.store.commit import Fenced
+from turnstream.store.connection import OUTAGE, describe
+from turnstream.store.leases import Lease, Roster
 
 log = structlog.get_logger()
 

@@ -1,4 +1,4 @@
-"""Where files are kept when no setting says."""
+"""Where the signing key and the archive are, whether or not a setting names them."""
 
 import dataclasses
 import os
@@ -7,8 +7,10 @@ from pathlib import Path
 import platformdirs
 
 from turnstream.eventlog import catalog
-from turnstream.eventlog.connection import Connection
-from turnstream.runtime.settings import Settings
+from turnstream.eventlog.archive import Archive
+from turnstream.eventlog.logs import Logs
+from turnstream.runtime.settings import ServerSettings
+from turnstream.store.connection import Connection
 
 _SIGNING_KEY = "signing.key"
 _ARCHIVE = "archive"
@@ -18,11 +20,11 @@ def default_data() -> Path:
     return platformdirs.user_data_path("turnstream")
 
 
-def signing_key_path(settings: Settings, data: Path | None = None) -> Path:
+def signing_key_path(settings: ServerSettings, data: Path | None = None) -> Path:
     return settings.signing_key or (data or default_data()) / _SIGNING_KEY
 
 
-def archive_location(settings: Settings, data: Path | None = None) -> str:
+def archive_location(settings: ServerSettings, data: Path | None = None) -> str:
     return settings.archive or str((data or default_data()) / _ARCHIVE)
 
 
@@ -32,7 +34,7 @@ async def known_data(redis: Connection) -> Path | None:
     return Path(os.fsdecode(noted)) if noted and os.path.isdir(noted) else None
 
 
-async def locate(redis: Connection, settings: Settings) -> Settings:
+async def locate(redis: Connection, settings: ServerSettings) -> ServerSettings:
     """The settings with their files named, so that all who share a Redis share those too."""
     data = await known_data(redis)
     return dataclasses.replace(
@@ -40,3 +42,8 @@ async def locate(redis: Connection, settings: Settings) -> Settings:
         signing_key=signing_key_path(settings, data),
         archive=archive_location(settings, data),
     )
+
+
+def open_logs(redis: Connection, settings: ServerSettings) -> Logs:
+    """Every table's log, whether in Redis or in the archive. Raises `BadInput`."""
+    return Logs(redis, Archive(archive_location(settings)))

@@ -4,36 +4,35 @@ import asyncio
 import os
 import secrets
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import structlog
 import uvloop
 from faststream import FastStream
 
-from turnstream.contracts.tables import SESSIONS
-from turnstream.eventlog import leases
-from turnstream.eventlog.connection import OUTAGE, Connection, connect, describe
-from turnstream.eventlog.risks import risks
+from turnstream.contracts.services import SESSIONS
 from turnstream.runtime import logging
-from turnstream.runtime.paths import locate
-from turnstream.runtime.settings import Settings
-from turnstream.runtime.storage import open_logs
+from turnstream.runtime.paths import locate, open_logs
+from turnstream.runtime.settings import ServerSettings
 from turnstream.runtime.streams import Streams
+from turnstream.runtime.tasks import every
+from turnstream.store import leases
+from turnstream.store.connection import OUTAGE, Connection, connect
+from turnstream.store.durability import risks
 
 log = structlog.get_logger()
 
 BEAT_SECONDS = 0.75
 DEFAULT_PARTITIONS = 4
-_RETRY_SECONDS = 0.25
 
 
 class Service:
     """What a service's `main` is given."""
 
     def __init__(
-        self, settings: Settings, redis: Connection, listener: socket.socket | None = None
+        self, settings: ServerSettings, redis: Connection, listener: socket.socket | None = None
     ) -> None:
         self.settings = settings
         self.redis = redis
@@ -47,7 +46,7 @@ class Service:
 
         async def beat() -> None:
             partitions = self.settings.partitions or DEFAULT_PARTITIONS
-            await leases.beat(self.redis, name, self.process, partitions)
+            await leases.heartbeat(self.redis, name, self.process, partitions)
 
         try:
             await every(BEAT_SECONDS, beat)
@@ -59,47 +58,10 @@ class Service:
 Main = Callable[[Service], Coroutine[Any, Any, None]]
 
 
-async def persevere(step: Callable[[], Awaitable[None]], pause: float = _RETRY_SECONDS) -> None:
-    """Takes a step once, however long Redis is out."""
-    failing = False
-    while True:
-        try:
-            return await step()
-        except OUTAGE as error:
-            if not failing:
-                log.warning("Redis failed; trying on", step=step.__name__, error=describe(error))
-            failing = True
-        await asyncio.sleep(pause)
-
-
-async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
-    """Repeats a step with that pause between, through outages of Redis, until cancelled."""
-    while True:
-        await persevere(step, seconds or _RETRY_SECONDS)
-        await asyncio.sleep(seconds)
-
-
-@asynccontextmanager
-async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
-    """A task group that raises its first error bare."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            yield group
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
-
-
-async def together(*jobs: Coroutine[Any, Any, None]) -> None:
-    """Runs jobs side by side. The first to fail cancels the others, and its error is raised."""
-    async with task_group() as group:
-        for job in jobs:
-            group.create_task(job)
-
-
 def run_service(
     name: str,
     main: Main,
-    settings: Settings,
+    settings: ServerSettings,
     listener: socket.socket | None = None,
     lifeline: int | None = None,
 ) -> None:
@@ -111,7 +73,11 @@ def run_service(
 
 
 async def _run(
-    main: Main, settings: Settings, listener: socket.socket | None, lifeline: int | None, warn: bool
+    main: Main,
+    settings: ServerSettings,
+    listener: socket.socket | None,
+    lifeline: int | None,
+    warn: bool,
 ) -> None:
     assert settings.redis
     redis = await connect(settings.redis, settings.replica_acks)

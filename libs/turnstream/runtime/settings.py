@@ -6,11 +6,11 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog.keys import MAX_PARTITIONS
+from turnstream.store.keys import MAX_PARTITIONS
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class ServerSettings:
     redis: str | None = None
     """The URL of a Redis or Valkey server, version 7 or later."""
     host: str = "127.0.0.1"

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -10,8 +10,8 @@ from faststream.message import StreamMessage
 from faststream.redis import RedisBroker, StreamSub
 from faststream.redis.configs.state import ConnectionState
 
-from turnstream.eventlog.commit import FIELD
-from turnstream.eventlog.connection import OUTAGE, Connection
+from turnstream.store.commit import FIELD
+from turnstream.store.connection import OUTAGE, Connection
 
 Handler = Callable[[list[bytes], str], Awaitable[None]]
 """Takes the messages of some stream entries, and the id of the last of them."""
@@ -19,15 +19,36 @@ Handler = Callable[[list[bytes], str], Awaitable[None]]
 _BLOCK_MS = 2000
 _FINISH_BATCH_SECONDS = 0.5
 
-_failure: ContextVar[asyncio.Future[Exception]] = ContextVar("failure")
-"""That of the `consume` whose subscriber is running: two may be reading the same stream."""
+_subscription: ContextVar["_Subscription"] = ContextVar("subscription")
+"""Tells `_Reader` whose read it is making, since two subscriptions may read the same stream."""
 
 
-async def _fail(error: Exception) -> None:
-    """Reports the error, and waits there to be cancelled."""
-    if not (failure := _failure.get()).done():
-        failure.set_result(error)
-    await asyncio.Event().wait()
+class _Subscription:
+    """One run of `Streams.consume`. Its first error ends it, and no later batch is handled."""
+
+    def __init__(self, handler: Handler) -> None:
+        self._handler = handler
+        self._handling = asyncio.Lock()
+        self.error: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+
+    def fail(self, error: Exception) -> None:
+        if not self.error.done():
+            self.error.set_result(error)
+
+    async def handle(self, batch: tuple[list[bytes], str]) -> None:
+        async with self._handling:
+            try:
+                if not self.error.done():
+                    await self._handler(*batch)
+            except Exception as error:
+                self.fail(error)
+
+    async def finish_batch(self) -> None:
+        """Refuses further batches, and gives the one under way a moment to send its answers."""
+        self.error.cancel()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FINISH_BATCH_SECONDS), self._handling:
+                pass
 
 
 class _Reader(ConnectionState[Any]):
@@ -55,7 +76,9 @@ class _Reader(ConnectionState[Any]):
         try:
             return await self._redis.client.xread(streams, **options)
         except OUTAGE as error:
-            await _fail(error)
+            _subscription.get().fail(error)
+            # FastStream pauses after this kind of error, and `consume` stops it during the pause.
+            raise ConnectionError from error
 
 
 # The stock batch parser re-encodes a batch as JSON, and fails on MessagePack.
@@ -83,38 +106,17 @@ class Streams(RedisBroker):
         Raises what the handler or a read raises; start again from the stored position. There is
         no consumer group: a partition has one reader, which stores its position with its effect.
         """
-        failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
-        _failure.set(failure)
-        idle = asyncio.Event()
-        idle.set()
+        subscription = _Subscription(handler)
+        _subscription.set(subscription)
         source = StreamSub(
             stream, last_id=after, batch=True, max_records=entries, polling_interval=_BLOCK_MS
         )
         subscriber = self.subscriber(
             stream=source, parser=_parse, decoder=_decode, no_reply=True, persistent=False
         )
-
-        async def handle(batch: tuple[list[bytes], str]) -> None:
-            if failure.done():
-                return
-            idle.clear()
-            try:
-                await handler(*batch)
-            except Exception as error:
-                idle.set()
-                await _fail(error)
-            idle.set()
-
-        subscriber(handle)
-        try:
+        subscriber(subscription.handle)
+        async with AsyncExitStack() as ending:
+            ending.push_async_callback(subscriber.stop)
+            ending.push_async_callback(subscription.finish_batch)
             await subscriber.start()
-            raise await failure
-        finally:
-            failure.cancel()
-            try:
-                # A batch that is under way gets the time to answer those who wait for it.
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_FINISH_BATCH_SECONDS):
-                        await idle.wait()
-            finally:
-                await subscriber.stop()
+            raise await subscription.error

@@ -5,18 +5,18 @@ import asyncio
 import msgspec
 import structlog
 
+from turnstream.bots import pending_turns
 from turnstream.contracts.commands import BotMove, Think
-from turnstream.contracts.envelopes import DeadLetter
 from turnstream.contracts.errors import Rejected
+from turnstream.contracts.services import BOTS
 from turnstream.contracts.tables import BotLevel, BotTurn
-from turnstream.eventlog import bot_turns, keys, leases
-from turnstream.eventlog.append import bury
-from turnstream.eventlog.leases import Lease
-from turnstream.eventlog.messaging import BOTS
-from turnstream.runtime import metrics
 from turnstream.runtime.dispatcher import Dispatcher
+from turnstream.runtime.messages import readable
 from turnstream.runtime.partitions import share_partitions
-from turnstream.runtime.service import Service, task_group
+from turnstream.runtime.service import Service
+from turnstream.runtime.tasks import task_group
+from turnstream.store import keys, leases
+from turnstream.store.leases import Lease
 
 log = structlog.get_logger()
 
@@ -29,8 +29,12 @@ class _Choice(msgspec.Struct):
     move: msgspec.Raw
 
 
+def _decode_turns(message: bytes, _partition: int) -> list[BotTurn]:
+    return msgspec.msgpack.decode(message, type=list[BotTurn])
+
+
 class BotWorker:
-    """A turn is noted in Redis with the position, and struck off once it has been played."""
+    """A turn is stored as pending with the stream position, and removed once it is played."""
 
     def __init__(self, service: Service, dispatcher: Dispatcher, lease: Lease) -> None:
         self._service = service
@@ -42,41 +46,36 @@ class BotWorker:
     async def run(self) -> None:
         redis, partition = self._service.redis, self._lease.partition
         async with task_group() as self._group:
-            self._begin(await bot_turns.pending(redis, partition))
+            self._begin(await pending_turns.pending(redis, partition))
             position = await leases.position(redis, partition, BOTS)
             stream = keys.commands(partition, BOTS)
-            await self._service.streams.consume(stream, position, self._take_on)
+            await self._service.streams.consume(stream, position, self._handle)
 
-    async def _take_on(self, messages: list[bytes], position: str) -> None:
-        partition, commit, turns = self._lease.partition, self._lease.commit(), []
-        for message in messages:
-            try:
-                turns += msgspec.msgpack.decode(message, type=list[BotTurn])
-            except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                metrics.FAULTS.labels(BOTS).inc()
-                bury(commit, partition, DeadLetter(BOTS, None, str(error), message))
-        bot_turns.take_on(commit, partition, turns)
+    async def _handle(self, messages: list[bytes], position: str) -> None:
+        partition, commit = self._lease.partition, self._lease.commit()
+        turns = readable(messages, _decode_turns, self._lease, commit)
+        pending_turns.add(commit, partition, turns)
         self._lease.commit_up_to(position, commit)
         await commit.run(self._service.redis)
         self._begin(turns)
 
     def _begin(self, turns: list[BotTurn]) -> None:
         for turn in turns:
-            name = bot_turns.name_of(turn)
+            name = pending_turns.name_of(turn)
             if name in self._playing:
                 self._called_again.add(name)
             else:
                 self._playing.add(name)
-                self._group.create_task(self._see_through(turn, name))
+                self._group.create_task(self._play_and_remove(turn, name))
 
-    async def _see_through(self, turn: BotTurn, name: str) -> None:
+    async def _play_and_remove(self, turn: BotTurn, name: str) -> None:
         # A turn that is called again while it is being given up (its player came back and left
         # once more, say) gets another go.
         while True:
             self._called_again.discard(name)
             await self._play(turn)
             commit = self._lease.commit()
-            bot_turns.strike(commit, self._lease.partition, turn)
+            pending_turns.remove(commit, self._lease.partition, turn)
             await commit.run(self._service.redis)
             if name not in self._called_again:
                 break

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from turnstream.contracts.errors import Rejected
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog.connection import OUTAGE, Connection, connect, without_password
+from turnstream.store.connection import OUTAGE, Connection, connect, without_password
 
 T = TypeVar("T")
 

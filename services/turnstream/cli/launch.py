@@ -7,15 +7,15 @@ import socket
 from contextlib import suppress
 from functools import partial
 
+from turnstream.contracts.services import GATEWAY, PLATFORM
 from turnstream.engine import registry
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog.messaging import GATEWAY
-from turnstream.runtime.host.service import host
-from turnstream.runtime.http import serve_probes
-from turnstream.runtime.service import Main, Service, run_service, together
-from turnstream.runtime.settings import Settings
+from turnstream.host.service import host
+from turnstream.runtime.probes import serve_probes
+from turnstream.runtime.service import Main, Service, run_service
+from turnstream.runtime.settings import ServerSettings
+from turnstream.runtime.tasks import together
 
-PLATFORM = (GATEWAY, "sessions", "projections", "scoring", "notifications", "bots")
 _ALLOCATIONS_PER_COLLECTION = 10_000
 
 
@@ -35,7 +35,7 @@ def main_of(name: str) -> Main:
 def run(
     name: str,
     main: Main,
-    settings: Settings,
+    settings: ServerSettings,
     listener: socket.socket | None = None,
     lifeline: int | None = None,
 ) -> None:

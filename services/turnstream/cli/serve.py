@@ -9,9 +9,9 @@ from cyclopts import Parameter
 from turnstream.cli import launch, supervisor
 from turnstream.engine.errors import BadInput
 from turnstream.runtime import http
-from turnstream.runtime.settings import Settings
+from turnstream.runtime.settings import ServerSettings
 
-Flags: TypeAlias = Annotated[Settings | None, Parameter(name="*")]
+Flags: TypeAlias = Annotated[ServerSettings | None, Parameter(name="*")]
 
 DEFAULT_PORT = 8000
 
@@ -24,7 +24,7 @@ def up(*, data: Path | None = None, settings: Flags = None) -> None:
     data
         The directory for the private Redis server, the signing key and the archive.
     """
-    settings = settings or Settings()
+    settings = settings or ServerSettings()
     settings.check()
     if settings.port is None:
         settings = dataclasses.replace(settings, port=DEFAULT_PORT)
@@ -42,7 +42,7 @@ def service(name: str, /, *, settings: Flags = None) -> None:
         gateway, sessions, projections, scoring, notifications, bots, or a game: ID for every
         installed version of it, ID@VERSION for one.
     """
-    settings = settings or Settings()
+    settings = settings or ServerSettings()
     settings.check()
     main = launch.main_of(name)
     if not settings.redis:

@@ -23,7 +23,7 @@ from turnstream.engine.options import check_seats, options_schema, resolve_optio
 from turnstream.engine.registry import load_ruleset
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.simulation import (
-    Plan,
+    Series,
     Showing,
     Summary,
     Tally,
@@ -89,7 +89,7 @@ def simulate(
     jobs = cores() if jobs is None else jobs
     _check_count("--jobs", jobs, MOST_JOBS)
     options = resolve_options(rules, _options(rules, option))
-    plan = Plan(rules, options, _levels(bots, players), games, seed, rotate, out is not None)
+    plan = Series(rules, options, _levels(bots, players), games, seed, rotate, out is not None)
     if out:
         with _writing("--out", out):
             out.mkdir(parents=True, exist_ok=True)
@@ -196,7 +196,7 @@ def _probe(path: Path) -> None:
         path.unlink()
 
 
-def _run(plan: Plan, jobs: int, out: Path | None) -> Summary:
+def _run(plan: Series, jobs: int, out: Path | None) -> Summary:
     tally, began = Tally(plan), perf_counter()
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

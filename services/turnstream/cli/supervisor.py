@@ -18,13 +18,15 @@ from typing import TypeVar
 
 from turnstream.cli import launch
 from turnstream.cli.connected import run_with_redis
+from turnstream.cli.embedded.server import DataDirectory, PrivateRedis
+from turnstream.contracts.services import GATEWAY, PLATFORM
 from turnstream.engine import registry
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog import catalog, leases
-from turnstream.eventlog.connection import Connection
-from turnstream.eventlog.messaging import GATEWAY
-from turnstream.runtime import embedded, http, paths
-from turnstream.runtime.settings import Settings
+from turnstream.eventlog import catalog
+from turnstream.runtime import http, paths
+from turnstream.runtime.settings import ServerSettings
+from turnstream.store import leases
+from turnstream.store.connection import Connection
 
 T = TypeVar("T")
 
@@ -34,7 +36,7 @@ _STOP_SECONDS = 6
 _RESTART_SECONDS = 1
 
 
-def supervise(settings: Settings, data: Path | None) -> None:
+def supervise(settings: ServerSettings, data: Path | None) -> None:
     """Runs until SIGINT or SIGTERM. Raises `BadInput` if the system cannot start."""
     assert settings.port is not None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -42,10 +44,10 @@ def supervise(settings: Settings, data: Path | None) -> None:
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         redis, directory = None, (data or paths.default_data()).expanduser().resolve()
         if data or not settings.redis:
-            stack.enter_context(embedded.DataDirectory(directory))
+            stack.enter_context(DataDirectory(directory))
         listener = stack.enter_context(http.bind(settings.host, settings.port))
         if not settings.redis:
-            redis = stack.enter_context(embedded.PrivateRedis(directory))
+            redis = stack.enter_context(PrivateRedis(directory))
             settings = dataclasses.replace(settings, redis=redis.url)
         directory = _ask(settings, partial(_settle_on, directory, redis is not None))
         url = settings.public_url or _url_of(settings.host, listener)
@@ -67,7 +69,7 @@ def _url_of(host: str, listener: socket.socket) -> str:
     return f"http://{name}:{listener.getsockname()[1]}"
 
 
-def _ask(settings: Settings, job: Callable[[Connection], Awaitable[T]]) -> T:
+def _ask(settings: ServerSettings, job: Callable[[Connection], Awaitable[T]]) -> T:
     assert settings.redis
     return run_with_redis(settings.redis, job)
 
@@ -81,7 +83,7 @@ async def _settle_on(directory: Path, private: bool, redis: Connection) -> Path:
 
 
 class _Children:
-    def __init__(self, settings: Settings, listener: socket.socket) -> None:
+    def __init__(self, settings: ServerSettings, listener: socket.socket) -> None:
         self._settings = settings
         self._listener = listener
         self._processes: dict[str, BaseProcess] = {}
@@ -91,10 +93,10 @@ class _Children:
 
     def start_all(self) -> None:
         # Imported once and then shared by the forks. Games are not: a broken one fails alone.
-        for name in launch.PLATFORM:
+        for name in PLATFORM:
             launch.main_of(name)
         gc.freeze()
-        workers = [name for name in launch.PLATFORM if name != GATEWAY]
+        workers = [name for name in PLATFORM if name != GATEWAY]
         # The gateway comes last, so that whoever reaches it finds every game.
         for names in ([*workers, *registry.installed_ids()], [GATEWAY]):
             for name in names:
@@ -141,7 +143,7 @@ class _Children:
         """A game that cannot start is left out. Without a platform service nothing works."""
         del self._processes[name]
         failed, cause = self._refusals.recv() if self._refusals.poll() else (name, "see above")
-        if name in launch.PLATFORM:
+        if name in PLATFORM:
             raise BadInput(f"{failed} cannot start: {cause}")
         print(f"turnstream: going on without {failed}: {cause}", file=sys.stderr)
 

@@ -3,16 +3,18 @@
 from turnstream.contracts.catalog import RulesetInfo
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.tables import TableInfo
-from turnstream.eventlog import catalog, keys
-from turnstream.eventlog.players import Players
+from turnstream.eventlog import catalog
 from turnstream.gateway.ratelimit import RateLimit
 from turnstream.gateway.watching import Watching
+from turnstream.players.records import Players
 from turnstream.runtime.dispatcher import NO_TABLE, Dispatcher, service_down
 from turnstream.runtime.service import Service
+from turnstream.store import keys
 
 
 class Gateway:
     def __init__(self, service: Service) -> None:
+        self.service = service
         self.settings = service.settings
         self.redis = service.redis
         self.logs = service.logs

@@ -2,18 +2,13 @@
 
 from typing import Any
 
-import prometheus_client
-
 from turnstream.contracts import limits
 from turnstream.contracts.errors import Problem, Rejected
-from turnstream.contracts.tables import SESSIONS
-from turnstream.eventlog.connection import OUTAGE
 from turnstream.gateway import input, problems
 from turnstream.gateway.context import Gateway
+from turnstream.gateway.probes import GatewayProbes
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.gateway.sockets import converse
-from turnstream.gateway.system_metrics import SystemMetrics
-from turnstream.runtime.dispatcher import NO_REDIS
 from turnstream.runtime.http import respond
 
 API = "/api/v1"
@@ -69,7 +64,7 @@ class Edge:
     def __init__(self, gateway: Gateway, app: Any) -> None:
         self._gateway = gateway
         self._app = app
-        self._system = SystemMetrics(gateway.redis)
+        self._probes = GatewayProbes(gateway)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "websocket":
@@ -92,37 +87,18 @@ class Edge:
             await respond(send_guarded, refusal.problem.status, body, problems.MEDIA_TYPE, *more)
 
     async def _request(self, scope: Any, receive: Any, send: Any) -> None:
-        match scope["path"]:
-            case "/healthz":
-                await respond(send, 200, b"ok\n", "text/plain")
-            case "/readyz":
-                await self._require_ready()
-                await respond(send, 200, b"ok\n", "text/plain")
-            case "/metrics":
-                body = prometheus_client.generate_latest() + await self._system.render()
-                await respond(send, 200, body, prometheus_client.CONTENT_TYPE_LATEST)
-            case _ if scope["method"] in ("GET", "HEAD"):
-                await self._app(scope, receive, send)
-            case _:
-                unread = [{"type": "http.request", "body": await _read_body(scope, receive)}]
-                scope["headers"] = [h for h in scope["headers"] if h[0] != b"content-length"]
+        if await self._probes.answer(scope["path"], send):
+            return
+        if scope["method"] in ("GET", "HEAD"):
+            await self._app(scope, receive, send)
+            return
+        unread = [{"type": "http.request", "body": await _read_body(scope, receive)}]
+        scope["headers"] = [h for h in scope["headers"] if h[0] != b"content-length"]
 
-                async def replay() -> Any:
-                    return unread.pop() if unread else await receive()
+        async def replay() -> Any:
+            return unread.pop() if unread else await receive()
 
-                await self._app(scope, replay, send)
-
-    async def _require_ready(self) -> None:
-        dispatcher = self._gateway.dispatcher
-        try:
-            await dispatcher.refresh_roster()
-        except OUTAGE:
-            raise Rejected.of(NO_REDIS) from None
-        if not dispatcher.listening.is_set():
-            raise Rejected.of(NO_REDIS)
-        await self._gateway.require_running(SESSIONS)
-        if not any("@" in service for service in dispatcher.roster.workers):
-            raise Rejected(503, "ruleset_unavailable", "no game's service is running")
+        await self._app(scope, replay, send)
 
     async def _socket(self, scope: Any, receive: Any, send: Any) -> None:
         gateway, address = self._gateway, address_of(scope)

@@ -10,9 +10,9 @@ from litestar.exceptions import HTTPException
 
 from turnstream.contracts.api import ProblemDocument
 from turnstream.contracts.errors import Problem, Rejected
-from turnstream.eventlog.connection import OUTAGE
 from turnstream.runtime import metrics
 from turnstream.runtime.dispatcher import NO_REDIS
+from turnstream.store.connection import OUTAGE
 
 log = structlog.get_logger()
 

@@ -1,14 +1,15 @@
 """The gateway service."""
 
 from turnstream.contracts import limits
+from turnstream.contracts.services import GATEWAY
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog.messaging import GATEWAY
 from turnstream.gateway.app import create_app
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.edge import Edge
 from turnstream.gateway.wire import Handshake
 from turnstream.runtime.http import serve_asgi
-from turnstream.runtime.service import Service, together
+from turnstream.runtime.service import Service
+from turnstream.runtime.tasks import together
 
 _BACKLOG = 4096
 

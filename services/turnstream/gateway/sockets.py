@@ -20,13 +20,13 @@ from turnstream.contracts.frames import (
     UnwatchFrame,
     WatchFrame,
 )
-from turnstream.eventlog.connection import OUTAGE
 from turnstream.gateway import input
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.ratelimit import TOO_FAST
-from turnstream.gateway.watching import SIGNED_OUT, Client, to_json
+from turnstream.gateway.watching import SIGNED_OUT, SocketClient, to_json
 from turnstream.gateway.wire import EXTENSION, Handshake
 from turnstream.runtime.dispatcher import NO_REDIS
+from turnstream.store.connection import OUTAGE
 
 log = structlog.get_logger()
 
@@ -60,7 +60,7 @@ class Conversation:
 
     __slots__ = ("_address", "_backlog", "_client", "_gateway", "_working")
 
-    def __init__(self, gateway: Gateway, client: Client, address: str) -> None:
+    def __init__(self, gateway: Gateway, client: SocketClient, address: str) -> None:
         self._gateway = gateway
         self._client = client
         self._address = address
@@ -178,4 +178,4 @@ async def converse(gateway: Gateway, scope: Any, receive: Any, send: Any, addres
     await receive()
     await send({"type": "websocket.accept"})
     if wire := handshake.hand_over():
-        wire.listener = Conversation(gateway, Client(wire), address)
+        wire.listener = Conversation(gateway, SocketClient(wire), address)

@@ -6,9 +6,10 @@ from msgspec.structs import asdict
 
 from turnstream.contracts.api import TableDocument, TableSummary
 from turnstream.contracts.tables import Head, TableInfo
-from turnstream.eventlog import clocks, keys
+from turnstream.eventlog import clocks
 from turnstream.gateway.context import Gateway
 from turnstream.runtime.clock import now_ms
+from turnstream.store import keys
 
 
 async def summaries(gateway: Gateway, infos: Sequence[TableInfo]) -> list[TableSummary]:
@@ -66,4 +67,5 @@ async def document(gateway: Gateway, table_id: str) -> TableDocument:
         deadlines=[deadlines.get(seat) for seat in range(info.seats)],
         now=now_ms(),
         rematch=rematch.table_id if rematch else None,
+        counts_as_rated=info.may_be_rated if info.status == "open" else info.rated,
     )

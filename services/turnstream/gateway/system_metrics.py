@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from turnstream.eventlog.connection import OUTAGE, Connection
-from turnstream.eventlog.survey import Survey, survey
+from turnstream.runtime.survey import Survey, survey
+from turnstream.store.connection import OUTAGE, Connection
 
 _FRESH_SECONDS = 2
 

@@ -10,17 +10,17 @@ from collections.abc import Iterable
 import msgspec
 
 from turnstream.contracts.commands import Unwatch, Watch
-from turnstream.contracts.envelopes import Delivery, Frame, Outcome
+from turnstream.contracts.envelopes import Delivery, Frame, Outcome, Push
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.frames import ErrorFrame, Heartbeat
-from turnstream.eventlog import keys
-from turnstream.eventlog.connection import OUTAGE
 from turnstream.eventlog.logs import Logs
-from turnstream.eventlog.players import Players
 from turnstream.gateway.wire import Wire
+from turnstream.players.records import Players
 from turnstream.runtime import metrics
 from turnstream.runtime.dispatcher import NO_REDIS, Dispatcher
-from turnstream.runtime.service import every, together
+from turnstream.runtime.tasks import every, together
+from turnstream.store import keys
+from turnstream.store.connection import OUTAGE
 
 HEARTBEAT_SECONDS = 3
 _RETRY_SECONDS = 0.5
@@ -30,7 +30,7 @@ SIGNED_OUT = 4401
 to_json = msgspec.json.Encoder().encode
 
 
-class Client:
+class SocketClient:
     """One socket."""
 
     __slots__ = ("player_id", "token", "watches", "wire")
@@ -52,7 +52,7 @@ class Client:
 class Subscription:
     __slots__ = ("client", "in_step", "known", "table_id", "told", "version")
 
-    def __init__(self, client: Client, table_id: str, version: int) -> None:
+    def __init__(self, client: SocketClient, table_id: str, version: int) -> None:
         self.client = client
         self.table_id = table_id
         self.version = version
@@ -69,7 +69,7 @@ class Watching:
         self._dispatcher = dispatcher
         self._logs = logs
         self._players = players
-        self.clients: set[Client] = set()
+        self.clients: set[SocketClient] = set()
         self._tables: dict[str, list[Subscription]] = {}
         self._to_renew: set[Subscription] = set()
         self._wake = asyncio.Event()
@@ -79,18 +79,18 @@ class Watching:
     async def run(self) -> None:
         await together(self._renew(), every(HEARTBEAT_SECONDS, self._compare_with_logs))
 
-    def admit(self, client: Client) -> None:
+    def admit(self, client: SocketClient) -> None:
         self.clients.add(client)
         metrics.SOCKETS.inc()
         asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._heartbeat, client)
 
-    async def watch(self, client: Client, table_id: str, after: int) -> None:
+    async def watch(self, client: SocketClient, table_id: str, after: int) -> None:
         self.unwatch(client, table_id)
         watch = client.watches[table_id] = Subscription(client, table_id, after)
         self._tables.setdefault(table_id, []).append(watch)
         await self._register(watch)
 
-    def unwatch(self, client: Client, table_id: str) -> None:
+    def unwatch(self, client: SocketClient, table_id: str) -> None:
         watch = client.watches.pop(table_id, None)
         if watch is None:
             return
@@ -101,7 +101,7 @@ class Watching:
         if not any(other.client.player_id == client.player_id for other in others):
             self._tell_writer_to_stop(table_id, client.player_id)
 
-    def drop(self, client: Client) -> None:
+    def drop(self, client: SocketClient) -> None:
         self.clients.discard(client)
         metrics.SOCKETS.dec()
         for table_id in list(client.watches):
@@ -140,7 +140,7 @@ class Watching:
             command, player_id = Watch(watch.version), watch.client.player_id
             self._dispatcher.submit(owner, watch.table_id, command, player_id, None, answered)
 
-    def _fall_behind(self, watches: Iterable[Subscription]) -> None:
+    def _watch_afresh(self, watches: Iterable[Subscription]) -> None:
         for watch in watches:
             if watch.in_step:
                 watch.in_step = False
@@ -160,43 +160,55 @@ class Watching:
                     await self._register(watch)
 
     def _take(self, delivery: Delivery | None) -> None:
-        tables = self._tables
         if delivery is None:
-            self._check_tokens = True
-            self._fall_behind(watch for watches in tables.values() for watch in watches)
+            self._after_reconnecting()
             return
         for push in delivery.pushes:
-            wanted = False
-            for watch in tables.get(push.table_id, ()):
-                if watch.client.player_id != push.player_id:
-                    continue
-                wanted = True
-                if watch.in_step and watch.version == push.since:
-                    watch.version = push.version
-                    watch.client.wire.send_text(push.text)
-                elif watch.version < push.version:
-                    self._fall_behind((watch,))
-            if not wanted:
-                self._tell_writer_to_stop(push.table_id, push.player_id)
+            self._pass_on_update(push)
         for table_id, frame in delivery.announcements:
-            for watch in tables.get(table_id, ()):
-                watch.client.wire.send_text(frame)
+            self._pass_on_announcement(table_id, frame)
         for table_id in delivery.moved_tables:
-            self._fall_behind(tables.get(table_id, ()))
+            self._watch_afresh(self._tables.get(table_id, ()))
         if delivery.taken_over:
-            partition, service = delivery.taken_over
-            for table_id, watches in tables.items():
-                owner = self._dispatcher.owners.get(table_id, service)
-                if owner == service and keys.partition_of(table_id) == partition:
-                    self._fall_behind(watches)
+            self._after_takeover(*delivery.taken_over)
         if delivery.signed_out:
             self._sign_out([one for one in self.clients if one.player_id == delivery.signed_out])
 
-    def _sign_out(self, clients: list[Client]) -> None:
+    def _after_reconnecting(self) -> None:
+        """Any delivery may have been lost while this gateway was not listening to Redis."""
+        self._check_tokens = True
+        self._watch_afresh(watch for watches in self._tables.values() for watch in watches)
+
+    def _pass_on_update(self, push: Push) -> None:
+        wanted = False
+        for watch in self._tables.get(push.table_id, ()):
+            if watch.client.player_id != push.player_id:
+                continue
+            wanted = True
+            if watch.in_step and watch.version == push.since:
+                watch.version = push.version
+                watch.client.wire.send_text(push.text)
+            elif watch.version < push.version:
+                self._watch_afresh((watch,))
+        if not wanted:
+            self._tell_writer_to_stop(push.table_id, push.player_id)
+
+    def _pass_on_announcement(self, table_id: str, frame: bytes) -> None:
+        for watch in self._tables.get(table_id, ()):
+            watch.client.wire.send_text(frame)
+
+    def _after_takeover(self, partition: int, service: str) -> None:
+        """The partition's new worker knows no watchers, so they all have to register with it."""
+        for table_id, watches in self._tables.items():
+            owner = self._dispatcher.owners.get(table_id, service)
+            if owner == service and keys.partition_of(table_id) == partition:
+                self._watch_afresh(watches)
+
+    def _sign_out(self, clients: list[SocketClient]) -> None:
         for client in clients:
             client.wire.hang_up(SIGNED_OUT, "the token is no longer valid")
 
-    def _heartbeat(self, client: Client) -> None:
+    def _heartbeat(self, client: SocketClient) -> None:
         """Each socket has its own timer, since a round of them all would hold up the moves."""
         if client in self.clients:
             versions = {one: max(w.version, w.known) for one, w in client.watches.items()}
@@ -214,7 +226,7 @@ class Watching:
                 for watch in self._tables.get(table_id, ()):
                     # Compared with the round before, since an update may be on its way right now.
                     if watch.version < watch.known or head.owner not in running:
-                        self._fall_behind((watch,))
+                        self._watch_afresh((watch,))
                     watch.known = head.version
         if self._check_tokens:
             await self._drop_revoked()

@@ -8,3 +8,11 @@ class NotDelivered(Exception):
         super().__init__(cause)
         self.final = final
         """Trying again cannot help."""
+
+
+class NotDueYet(Exception):
+    """The notice is for a later time than it was queued for, as when an outage extends a clock."""
+
+    def __init__(self, due: int) -> None:
+        super().__init__(due)
+        self.due = due

@@ -13,7 +13,7 @@ from turnstream.contracts.notices import Email
 from turnstream.engine.errors import BadInput
 from turnstream.notifications.failure import NotDelivered
 from turnstream.notifications.wording import TEXTS, Message
-from turnstream.runtime.recipients import is_address, link_token
+from turnstream.players.contacts import is_address, link_token
 
 _TIMEOUT_SECONDS = 10
 _CONNECTIONS = 8

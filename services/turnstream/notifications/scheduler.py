@@ -1,31 +1,35 @@
-"""Deciding which notices of one partition go out by mail or webhook, and when.
+"""Putting one partition's new notices in its outbox, each with the time at which it is to go out.
 
-The streams are polled, and the turns read only once they are some seconds old. By then live
-play has answered nearly all, and those cost no more than their decoding.
+The scheduler polls two streams: the feed, for changes of seats and status, and the turns. It reads
+a turn only once that is a few seconds old. By then nearly every turn of a live game has been
+played, and a turn that has been played costs no more than its decoding.
 """
 
 import asyncio
-from collections import defaultdict
 
-from turnstream.contracts.notices import Notice, Parcel
+from turnstream.contracts.notices import Notice
+from turnstream.contracts.services import OUTBOX
 from turnstream.contracts.tables import TableInfo, Turn
-from turnstream.eventlog import channels
-from turnstream.eventlog.commit import Commit
-from turnstream.eventlog.leases import Lease
-from turnstream.eventlog.outbox import Outbox
-from turnstream.eventlog.topics import FEED, OUTBOX, PAGE, TURNS, Topic, decode_infos, decode_turns
-from turnstream.runtime import notices
+from turnstream.eventlog.topics import FEED, PAGE, TURNS, Topic, decode_infos, decode_turns
+from turnstream.notifications.news import news
+from turnstream.notifications.outbox import Outbox, OutboxItem
+from turnstream.players import contacts
+from turnstream.readmodels import turn_notices
+from turnstream.readmodels.inboxes import Addressed
 from turnstream.runtime.clock import now_ms
-from turnstream.runtime.notices import Addressed
-from turnstream.runtime.projector import readable
+from turnstream.runtime.messages import readable
 from turnstream.runtime.service import Service
+from turnstream.store.commit import Commit
+from turnstream.store.leases import Lease
 
-_LOOK_SECONDS = 1
-_RIPE_SECONDS = 5
+_POLL_SECONDS = 1
+_TURN_AGE_MS = 5000
+"""How old a turn must be before it is read, unless the host's settings need it sooner."""
 _OLD_NEWS_MS = 24 * 3_600_000
+"""An older notice of a start, an end or a timeout is no longer worth sending."""
 
 
-async def pass_over(service: Service, lease: Lease) -> None:
+async def skip_streams(service: Service, lease: Lease) -> None:
     """For a host that sends nothing: lets the streams be trimmed without reading them."""
     redis, partition = service.redis, lease.partition
     held: dict[Topic, str] = {}
@@ -35,7 +39,7 @@ async def pass_over(service: Service, lease: Lease) -> None:
             if held.get(topic) != end:
                 held[topic] = end
                 await topic.hold(redis, partition, OUTBOX, end)
-        await asyncio.sleep(2 * _LOOK_SECONDS)
+        await asyncio.sleep(2 * _POLL_SECONDS)
 
 
 class Scheduler:
@@ -44,77 +48,92 @@ class Scheduler:
         self._lease = lease
         self._outbox = Outbox(service.redis, lease.partition)
         self._delay_ms = round(1000 * service.settings.notice_delay)
-        # Half the shortest clock, so that a turn is seen before its warning is due.
-        self._ripe_ms = min(
-            self._delay_ms, 1000 * _RIPE_SECONDS, 500 * service.settings.shortest_clock
-        )
+        # A turn must be read before its mail is due, and before its clock's warning is due.
+        half_the_shortest_clock = 500 * service.settings.shortest_clock
+        self._turn_age_ms = min(_TURN_AGE_MS, self._delay_ms, half_the_shortest_clock)
 
     async def run(self) -> None:
         redis, partition = self._redis, self._lease.partition
         in_feed, in_turns = await self._outbox.positions()
-        await self._hold(in_feed, in_turns)
+        await self._allow_trimming(in_feed, in_turns)
         while True:
             feed = await FEED.read(redis, partition, in_feed)
-            turns = await TURNS.read(redis, partition, in_turns, until=now_ms() - self._ripe_ms)
+            turns = await TURNS.read(redis, partition, in_turns, now_ms() - self._turn_age_ms)
             if feed.messages or turns.messages:
-                commit = self._lease.commit()
-                infos = await self._worth_a_look(
-                    readable(feed.messages, decode_infos, self._lease, commit),
-                    readable(turns.messages, decode_turns, self._lease, commit),
-                )
-                await self._schedule(infos, commit)
                 in_feed, in_turns = feed.position, turns.position
+                commit = self._lease.commit()
+                await self._schedule(feed.messages, turns.messages, commit)
                 self._outbox.set_positions(commit, in_feed, in_turns)
                 await commit.run(redis)
-                await self._hold(in_feed, in_turns)
+                await self._allow_trimming(in_feed, in_turns)
             if max(len(feed.messages), len(turns.messages)) < PAGE:
-                await asyncio.sleep(_LOOK_SECONDS)
+                await asyncio.sleep(_POLL_SECONDS)
 
-    async def _hold(self, in_feed: str, in_turns: str) -> None:
+    async def _allow_trimming(self, in_feed: str, in_turns: str) -> None:
         await FEED.hold(self._redis, self._lease.partition, OUTBOX, in_feed)
         await TURNS.hold(self._redis, self._lease.partition, OUTBOX, in_turns)
 
-    async def _worth_a_look(self, changes: list[TableInfo], turns: list[Turn]) -> list[TableInfo]:
-        """The tables that have changed or still wait for one of these turns, as they are now."""
+    async def _schedule(self, feed: list[bytes], turns: list[bytes], commit: Commit) -> None:
+        changes = readable(feed, decode_infos, self._lease, commit)
+        waiting = await self._still_waiting(readable(turns, decode_turns, self._lease, commit))
+        tables = await self._as_they_are_now(changes, waiting)
+        notices = await self._notices_of(tables)
+        await self._put_in_outbox(await self._not_yet_told(tables, notices, commit), commit)
+
+    async def _still_waiting(self, turns: list[Turn]) -> set[str]:
+        """The ids of the tables at which one of these turns has not been played yet."""
         asked = {(turn.table_id, turn.seat): turn.version for turn in turns}
         heads = await self._logs.heads({table_id for table_id, _ in asked})
-        waiting = {
+        return {
             table_id
             for table_id, head in heads.items()
             if any(asked.get((table_id, wait.seat)) == wait.version for wait in head.waits)
         }
-        changed = {info.table_id: info.version for info in changes if info.started_at}
+
+    async def _as_they_are_now(
+        self, changes: list[TableInfo], waiting: set[str]
+    ) -> list[TableInfo]:
+        changed = {info.table_id: info.version for info in changes}
         infos = await self._logs.infos(waiting | changed.keys(), partial=True)
-        # An ended table is looked at once, for its last snapshot: nothing is kept of it after.
+        # The outbox forgets what an ended table has told. So such a table counts only when the
+        # feed reaches its last snapshot, or its notices would go out once for each snapshot.
         return [
             info
-            for table_id, info in infos.items()
-            if info.ended_at is None or changed.get(table_id) == info.version
+            for info in infos.values()
+            if info.ended_at is None or changed.get(info.table_id) == info.version
         ]
 
-    async def _schedule(self, infos: list[TableInfo], commit: Commit) -> None:
-        found = await notices.calls(self._redis, self._logs, infos)
-        for info in infos:
-            recent = now_ms() - _OLD_NEWS_MS
-            found += [one for one in await notices.news(self._logs, info) if one.notice.at > recent]
-        present: dict[str, dict[str, Addressed]] = defaultdict(dict)
-        for one in found:
+    async def _notices_of(self, tables: list[TableInfo]) -> list[Addressed]:
+        found = await turn_notices.calls(self._redis, self._logs, tables)
+        oldest = now_ms() - _OLD_NEWS_MS
+        for info in tables:
+            found += [one for one in await news(self._logs, info) if one.notice.at > oldest]
+        return found
+
+    async def _not_yet_told(
+        self, tables: list[TableInfo], notices: list[Addressed], commit: Commit
+    ) -> list[Addressed]:
+        """Returns the notices that are new, and has the commit mark them as told."""
+        present: dict[str, dict[str, Addressed]] = {info.table_id: {} for info in tables}
+        for one in notices:
             present[one.notice.table_id][f"{one.player_id} {one.notice.id}"] = one
-        told = await self._outbox.told([info.table_id for info in infos])
-        new: list[Addressed] = []
-        for info in infos:
-            here, before = present[info.table_id], told[info.table_id]
-            new += [one for name, one in here.items() if name not in before]
-            if (after := set() if info.ended_at else set(here)) != before:
+        told, new = await self._outbox.told(list(present)), []
+        for info in tables:
+            by_name, before = present[info.table_id], told[info.table_id]
+            new += [one for name, one in by_name.items() if name not in before]
+            if (after := set() if info.ended_at else set(by_name)) != before:
                 self._outbox.set_told(commit, info.table_id, after)
-        reachable = await channels.of_players(self._redis, (one.player_id for one in new))
-        for player_id, notice in new:
-            email, webhook = reachable[player_id]
+        return new
+
+    async def _put_in_outbox(self, notices: list[Addressed], commit: Commit) -> None:
+        reachable = await contacts.of_players(self._redis, (one.player_id for one in notices))
+        for player_id, notice in notices:
+            (email, webhook), due = reachable[player_id], self._due(notice)
             if email and email.confirmed:
-                self._outbox.put(commit, Parcel(player_id, "email", notice), self._due(notice))
+                self._outbox.put(commit, OutboxItem(player_id, "email", notice), due)
             if webhook:
-                self._outbox.put(commit, Parcel(player_id, "webhook", notice), self._due(notice))
+                self._outbox.put(commit, OutboxItem(player_id, "webhook", notice), due)
 
     def _due(self, notice: Notice) -> int:
-        # Even with no delay, the first turn comes after the news of the start.
-        return notice.at + (max(self._delay_ms, 1) if notice.type == "your_turn" else 0)
+        # The delay is at least a millisecond, so that a first turn follows the news of the start.
+        return notice.at + (max(self._delay_ms, 1) if notice.kind.delayed else 0)

@@ -16,7 +16,7 @@ import msgspec
 from turnstream.contracts.notices import Webhook
 from turnstream.notifications.failure import NotDelivered
 from turnstream.notifications.wording import Message
-from turnstream.runtime.recipients import webhook_refusal
+from turnstream.players.contacts import webhook_refusal
 
 TIMEOUT_SECONDS = 10
 _GONE = 410

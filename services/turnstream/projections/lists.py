@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from turnstream.contracts.tables import TableInfo
-from turnstream.eventlog import lobby
-from turnstream.eventlog.commit import Commit
-from turnstream.eventlog.derived import Generation, Row
-from turnstream.eventlog.topics import LOBBY
-from turnstream.runtime.projection import Projection
+from turnstream.readmodels import lobby
+from turnstream.readmodels.generations import Generation, Row
+from turnstream.readmodels.lobby import LOBBY
+from turnstream.readmodels.projection import Projection
+from turnstream.store.commit import Commit
 
 
 def rows_of(info: TableInfo) -> list[Row]:
@@ -27,3 +27,6 @@ class Lists(Projection):
         self, generation: Generation, infos: Sequence[TableInfo], commit: Commit
     ) -> dict[str, list[Row]]:
         return {info.table_id: rows_of(info) for info in infos}
+
+    async def erase(self, player_id: str) -> None:
+        """The lists hold only the ids of players and tables, which the logs keep too."""

@@ -8,7 +8,7 @@ from openskill.models import PlackettLuce
 from turnstream.contracts.results import Standing
 from turnstream.contracts.scores import RatedResult, Skill
 from turnstream.contracts.tables import TableInfo
-from turnstream.eventlog.scores import Contestant
+from turnstream.readmodels.scores import Contestant
 
 # Spelled out, so that a new release of the library cannot change what a rebuild gives.
 NEWCOMER = Skill(mu=25, sigma=25 / 3, games=0)

@@ -8,14 +8,16 @@ import structlog
 
 from turnstream.contracts.scores import RatedResult
 from turnstream.contracts.tables import TableInfo
-from turnstream.eventlog import scores
-from turnstream.eventlog.commit import Commit, Fenced
-from turnstream.eventlog.connection import Connection
-from turnstream.eventlog.derived import Generation, Row
 from turnstream.eventlog.logs import Logs
-from turnstream.eventlog.topics import SCORES, UNREADABLE
-from turnstream.runtime.projection import Projection
+from turnstream.eventlog.topics import UNREADABLE
+from turnstream.readmodels import scores
+from turnstream.readmodels.generations import Generation, Row
+from turnstream.readmodels.projection import Projection
+from turnstream.readmodels.scores import SCORES
+from turnstream.scoring import results, writes
 from turnstream.scoring.ratings import own_standings, rate, rated_result
+from turnstream.store.commit import Commit, Fenced
+from turnstream.store.connection import Connection
 
 log = structlog.get_logger()
 
@@ -46,31 +48,35 @@ class Scores(Projection):
     ) -> dict[str, list[Row]]:
         for info in infos:
             for player_id, standing in own_standings(info).items():
-                scores.count_game(generation, commit, (info.ruleset, player_id), standing)
-        results = [result for result in map(rated_result, infos) if result]
+                writes.count_game(generation, commit, (info.ruleset, player_id), standing)
+        rated = [result for result in map(rated_result, infos) if result]
         if generation.draft:
             # Logs come partition by partition, so these wait to be put in order of time.
-            self._found_in_logs += await scores.unrecorded(self.redis, results)
+            self._found_in_logs += await results.unrecorded(self.redis, rated)
         else:
-            await scores.record(self.redis, _in_order(results))
+            await results.record(self.redis, _in_order(rated))
         return {}
+
+    async def erase(self, player_id: str) -> None:
+        """The player's skill stays, since their opponents' ratings rest on it."""
+        await writes.drop_from_leaderboards(self.redis, player_id)
 
     async def settle(self, generation: Generation) -> None:
         if generation.draft:
-            await scores.record(self.redis, _in_order(self._found_in_logs))
+            await results.record(self.redis, _in_order(self._found_in_logs))
             self._found_in_logs.clear()
-        while (unrated := await scores.next_unrated(generation)).messages:
+        while (unrated := await results.next_unrated(generation)).messages:
             if not generation.draft and not await generation.is_current():
                 return
-            results = list(_results(unrated.messages))
-            wanted = ((one.ruleset, player_id) for one in results for player_id, _ in one.ranks)
+            rated = list(_results(unrated.messages))
+            wanted = ((one.ruleset, player_id) for one in rated for player_id, _ in one.ranks)
             skills = await scores.skills(generation, wanted)
-            for result in results:
+            for result in rated:
                 skills |= rate(result, skills)
-            await scores.set_skills(generation, unrated.commit, skills)
+            await writes.set_skills(generation, unrated.commit, skills)
             with suppress(Fenced):
                 await unrated.commit.run(self.redis)
 
 
-def _in_order(results: list[RatedResult]) -> list[RatedResult]:
-    return sorted(results, key=lambda result: (result.ended_at, result.table_id))
+def _in_order(rated: list[RatedResult]) -> list[RatedResult]:
+    return sorted(rated, key=lambda result: (result.ended_at, result.table_id))

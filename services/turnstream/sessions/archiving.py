@@ -4,11 +4,11 @@ import asyncio
 
 import structlog
 
-from turnstream.eventlog import ended
+from turnstream.eventlog import eviction
 from turnstream.eventlog.archive import Archive, Archived
-from turnstream.eventlog.leases import Lease
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.service import Service
+from turnstream.store.leases import Lease
 
 log = structlog.get_logger()
 
@@ -24,7 +24,7 @@ async def archive_ended(service: Service, lease: Lease) -> None:
     after_failure = pause
     while True:
         cutoff = now_ms() - round(1000 * seconds)
-        due = await ended.sealed_before(service.redis, lease.partition, cutoff, _TABLES_AT_ONCE)
+        due = await eviction.sealed_before(service.redis, lease.partition, cutoff, _TABLES_AT_ONCE)
         if not due:
             await asyncio.sleep(pause)
         elif await _move(service, lease, archive, due, cutoff):
@@ -38,16 +38,16 @@ async def _move(
     service: Service, lease: Lease, archive: Archive, table_ids: list[str], cutoff: int
 ) -> bool:
     """Returns whether any of the tables has left Redis."""
-    copies = [await ended.copy_of(service.redis, table_id) for table_id in table_ids]
+    copies = [await eviction.copy_of(service.redis, table_id) for table_id in table_ids]
     outcomes = await asyncio.gather(
         *(_store(archive, *pair) for pair in zip(table_ids, copies, strict=True))
     )
     commit = lease.commit()
     for table_id, stored in zip(table_ids, outcomes, strict=True):
         if stored:
-            ended.remove(commit, table_id)
+            eviction.remove(commit, table_id)
         else:
-            ended.put_back(commit, table_id, cutoff)
+            eviction.postpone(commit, table_id, cutoff)
     await commit.run(service.redis, frees_memory=True)
     return any(outcomes)
 

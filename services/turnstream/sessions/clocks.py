@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 from turnstream.contracts import limits
 from turnstream.contracts.commands import ClockRanOut
-from turnstream.eventlog import clocks, leases, messaging
+from turnstream.contracts.services import GATEWAY
+from turnstream.eventlog import clocks
 from turnstream.eventlog.clocks import Uptime
-from turnstream.eventlog.leases import Lease
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.service import Service
+from turnstream.store import leases, messaging
+from turnstream.store.leases import Lease
 
 _TICK_SECONDS = 1
 _OUTAGE_MS = 3000
@@ -32,7 +34,7 @@ def seen_up(before: Uptime | None, now: int) -> Uptime:
 def _playable(services: Iterable[str]) -> list[str]:
     """The rulesets at which a move could be made: theirs and a gateway are both running."""
     running = set(services)
-    return [name for name in running if "@" in name] if messaging.GATEWAY in running else []
+    return [name for name in running if "@" in name] if GATEWAY in running else []
 
 
 async def watch_clocks(service: Service, lease: Lease) -> None:
@@ -55,9 +57,9 @@ async def _tick(service: Service, lease: Lease, now: int) -> None:
         deadlines = clocks.deadlines(infos[table_id], head, up.get(head.owner))
         for wait in head.waits if head.owner in up else ():
             if deadlines.get(wait.seat, now + 1) <= now:
-                messaging.instruct(commit, head.owner, table_id, ClockRanOut(wait))
+                messaging.add_command(commit, head.owner, table_id, ClockRanOut(wait))
         again = [at if at > now else now + _ASK_AGAIN_MS for at in deadlines.values()]
         # Never beyond the earliest end of a clock that a move may have started meanwhile.
         latest = now + 500 * (infos[table_id].settings.clock_seconds or 0)
-        clocks.look_again(commit, table_id, min([*again, latest]))
+        clocks.postpone_check(commit, table_id, min([*again, latest]))
     await commit.run(redis)

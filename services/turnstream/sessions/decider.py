@@ -10,23 +10,13 @@ from turnstream.contracts import entries as e
 from turnstream.contracts.envelopes import Outcome, Request
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.log import Header, Log, Record
-from turnstream.contracts.tables import SESSIONS
+from turnstream.contracts.services import SESSIONS
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine import evidence, history
 from turnstream.engine.table import Table
-from turnstream.runtime.writer import seats
-from turnstream.runtime.writer.live import LiveTable
-from turnstream.runtime.writer.work import Call, Decider, Work
-
-
-def may_be_rated(table: Table) -> bool:
-    header = table.header
-    return (
-        header.settings.rated
-        and header.seats > 1
-        and not (header.settings.hot_seat or header.custom_cards or header.origin)
-        and all(who.in_person for who in table.players)
-    )
+from turnstream.writer import seats
+from turnstream.writer.live import LiveTable
+from turnstream.writer.work import Call, Decider, Work
 
 
 def _not_started(table: Table) -> Rejected:
@@ -120,7 +110,7 @@ class SessionsDecider(Decider):
         seats.require_unfinished(table)
         if empty := sum(who.empty for who in table.players):
             raise Rejected(409, "seats_open", f"{empty} of {table.header.seats} seats are empty")
-        work.write(live, call.request, e.TableStarted(nonce, may_be_rated(table)))
+        work.write(live, call.request, e.TableStarted(nonce, table.info().may_be_rated))
         work.forward(table.owner, call, c.Deal(), reply=True)
 
     def _abandon(self, live: LiveTable, call: Call, work: Work, reason: e.AbandonReason) -> int:

@@ -3,11 +3,11 @@
 import asyncio
 
 from turnstream.contracts.commands import Abandon
-from turnstream.contracts.tables import SESSIONS
-from turnstream.eventlog import messaging
-from turnstream.eventlog.leases import Lease
+from turnstream.contracts.services import SESSIONS
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.service import Service
+from turnstream.store import messaging
+from turnstream.store.leases import Lease
 
 _LONGEST_PAUSE_SECONDS = 3600
 
@@ -21,5 +21,7 @@ async def abandon_forgotten(service: Service, lease: Lease) -> None:
         async for table_id, head in service.logs.all_heads(lease.partition):
             if not head.sealed and head.at < cutoff:
                 commit = lease.commit()
-                messaging.instruct(commit, SESSIONS, table_id, Abandon("forgotten", head.version))
+                messaging.add_command(
+                    commit, SESSIONS, table_id, Abandon("forgotten", head.version)
+                )
                 await commit.run(service.redis)

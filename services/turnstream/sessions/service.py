@@ -4,19 +4,20 @@ from contextlib import suppress
 
 import structlog
 
-from turnstream.contracts.tables import SESSIONS
+from turnstream.contracts.services import SESSIONS
 from turnstream.eventlog import catalog
-from turnstream.eventlog.connection import OUTAGE
-from turnstream.eventlog.leases import Lease
 from turnstream.runtime.partitions import share_partitions
 from turnstream.runtime.paths import signing_key_path
-from turnstream.runtime.service import Service, together
-from turnstream.runtime.writer.worker import Worker
+from turnstream.runtime.service import Service
+from turnstream.runtime.tasks import together
 from turnstream.sessions.archiving import archive_ended
 from turnstream.sessions.clocks import watch_clocks
 from turnstream.sessions.decider import SessionsDecider
 from turnstream.sessions.forgotten import abandon_forgotten
 from turnstream.sessions.signing import load_key
+from turnstream.store.connection import OUTAGE
+from turnstream.store.leases import Lease
+from turnstream.writer.worker import Worker
 
 log = structlog.get_logger()
 

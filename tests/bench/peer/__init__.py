@@ -14,7 +14,7 @@ from tests.bench.marks.marks import MOVES, on_offer
 from tests.bench.meter import Server
 from tests.support.system import Process
 from tests.support.waiting import eventually, free_port
-from turnstream.client.load import Link, Table
+from turnstream.client.load import Link, LoadTable
 
 ROOMY_HEAP = ("--min-semi-space-size=64", "--max-semi-space-size=64")
 """Saves CPU at the cost of memory, so it is left out where memory is compared."""
@@ -69,7 +69,7 @@ class Peer(Server):
         return PeerTable(load, http, self._url)
 
 
-class PeerTable(Table):
+class PeerTable(LoadTable):
     def __init__(self, load, http, url):
         super().__init__(load, seats=2)
         self._http = http

@@ -12,7 +12,7 @@ from turnstream.engine.game import Game
 from turnstream.engine.offline import OfflineGame
 from turnstream.engine.options import resolve_options
 from turnstream.engine.registry import load_ruleset
-from turnstream.engine.simulation import Plan, play
+from turnstream.engine.simulation import Series, play
 from turnstream.rulesets.dragon.components import SUPER_EVENTS
 
 # Each twin is made by hand, since one made by `sample` would inherit a leak in the view.
@@ -77,6 +77,6 @@ def test_hidden_cards_and_future_draws_do_not_change_the_choice(game_id, level):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_simulated_bot_calls_a_coin_no_better_than_chance(level):
-    plan = Plan(Coin(), NoOptions(), (level,), games=10)
+    plan = Series(Coin(), NoOptions(), (level,), games=10)
     guessed = sum(play(plan, number).standings[0].score for number in range(10))
     assert 160 < guessed < 240  # Of 400: four standard deviations.

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tests.engine.bots.toys import Bid, SealedBids
 from turnstream.engine import NoOptions, rank
-from turnstream.engine.simulation import Plan, Tally, balance_report, charts, play_all
+from turnstream.engine.simulation import Series, Tally, balance_report, charts, play_all
 
 MARKUP = '<script>alert("&")</script>'
 
@@ -27,7 +27,7 @@ class Page(HTMLParser):
 
 
 def summarised(rules, games):
-    tally = Tally(plan := Plan(rules, NoOptions(), ("random",) * 2, games))
+    tally = Tally(plan := Series(rules, NoOptions(), ("random",) * 2, games))
     for game in play_all(plan):
         tally.add(game)
     return tally.summary(seconds=1)

@@ -9,7 +9,7 @@ from turnstream.engine import NoOptions
 from turnstream.engine.game import BrokenRules
 from turnstream.engine.options import resolve_options
 from turnstream.engine.registry import load_ruleset
-from turnstream.engine.simulation import Plan, Played, Tally, play, play_all, series
+from turnstream.engine.simulation import Played, Series, Tally, play, play_all, series
 from turnstream.engine.simulation.series import Part
 from turnstream.engine.simulation.tally import wilson
 
@@ -21,7 +21,7 @@ def untimed(game):
 @pytest.mark.parametrize("game_id", ["dragon", "railways", "build"])
 def test_a_game_is_the_same_with_and_without_its_log(game_id):
     rules = load_ruleset(game_id)
-    plan = Plan(rules, resolve_options(rules, {}), ("random",) * 3, games=3)
+    plan = Series(rules, resolve_options(rules, {}), ("random",) * 3, games=3)
     for bare, logged in zip(play_all(plan), play_all(replace(plan, logged=True)), strict=True):
         assert bare == untimed(logged)
         entries = [json.loads(line) for line in logged.log.splitlines()[1:]]
@@ -33,7 +33,7 @@ def test_a_game_is_the_same_with_and_without_its_log(game_id):
 
 
 def test_several_cores_play_the_same_games_as_one():
-    plan = Plan(Nim(), HeapOptions(9), ("normal", "random"), games=6, rotate=True, logged=True)
+    plan = Series(Nim(), HeapOptions(9), ("normal", "random"), games=6, rotate=True, logged=True)
     alone, together = list(play_all(plan, jobs=1)), list(play_all(plan, jobs=3))
     assert [game.log for game in alone] == [game.log for game in together]
     assert [*map(untimed, alone)] == [*map(untimed, together)]
@@ -41,12 +41,12 @@ def test_several_cores_play_the_same_games_as_one():
 
 def test_other_seeds_and_numbers_give_other_games():
     rules = load_ruleset("railways")
-    plans = [Plan(rules, resolve_options(rules, {}), ("random",) * 3, 3, seed) for seed in (0, 1)]
+    plans = [Series(rules, resolve_options(rules, {}), ("random",) * 3, 3, seed) for seed in (0, 1)]
     assert len({repr(game.standings) for plan in plans for game in play_all(plan)}) == 6
 
 
 def test_rotation_takes_each_bot_through_every_seat():
-    plan = Plan(SealedBids(), NoOptions(), ("strong", "normal", "random"), games=4, rotate=True)
+    plan = Series(SealedBids(), NoOptions(), ("strong", "normal", "random"), games=4, rotate=True)
     assert [plan.seating(number).index("strong") for number in range(4)] == [0, 1, 2, 0]
     assert replace(plan, rotate=False).seating(1) == plan.bots
 
@@ -54,7 +54,7 @@ def test_rotation_takes_each_bot_through_every_seat():
 def test_an_endless_game_is_reported_by_name(monkeypatch):
     monkeypatch.setattr(series, "LONGEST_GAME", 50)
     with pytest.raises(BrokenRules, match=r"nim-0-00002.*not over after 50 moves"):
-        play(Plan(Nim(), HeapOptions(1000), ("random",) * 2, games=3), 2)
+        play(Series(Nim(), HeapOptions(1000), ("random",) * 2, games=3), 2)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_the_tally_follows_seats_starting_places_and_bots():
         parts = [Part(level, {"Bid": 2}, decisions=2, cpu_seconds=0.1) for level in levels]
         return Played("game", moves, standings, order, parts, None)
 
-    tally = Tally(Plan(SealedBids(), NoOptions(), ("normal", "random"), games=3))
+    tally = Tally(Series(SealedBids(), NoOptions(), ("normal", "random"), games=3))
     tally.add(played(("normal", "random"), (3, 1), [1, 0], moves=4))
     tally.add(played(("random", "normal"), (0, 3), [0, 1], moves=4))
     tally.add(played(("normal", "random"), (3, 3), [0, 1], moves=6))

@@ -36,7 +36,7 @@ class Measurement(Struct):
     """Tables that dropped out, by cause."""
 
 
-class Table(ABC):
+class LoadTable(ABC):
     """A table with a socket for each seat. Its next move waits until all have seen the last.
 
     A subclass speaks one server's protocol, and reports to `saw` and `fail`.
@@ -125,7 +125,7 @@ class Load:
     """Add `tables`, `deal`, then `run` any number of times. Leaving it closes the sockets."""
 
     def __init__(self) -> None:
-        self.tables: list[Table] = []
+        self.tables: list[LoadTable] = []
         self.chance = random.Random(0)
         self.rate: float | None = None
         self.latencies: list[float] = []

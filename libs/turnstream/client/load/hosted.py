@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turnstream.client.errors import ApiError
-from turnstream.client.load.driver import Load, Table
+from turnstream.client.load.driver import Load, LoadTable
 from turnstream.client.load.transport import RETRY_SECONDS, Http, Link
 
 _MOVE = b'{"type":"move","id":"%d","table_id":"%b","move":%b,"expected_version":%d}'
@@ -32,7 +32,7 @@ class _Frame(Struct, gc=False):
 _decode = msgspec.json.Decoder(_Frame).decode
 
 
-class HostedTable(Table):
+class HostedTable(LoadTable):
     """Link-only and unrated, so that it shows in no lobby and on no leaderboard."""
 
     def __init__(

@@ -8,10 +8,12 @@ from turnstream.engine.audit.chain import check_chain
 from turnstream.engine.audit.reading import LOG_BYTES, BrokenHeader, ParsedLog, read_log
 from turnstream.engine.audit.rerun import rerun
 from turnstream.engine.audit.verdict import Flaw, Verdict
+from turnstream.engine.comparison import has_unknown_fields, is_of_a_later_release
 from turnstream.engine.errors import BadInput
 from turnstream.engine.offline import OfflineGame
 from turnstream.engine.registry import load_ruleset
 from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.shapes import to_plain
 
 __all__ = ["LOG_BYTES", "ParsedLog", "Verdict", "audit", "audit_file", "hex_32", "read_log"]
 
@@ -59,6 +61,8 @@ def audit(
         if parsed.seal and not table.sealed:
             raise Flaw(table.version + 1, "it is missing: the log is sealed before the game's end")
         verdict.status, verdict.result = table.status, table.result
+        if _has_unknown_fields(parsed):
+            verdict.notes.append("holds fields that this release does not know, and did not check")
     except Flaw as flaw:
         verdict.ok, verdict.bad_version, verdict.reason = False, flaw.version, flaw.reason
     return verdict
@@ -84,6 +88,11 @@ def hex_32(text: str, what: str) -> str:
     if not re.fullmatch(r"[0-9a-f]{64}", digits := text.strip().lower()):
         raise BadInput(f"{what} is 64 hexadecimal digits, got {text[:80]!r}")
     return digits
+
+
+def _has_unknown_fields(parsed: ParsedLog) -> bool:
+    in_header = has_unknown_fields(parsed.header_line, to_plain(parsed.header))
+    return in_header or any(map(is_of_a_later_release, parsed.entries))
 
 
 def _compare(

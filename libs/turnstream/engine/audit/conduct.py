@@ -104,13 +104,11 @@ def _leaving(table: Table, entry: e.SeatLeft, actor: str) -> str | None:
 
 
 def _start(table: Table, entry: e.TableStarted, actor: str) -> str | None:
-    header = table.header
     if _started(table):
         return "the game had already started"
     if any(who.empty for who in table.players):
         return "a seat was still empty"
-    unusual = header.origin or header.custom_cards or any(who.bot for who in table.players)
-    if entry.rated and (unusual or header.settings.hot_seat or not header.settings.rated):
+    if entry.rated and not table.info().may_be_rated:
         return "this table cannot be rated"
     return _not_in_charge(table, actor)
 

@@ -142,7 +142,7 @@ def _read_header(lines: Iterator[bytes]) -> ParsedLog:
         line = _parse(text)
         if type(number := line.get("format")) is int and number > FORMAT and "table_id" in line:
             raise BadInput(f"the log has format {number}; this Turnstream reads format {FORMAT}")
-        header = msgspec.convert(line, Header)
+        header = Header.from_stored(line)
         if number != FORMAT:
             raise ValueError(f"its format is not {FORMAT}")
     except (ValueError, msgspec.ValidationError) as error:

@@ -1,7 +1,5 @@
 """Plays a log again under its rules, with the same chance, and compares every entry."""
 
-from collections.abc import Sequence
-
 import msgspec
 
 from turnstream.contracts import entries as e
@@ -9,6 +7,7 @@ from turnstream.contracts.log import Entry, Record
 from turnstream.engine.audit.conduct import is_ordered, objection
 from turnstream.engine.audit.reading import ParsedLog
 from turnstream.engine.audit.verdict import Flaw
+from turnstream.engine.comparison import Difference, first_difference
 from turnstream.engine.errors import BadInput
 from turnstream.engine.evidence import canonical
 from turnstream.engine.export import entries_of
@@ -33,9 +32,11 @@ def rerun(rules: AnyRuleset, parsed: ParsedLog, header_hash: bytes) -> Table:
         except Exception as error:
             raise Flaw(done + 1, f"the rules fail on it: {_short(repr(error))}") from error
         logged = entries[done : record.version]
-        # The last hash covers all of the record, to the byte.
+        # The last hash covers all of the record, to the byte, so equal hashes settle it quickly.
         if logged[-1].hash != record.facts[-1].hash.hex():
-            raise _first_difference(record, logged)
+            if difference := first_difference(list(entries_of(record)), logged):
+                raise _flaw(difference)
+            game.table.hash = bytes.fromhex(logged[-1].hash)
     return game.table
 
 
@@ -67,17 +68,12 @@ def _redo(game: Game, line: Entry) -> Record:
     return record
 
 
-def _first_difference(record: Record, logged: Sequence[Entry]) -> Flaw:
-    due = list(entries_of(record))
-    for ours, theirs in zip(due, logged, strict=False):
-        for name in ("type", "data", "draws", "actor", "at", "command_id"):
-            expected = canonical(getattr(ours, name))
-            if expected != canonical(getattr(theirs, name)):
-                what = f"the rules and the seed give {ours.type} with {name} {expected.decode()}"
-                if name == "type":
-                    what = f"the rules and the seed give {ours.type} here"
-                return Flaw(ours.version, _short(what))
-    return Flaw(due[len(logged)].version, f"it is missing: the rules give {due[len(logged)].type}")
+def _flaw(difference: Difference) -> Flaw:
+    due, field = difference
+    if field is None:
+        return Flaw(due.version, f"it is missing: the rules give {due.type}")
+    how = "here" if field == "type" else f"with {field} {canonical(getattr(due, field)).decode()}"
+    return Flaw(due.version, _short(f"the rules and the seed give {due.type} {how}"))
 
 
 def _short(text: str) -> str:

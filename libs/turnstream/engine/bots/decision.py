@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from turnstream.engine.bots.playout import Ending
+from turnstream.engine.bots.playout import PlayoutEnd
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Ruleset, Seat
 
@@ -35,14 +35,14 @@ def defines(rules: AnyRuleset, hook: str) -> bool:
     return getattr(type(rules), hook) is not getattr(Ruleset, hook)
 
 
-def lead(ending: Ending, seat: Seat) -> float:
+def lead(ending: PlayoutEnd, seat: Seat) -> float:
     """The seat's points above its rivals'."""
     rivals = [score for other, score in enumerate(ending.scores) if other != seat] or [0]
     # The leader is the one to beat, but a play-out is unsure of who that will be.
     return ending.scores[seat] - (max(rivals) + sum(rivals) / len(rivals)) / 2
 
 
-def worth(ending: Ending, seat: Seat, usual_lead: float) -> float:
+def worth(ending: PlayoutEnd, seat: Seat, usual_lead: float) -> float:
     """From 0 to 1: half for the lead, and half for the win itself if the game got that far.
 
     Games score on any scale, so a lead is measured against the mean size of those seen.

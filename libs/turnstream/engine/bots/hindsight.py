@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from turnstream.contracts.log import Log
 from turnstream.engine.bots.effort import SET_UP_COST, strong_budget
-from turnstream.engine.bots.playout import Ending, play_out, win_shares
+from turnstream.engine.bots.playout import PlayoutEnd, play_out, win_shares
 from turnstream.engine.history import unfold
 from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import AnyRuleset, Seat
@@ -138,7 +138,7 @@ def _imagine(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int | Non
                 return
 
 
-def _shares(ending: Ending) -> Sequence[float]:
+def _shares(ending: PlayoutEnd) -> Sequence[float]:
     if ending.shares:
         return ending.shares
     # For a play-out that was cut short, a lead of a fifth of the top score is odds of e to 1.

@@ -12,7 +12,7 @@ LONGEST = 5_000
 """Moves after which a play-out stops in any case, since careless play may go round in circles."""
 
 
-class Ending(NamedTuple):
+class PlayoutEnd(NamedTuple):
     """Where a play-out stopped."""
 
     scores: Sequence[float]
@@ -53,7 +53,7 @@ def play_out(
     chance: Rng,
     whim: Rng,
     policy: Callable[[Any, Seat, Rng], Any] | None = None,
-) -> Ending:
+) -> PlayoutEnd:
     """Plays on with a policy, by default the game's own `playout_move`.
 
     The game's `chance` is apart from the players' `whim`, so that play-outs which share their
@@ -64,9 +64,9 @@ def play_out(
     moves = 0
     while (standings := rules.result(state)) is None:
         if moves >= limit:
-            return Ending(rules.evaluate(state) or [0.0] * seats, None, moves)
+            return PlayoutEnd(rules.evaluate(state) or [0.0] * seats, None, moves)
         seat = next_seat(rules, state, seats)
         state = step(rules, state, seat, policy(state, seat, whim), chance)
         moves += 1
     scores = [one.score for one in sorted(standings, key=lambda one: one.seat)]
-    return Ending(scores, win_shares(standings), moves)
+    return PlayoutEnd(scores, win_shares(standings), moves)

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from turnstream.engine.bots.decision import Decision, defines, lead, worth
-from turnstream.engine.bots.playout import Ending, play_out, step
+from turnstream.engine.bots.playout import PlayoutEnd, play_out, step
 from turnstream.engine.rng import QuickRng
 from turnstream.engine.ruleset import Effort, Seat
 
@@ -22,7 +22,7 @@ class _Runner:
     def __init__(self, move: Any, prior: float) -> None:
         self.move = move
         self.prior = prior
-        self.endings: list[Ending] = []
+        self.endings: list[PlayoutEnd] = []
 
 
 def race(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:

@@ -23,7 +23,7 @@ _NOT_CSV = {
 }
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     """As the spreadsheet shows it, from 1."""
     cells: dict[str, str]
@@ -51,7 +51,7 @@ def _decode_line(line: bytes) -> str:
         return line.decode("cp1252", "replace")
 
 
-def read_rows(text: str, columns: Sequence[str]) -> list[Row]:
+def read_rows(text: str, columns: Sequence[str]) -> list[SheetRow]:
     """The rows under the header, without the blank ones. Other columns are passed over."""
     text = text.replace("\ufeff", "").rstrip("\x1a\0")
     if "\0" in text:
@@ -72,7 +72,7 @@ def read_rows(text: str, columns: Sequence[str]) -> list[Row]:
     if body:
         _check_widths(body, header, delimiter, ends_cleanly=text[-1] in "\r\n")
     return [
-        Row(number, {name: "".join(cells[at : at + 1]) for name, at in places.items()})
+        SheetRow(number, {name: "".join(cells[at : at + 1]) for name, at in places.items()})
         for number, cells in body
     ]
 

@@ -2,12 +2,12 @@
 
 from turnstream.engine.simulation.pool import cores, play_all
 from turnstream.engine.simulation.report import balance_report
-from turnstream.engine.simulation.series import Plan, Played, play
+from turnstream.engine.simulation.series import Played, Series, play
 from turnstream.engine.simulation.tally import Showing, Summary, Tally
 
 __all__ = [
-    "Plan",
     "Played",
+    "Series",
     "Showing",
     "Summary",
     "Tally",

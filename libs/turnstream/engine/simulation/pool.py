@@ -5,7 +5,7 @@ from collections.abc import Generator
 from functools import partial
 
 from turnstream.engine.parallel import map_in_order
-from turnstream.engine.simulation.series import Plan, Played, play
+from turnstream.engine.simulation.series import Played, Series, play
 
 RANDOM_GAMES_PER_TASK = 25
 
@@ -17,7 +17,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def play_all(plan: Plan, jobs: int = 1) -> Generator[Played, None, None]:
+def play_all(plan: Series, jobs: int = 1) -> Generator[Played, None, None]:
     """The games of a series, in order."""
     jobs = max(1, min(jobs, plan.games))
     # A random game takes hardly longer than handing it over, so those go in bundles.

@@ -22,7 +22,7 @@ LONGEST_GAME = 100_000
 """Moves after which a game is taken to be endless."""
 
 
-class Plan(Struct, frozen=True):
+class Series(Struct, frozen=True):
     """A series of games. With a game's number, it fixes every card and every move."""
 
     rules: AnyRuleset
@@ -63,7 +63,7 @@ class Played(Struct):
     log: bytes | None
 
 
-def play(plan: Plan, number: int) -> Played:
+def play(plan: Series, number: int) -> Played:
     """Plays a game of the series. It is the same game whether or not it is logged."""
     name = plan.name(number)
     try:
@@ -72,7 +72,7 @@ def play(plan: Plan, number: int) -> Played:
         raise BrokenRules(f"in game {name}: {error}") from error
 
 
-def _play(plan: Plan, name: str, levels: tuple[BotLevel, ...]) -> Played:
+def _play(plan: Series, name: str, levels: tuple[BotLevel, ...]) -> Played:
     rules, options, seats = plan.rules, plan.options, len(levels)
     # The bots' generator shares nothing with the game's, so it cannot foretell a card.
     whim = QuickRng(f"bots of {name}")

@@ -9,7 +9,7 @@ from msgspec import Struct
 from turnstream.contracts.results import Standing
 from turnstream.contracts.tables import BotLevel
 from turnstream.engine.options import has_custom_cards, split_options
-from turnstream.engine.simulation.series import Part, Plan, Played
+from turnstream.engine.simulation.series import Part, Played, Series
 
 Z_95 = 1.959964
 
@@ -115,7 +115,7 @@ class _Group:
 class Tally:
     """Running totals, so that a long series takes no more memory than a short one."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Series) -> None:
         self._plan = plan
         self._by_seat = [_Group() for _ in plan.bots]
         self._by_order = [_Group() for _ in plan.bots]

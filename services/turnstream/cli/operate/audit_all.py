@@ -12,13 +12,14 @@ from turnstream.engine.audit import audit, read_log
 from turnstream.engine.errors import BadInput
 from turnstream.engine.export import to_jsonl
 from turnstream.engine.simulation import cores
-from turnstream.eventlog import catalog, leases
+from turnstream.eventlog import catalog
 from turnstream.eventlog.topics import UNREADABLE, count_tables
+from turnstream.store import leases
 
 _TABLES_AT_ONCE = 64
 
 
-class Report(msgspec.Struct):
+class AuditReport(msgspec.Struct):
     tables: int = 0
     failed: dict[str, str] = {}
     """By table, what is wrong."""
@@ -47,8 +48,8 @@ def _fault_in(exported: bytes, public_keys: list[str]) -> str | None:
     return None if verdict.ok else f"entry {verdict.bad_version}: {verdict.reason}"
 
 
-async def _audit_all(system: System) -> Report:
-    report, public_keys = Report(), await catalog.public_keys(system.redis)
+async def _audit_all(system: System) -> AuditReport:
+    report, public_keys = AuditReport(), await catalog.public_keys(system.redis)
 
     async def check(table_id: str) -> None:
         try:

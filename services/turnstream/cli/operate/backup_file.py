@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
+from turnstream.cli.operate.backup_contents import Item, TableLog
+from turnstream.contracts.log import Header
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog.backup import Item
 
 FORMAT = 1
 _MAGIC = b"turnstream backup %d\n"
@@ -21,7 +23,17 @@ class SigningKey(msgspec.Struct, tag=True):
     pem: bytes
 
 
-_decode = msgspec.msgpack.Decoder(Item | SigningKey).decode
+def _encode(item: Item | SigningKey) -> bytes:
+    if isinstance(item, TableLog):
+        item = TableLog(replace(item.log, header=item.log.header.as_stored()))
+    return msgspec.msgpack.encode(item)
+
+
+def _decode(encoded: bytes) -> Item | SigningKey:
+    item: Item | SigningKey = msgspec.msgpack.decode(encoded, type=Item | SigningKey)
+    if isinstance(item, TableLog):
+        item.log.header = Header.from_stored(msgspec.msgpack.decode(encoded)["log"]["header"])
+    return item
 
 
 @contextmanager
@@ -38,7 +50,7 @@ def writing(path: Path) -> Iterator[Callable[[Item | SigningKey], None]]:
             with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as packed:
 
                 def write(item: Item | SigningKey) -> None:
-                    encoded = msgspec.msgpack.encode(item)
+                    encoded = _encode(item)
                     try:
                         packed.write(len(encoded).to_bytes(4, "big") + encoded)
                     except OSError as error:

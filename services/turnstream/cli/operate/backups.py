@@ -9,15 +9,16 @@ from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
+from turnstream.cli.embedded.server import DataDirectory, PrivateRedis
+from turnstream.cli.operate import backup_contents as stored
 from turnstream.cli.operate import backup_file
 from turnstream.cli.operate.backup_file import SigningKey
 from turnstream.cli.operate.target import System, Target, Where, operate
 from turnstream.engine import evidence
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog import backup as stored
 from turnstream.eventlog import catalog
-from turnstream.runtime import embedded, paths
-from turnstream.runtime.settings import Settings
+from turnstream.runtime import paths
+from turnstream.runtime.settings import ServerSettings
 from turnstream.sessions.signing import load_key
 
 KeyFile: TypeAlias = Annotated[
@@ -64,19 +65,19 @@ def restore(file: Path, /, *, signing_key: KeyFile = None, target: Where = None)
     async def job(system: System) -> None:
         if not await stored.is_empty(system.redis):
             raise BadInput("that Redis already holds Turnstream data; restore needs an empty one")
-        key = paths.signing_key_path(Settings(signing_key=signing_key), where.directory)
+        key = paths.signing_key_path(ServerSettings(signing_key=signing_key), where.directory)
         _put_key(key, pems[0])
         tables, archive = 0, system.logs.archive if where.archive else None
         for item in backup_file.reading(file):
             if not isinstance(item, SigningKey):
-                await stored.put_back(system.redis, item, archive)
+                await stored.restore(system.redis, item, archive)
                 tables += isinstance(item, stored.TableLog)
         print(f"Restored {tables:,} tables and the players. The signing key is {key}.")
 
     with ExitStack() as stack:
         if not where.redis:
-            directory = stack.enter_context(embedded.DataDirectory(where.directory))
-            private = stack.enter_context(embedded.PrivateRedis(directory.path))
+            directory = stack.enter_context(DataDirectory(where.directory))
+            private = stack.enter_context(PrivateRedis(directory.path))
             where = dataclasses.replace(where, redis=private.url)
         operate(where, job)
 

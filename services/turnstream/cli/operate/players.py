@@ -7,8 +7,8 @@ from cyclopts import App, Parameter
 
 from turnstream.cli.operate.target import Flag, System, Where, operate
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog.players import Players, is_player_id
-from turnstream.runtime import accounts
+from turnstream.gateway import accounts
+from turnstream.players.records import Players, is_player_id
 
 app = App(name="players", help="List, invite or erase players, or reissue a lost link.")
 

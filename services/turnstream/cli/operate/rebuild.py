@@ -5,11 +5,10 @@ import sys
 import time
 
 from turnstream.cli.operate.target import Flag, System, Where, operate, progress_bar
-from turnstream.notifications.inboxes import Inboxes
-from turnstream.projections.lists import Lists
-from turnstream.runtime import projection
+from turnstream.contracts.services import READ_MODELS
+from turnstream.readmodels import projection
+from turnstream.readmodels.keeper import projection_of
 from turnstream.runtime.history import History
-from turnstream.scoring.scores import Scores
 
 
 def rebuild(*, skip_damaged: Flag = False, json: Flag = False, target: Where = None) -> int:
@@ -55,7 +54,7 @@ async def _rebuild(system: System, skip_damaged: bool) -> tuple[History, float]:
         task = bar.add_task("Reading logs", total=await History(redis, logs).size())
         started = time.perf_counter()
         history = await projection.rebuild(
-            [kind(redis, logs) for kind in (Lists, Scores, Inboxes)],
+            [projection_of(model, redis, logs) for model in READ_MODELS],
             skip_damaged,
             lambda so_far: bar.update(task, completed=so_far.tables),
         )

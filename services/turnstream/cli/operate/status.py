@@ -11,9 +11,9 @@ from rich.table import Table
 from turnstream.cli.operate.target import Flag, System, Where, operate
 from turnstream.contracts.commands import Unwatch
 from turnstream.contracts.errors import Rejected
-from turnstream.contracts.tables import SESSIONS
-from turnstream.eventlog.survey import ServiceState, Survey, survey
+from turnstream.contracts.services import SESSIONS
 from turnstream.runtime.dispatcher import Dispatcher
+from turnstream.runtime.survey import ServiceState, Survey, survey
 
 _SAMPLE_SECONDS = 1
 _PROBE_SECONDS = 3

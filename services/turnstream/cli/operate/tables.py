@@ -10,7 +10,7 @@ from cyclopts import App
 from turnstream.cli.operate.target import Flag, System, Where, operate
 from turnstream.contracts.commands import Abandon, Restart, Upgrade
 from turnstream.contracts.log import Record
-from turnstream.contracts.tables import SESSIONS
+from turnstream.contracts.services import SESSIONS
 from turnstream.engine.export import entries_of, to_jsonl
 
 app = App(name="table", help="Follow, export, upgrade, restart or end one table.")

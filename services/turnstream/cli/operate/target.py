@@ -12,14 +12,15 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from turnstream.cli.connected import run_with_redis
+from turnstream.cli.embedded.server import url_in
 from turnstream.engine.errors import BadInput
-from turnstream.eventlog import keys
-from turnstream.eventlog.connection import Connection
 from turnstream.eventlog.logs import Logs
-from turnstream.runtime import embedded, logging, paths
+from turnstream.runtime import logging, paths
 from turnstream.runtime.dispatcher import Dispatcher
-from turnstream.runtime.settings import Settings
-from turnstream.runtime.storage import open_logs
+from turnstream.runtime.paths import open_logs
+from turnstream.runtime.settings import ServerSettings
+from turnstream.store import keys
+from turnstream.store.connection import Connection
 
 T = TypeVar("T")
 
@@ -37,8 +38,8 @@ class Target:
     def directory(self) -> Path:
         return (self.data or paths.default_data()).expanduser().resolve()
 
-    def settings(self) -> Settings:
-        return Settings(redis=self.redis or embedded.url_in(self.directory), archive=self.archive)
+    def settings(self) -> ServerSettings:
+        return ServerSettings(redis=self.redis or url_in(self.directory), archive=self.archive)
 
 
 Where: TypeAlias = Annotated[Target | None, Parameter(name="*")]
@@ -46,7 +47,7 @@ Flag: TypeAlias = Annotated[bool, Parameter(negative=())]
 
 
 class System:
-    def __init__(self, settings: Settings, redis: Connection) -> None:
+    def __init__(self, settings: ServerSettings, redis: Connection) -> None:
         self.settings = settings
         self.redis = redis
         self.logs: Logs = open_logs(redis, settings)

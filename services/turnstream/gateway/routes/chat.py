@@ -10,7 +10,7 @@ from turnstream.contracts.api import Chat, ChatMessage, NewMessage
 from turnstream.contracts.commands import Announce
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.frames import ChatFrame
-from turnstream.eventlog import chat
+from turnstream.gateway import chat
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.input import clean_line
 

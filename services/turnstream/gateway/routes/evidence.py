@@ -10,7 +10,7 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 from turnstream.contracts import api, limits
 from turnstream.contracts import commands as c
 from turnstream.contracts.errors import Rejected
-from turnstream.contracts.tables import SESSIONS
+from turnstream.contracts.services import SESSIONS
 from turnstream.engine import audit
 from turnstream.engine.bots import Review
 from turnstream.engine.errors import BadInput

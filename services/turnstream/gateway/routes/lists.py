@@ -8,15 +8,14 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 from msgspec.structs import asdict
 
 from turnstream.contracts import limits
-from turnstream.contracts.api import TableSummary
-from turnstream.contracts.lists import MyTable, MyTables, TablePage
+from turnstream.contracts.api import MyTable, MyTables, TablePage, TableSummary
 from turnstream.contracts.tables import Status, TableInfo
-from turnstream.eventlog import lobby
+from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.routes.scores import name_of
 from turnstream.gateway.summaries import summaries
-from turnstream.runtime import accounts
+from turnstream.readmodels import lobby
 
 PAGE, LARGEST_PAGE = 50, 200
 

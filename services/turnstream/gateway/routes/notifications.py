@@ -13,15 +13,18 @@ from msgspec.structs import replace
 
 from turnstream.contracts import limits
 from turnstream.contracts import notices as n
+from turnstream.contracts.envelopes import ConfirmationWanted
 from turnstream.contracts.errors import Rejected
-from turnstream.eventlog import channels, inboxes
-from turnstream.eventlog.connection import Connection
-from turnstream.eventlog.outbox import Outbox
-from turnstream.eventlog.players import is_player_id
+from turnstream.contracts.services import NOTIFICATIONS
+from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.routes.lists import PAGE
-from turnstream.runtime import accounts, notices, recipients
+from turnstream.players import contacts
+from turnstream.players.records import is_player_id
+from turnstream.readmodels import inboxes, turn_notices
 from turnstream.runtime.clock import now_ms
+from turnstream.store import messaging
+from turnstream.store.connection import Connection
 
 CONFIRMATIONS_A_DAY = 5
 _DAY_SECONDS = 24 * 3600
@@ -38,8 +41,8 @@ async def inbox(caller: Caller) -> n.Inbox:
     now = now_ms()
     calls = [
         notice
-        for whose, notice in await notices.calls(gateway.redis, gateway.logs, tables)
-        if whose == player_id and (notice.type == "your_turn" or notice.at <= now)
+        for whose, notice in await turn_notices.calls(gateway.redis, gateway.logs, tables)
+        if whose == player_id and notice.is_due(now)
     ]
     # The sort is stable, so a first turn stays ahead of the start that has the same time.
     items = [*calls, *await inboxes.read(gateway.redis, player_id)]
@@ -48,7 +51,7 @@ async def inbox(caller: Caller) -> n.Inbox:
 
 @get("/me/channels", summary="The caller's mail address and webhook")
 async def read_channels(caller: Caller) -> n.ChannelsDocument:
-    email, webhook = await channels.of_player(caller.gateway.redis, caller.me.player_id)
+    email, webhook = await contacts.of_player(caller.gateway.redis, caller.me.player_id)
     return n.ChannelsDocument(
         n.EmailDocument(email.address, email.confirmed) if email else None,
         n.WebhookDocument(webhook.url, webhook.format) if webhook else None,
@@ -60,39 +63,40 @@ async def set_email(caller: Caller, data: n.NewEmail) -> n.EmailDocument:
     redis, player_id, address = caller.gateway.redis, caller.me.player_id, data.address.strip()
     if not caller.gateway.settings.smtp_url:
         raise Rejected(422, "mail_off", "this host sends no mail")
-    if not recipients.is_address(address):
+    if not contacts.is_address(address):
         raise Rejected(422, "bad_address", "an address must look like name@example.org")
-    known = (await channels.of_player(redis, player_id)).email
+    known = (await contacts.of_player(redis, player_id)).email
     if known and known.address == address:
         email = replace(known, language=data.language, asked_at=now_ms())
     else:
         email = n.Email(address, data.language, secrets.token_bytes(32), now_ms())
     if not email.confirmed:
         # By mailbox too, since anyone can become any number of players.
-        for subject in (player_id, recipients.mailbox_of(address)):
-            count = await channels.count_confirmation(redis, subject, _DAY_SECONDS)
+        for subject in (player_id, contacts.mailbox_of(address)):
+            count = await contacts.count_confirmation(redis, subject, _DAY_SECONDS)
             if count > CONFIRMATIONS_A_DAY:
                 detail = f"at most {CONFIRMATIONS_A_DAY} confirmations are sent a day"
                 raise Rejected(429, "too_many_mails", detail)
-    await channels.set_email(redis, player_id, email)
+    await contacts.set_email(redis, player_id, email)
     if not email.confirmed:
-        await Outbox(redis, 0).post(n.Parcel(player_id, "email", None, email.asked_at), now_ms())
+        wanted = ConfirmationWanted(player_id, email.asked_at)
+        await messaging.tell_service(redis, NOTIFICATIONS, wanted)
     return n.EmailDocument(address, email.confirmed)
 
 
 @delete("/me/email", summary="Remove one's address")
 async def remove_email(caller: Caller) -> None:
-    await channels.set_email(caller.gateway.redis, caller.me.player_id, None)
+    await contacts.set_email(caller.gateway.redis, caller.me.player_id, None)
 
 
 async def _follow_link(
-    redis: Connection, token: str, purpose: recipients.Purpose
+    redis: Connection, token: str, purpose: contacts.Purpose
 ) -> tuple[str, n.Email | None]:
     """The player, with their address unless it has been removed."""
     player_id = token.partition(".")[0]
     if is_player_id(player_id):
-        email = (await channels.of_player(redis, player_id)).email
-        expected = recipients.link_token(player_id, email, purpose) if email else token
+        email = (await contacts.of_player(redis, player_id)).email
+        expected = contacts.link_token(player_id, email, purpose) if email else token
         if hmac.compare_digest(expected.encode(), token.encode()):
             return player_id, email
     raise Rejected(403, "bad_link", "the link is incomplete, or was for an earlier address")
@@ -103,7 +107,7 @@ async def confirm(caller: Caller, token: Token) -> n.EmailDocument:
     player_id, email = await _follow_link(caller.gateway.redis, token, "confirm")
     if not email or (not email.confirmed and now_ms() > email.asked_at + 1000 * _LINK_SECONDS):
         raise Rejected(403, "bad_link", "the link is too old; ask for a new one")
-    await channels.set_email(caller.gateway.redis, player_id, replace(email, confirmed=True))
+    await contacts.set_email(caller.gateway.redis, player_id, replace(email, confirmed=True))
     return n.EmailDocument(email.address, confirmed=True)
 
 
@@ -111,7 +115,7 @@ async def confirm(caller: Caller, token: Token) -> n.EmailDocument:
 async def unsubscribe(caller: Caller, token: Token) -> dict[str, bool]:
     player_id, email = await _follow_link(caller.gateway.redis, token, "unsubscribe")
     if email:
-        await channels.set_email(caller.gateway.redis, player_id, None)
+        await contacts.set_email(caller.gateway.redis, player_id, None)
     return {"unsubscribed": True}
 
 
@@ -124,17 +128,17 @@ async def unsubscribe_page(caller: Caller, token: Token) -> Redirect:
 @put("/me/webhook", summary="Set one's webhook, and get the secret that signs it")
 async def set_webhook(caller: Caller, data: n.NewWebhook) -> n.WebhookWithSecret:
     gateway, player_id, url = caller.gateway, caller.me.player_id, data.url.strip()
-    if refusal := recipients.webhook_refusal(url, gateway.settings.webhook_hosts):
+    if refusal := contacts.webhook_refusal(url, gateway.settings.webhook_hosts):
         raise Rejected(422, "webhook_not_allowed", refusal)
     secret = "whsec_" + base64.b64encode(secrets.token_bytes(24)).decode()
     webhook = n.Webhook(url, data.format, data.language, secret)
-    await channels.set_webhook(gateway.redis, player_id, webhook)
+    await contacts.set_webhook(gateway.redis, player_id, webhook)
     return n.WebhookWithSecret(url, data.format, secret)
 
 
 @delete("/me/webhook", summary="Remove one's webhook")
 async def remove_webhook(caller: Caller) -> None:
-    await channels.set_webhook(caller.gateway.redis, caller.me.player_id, None)
+    await contacts.set_webhook(caller.gateway.redis, caller.me.player_id, None)
 
 
 ROUTES = [

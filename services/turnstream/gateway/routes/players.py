@@ -4,9 +4,9 @@ from litestar import delete, get, patch, post
 
 from turnstream.contracts.api import Credentials, Me, NewPlayer, Rename
 from turnstream.contracts.errors import Rejected
+from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.input import clean_line
-from turnstream.runtime import accounts
 
 
 @post("/players", summary="Become a player")

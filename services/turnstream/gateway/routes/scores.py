@@ -5,10 +5,11 @@ from litestar.params import FromPath
 
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.scores import Leaderboard, PlayerPage
-from turnstream.eventlog import catalog, scores
-from turnstream.eventlog.players import is_player_id
+from turnstream.eventlog import catalog
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
+from turnstream.players.records import is_player_id
+from turnstream.readmodels import scores
 
 LEADERBOARD_ROWS = 100
 

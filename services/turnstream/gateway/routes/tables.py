@@ -11,10 +11,10 @@ from turnstream.contracts import commands as c
 from turnstream.contracts.api import SeatAnswer, TableDocument, VersionAnswer
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.frames import RematchFrame
-from turnstream.contracts.tables import SESSIONS
+from turnstream.contracts.services import SESSIONS
+from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller, Key, Visit
 from turnstream.gateway.summaries import document, rematch_of
-from turnstream.runtime import accounts
 
 
 async def _new_id(caller: Visit, key: str | None) -> str:

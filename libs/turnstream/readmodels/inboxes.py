@@ -1,0 +1,46 @@
+"""The layout of players' inboxes, and how they are read."""
+
+from typing import NamedTuple
+
+from turnstream.contracts.notices import NOTICE_KINDS, Notice, NoticeType
+from turnstream.contracts.tables import TableInfo
+from turnstream.readmodels import generations
+from turnstream.readmodels.generations import Generation, Row
+from turnstream.store.connection import Connection
+
+INBOXES = "inboxes"
+SHOWN = 50
+
+
+class Addressed(NamedTuple):
+    player_id: str
+    notice: Notice
+
+
+def notice_about(kind: NoticeType, info: TableInfo, occasion: int, at: int) -> Notice:
+    """`occasion` tells apart the notices of one kind at one table."""
+    if kind not in NOTICE_KINDS:
+        raise LookupError(f"{kind!r} is not in NOTICE_KINDS")
+    return Notice(f"{kind}:{info.table_id}:{occasion}", kind, info.table_id, info.ruleset, at)
+
+
+def row(player_id: str, notice: Notice) -> Row:
+    return Row(player_id, f"{notice.id} {notice.ruleset}", notice.at)
+
+
+def _notice_in(member: bytes, at: float) -> Notice:
+    notice_id, _, ruleset = member.decode().partition(" ")
+    kind, table_id, _ = notice_id.split(":")
+    return Notice(notice_id, kind, table_id, ruleset, int(at))
+
+
+async def read(redis: Connection, player_id: str) -> list[Notice]:
+    """A player's stored notices, newest first, without kinds that a later release has added."""
+
+    async def look(generation: Generation) -> list[Notice]:
+        key = generation.key(player_id)
+        newest = await redis.client.zrevrange(key, 0, SHOWN - 1, withscores=True)
+        notices = (_notice_in(member, at) for member, at in newest)
+        return [notice for notice in notices if notice.type in NOTICE_KINDS]
+
+    return await generations.read(redis, INBOXES, look)

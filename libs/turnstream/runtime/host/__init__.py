@@ -1,1 +1,0 @@
-"""The host, which makes a service of a ruleset."""

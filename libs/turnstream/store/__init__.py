@@ -1,0 +1,1 @@
+"""Redis as the services use it: connections, keys, atomic commits, leases and messages."""

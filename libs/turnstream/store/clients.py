@@ -1,0 +1,153 @@
+"""redis-py's clients, set up as Turnstream needs them."""
+
+import asyncio
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import hiredis
+from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio.cluster import ClusterNode
+from redis.asyncio.connection import Connection, SSLConnection
+from redis.asyncio.retry import Retry
+from redis.asyncio.sentinel import MasterNotFoundError, Sentinel, SentinelManagedConnection
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from turnstream.store.urls import Address, Host
+
+TIMEOUT = 4.0
+_SENTINEL_TIMEOUT = 1.0
+_COMMON: dict[str, Any] = {
+    "protocol": 2,
+    "max_connections": 2048,
+    "socket_timeout": TIMEOUT,
+    "socket_connect_timeout": TIMEOUT,
+    # A write whose outcome is unknown must never be repeated behind our back.
+    "retry": Retry(NoBackoff(), 0),
+}
+
+
+@cache
+def _cancellable(base: type) -> Any:
+    """redis-py sends through `asyncio.wait_for`, which before Python 3.12 swallows a cancellation
+    that comes just as the sending ends. A worker would then keep a partition, or ignore SIGTERM.
+    """
+
+    class Cancellable(base):  # type: ignore[misc]
+        def pack_command(self, *args: Any) -> list[bytes]:
+            # redis-py would first convert each argument in Python, and a commit has thousands.
+            name, *rest = args
+            try:
+                return [hiredis.pack_command((*name.split(), *rest))]
+            except TypeError:
+                return list(super().pack_command(*args))
+
+        async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
+            if type(command) is list and self._writer and not self._writer.is_closing():
+                # No task to wait for the sending: the answer is awaited next, with a timeout.
+                self._writer.writelines(command)
+                return
+            task = asyncio.current_task()
+            assert task
+            before = task.cancelling()
+            try:
+                await super().send_packed_command(command, check_health)
+            finally:
+                if task.cancelling() > before:
+                    await self.disconnect(nowait=True)
+                    raise asyncio.CancelledError
+
+    return Cancellable
+
+
+class _Pool(BlockingConnectionPool):
+    """Keeps a few connections at hand: taking one from the pool costs as much as a command."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._at_hand: list[Any] = []
+
+    async def get_connection(self, *_: Any, **__: Any) -> Any:
+        while self._at_hand:
+            connection = self._at_hand.pop()
+            with suppress(RedisError, OSError):
+                if connection.is_connected and not await connection.can_read():
+                    return connection
+            await super().release(connection)
+        return await super().get_connection()  # type: ignore[no-untyped-call]
+
+    async def release(self, connection: Any) -> None:
+        # So small a share that nobody waits for the pool while these lie idle.
+        if len(self._at_hand) < self.max_connections // 100 and not connection.should_reconnect():
+            self._at_hand.append(connection)
+        else:
+            await super().release(connection)
+
+
+def read_hello(reply: list[Any]) -> dict[str, str]:
+    pairs = zip(reply[::2], reply[1::2], strict=True)
+    return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
+
+
+class _ToMasterOnly(SentinelManagedConnection):
+    """Just after a failover, a sentinel may still name the old master, which is a replica now."""
+
+    async def connect_to(self, address: Host) -> None:
+        await super().connect_to(address)  # type: ignore[no-untyped-call]
+        await self.send_command("HELLO")
+        if read_hello(await self.read_response())["role"] != "master":
+            await self.disconnect()
+            raise MasterNotFoundError("the sentinels name a server that is no master")
+
+
+class _ToMasterOnlyByTls(_ToMasterOnly, SSLConnection):
+    pass
+
+
+def _uses_tls(address: Address) -> bool:
+    return address.options.get("connection_class") is SSLConnection
+
+
+def server_client(address: Address, host: Host | None) -> Any:
+    """For one server, or one node of a cluster."""
+    options = {**_COMMON, **address.options}
+    if host:
+        options["host"], options["port"] = host
+    options["connection_class"] = _cancellable(options.get("connection_class", Connection))
+    return Redis.from_pool(_Pool(**options))
+
+
+def cluster_client(address: Address) -> Any:
+    options = {**_COMMON, **address.options}
+    connection_class = _cancellable(options.pop("connection_class", Connection))
+    client = RedisCluster(
+        startup_nodes=[ClusterNode(*host) for host in address.hosts],
+        require_full_coverage=False,
+        ssl=_uses_tls(address),
+        **options,
+    )
+    client.connection_kwargs["connection_class"] = connection_class
+    for node in client.startup_nodes:
+        node.connection_class = connection_class
+    return client
+
+
+def sentinel_clients(address: Address) -> tuple[Any, Any]:
+    """The client of whichever server is the master, and that of the sentinels."""
+    assert address.master
+    options, tls = {**_COMMON, **address.options}, _uses_tls(address)
+    for_sentinels = {
+        **{name: value for name, value in options.items() if name.startswith("ssl_")},
+        "ssl": tls,
+        "protocol": 2,
+        "username": options.pop("sentinel_username", None),
+        "password": options.pop("sentinel_password", None),
+        "socket_timeout": _SENTINEL_TIMEOUT,
+        "socket_connect_timeout": _SENTINEL_TIMEOUT,
+        "max_connections": _COMMON["max_connections"],
+    }
+    managed = _ToMasterOnlyByTls if tls else _ToMasterOnly
+    options["connection_class"] = _cancellable(managed)
+    sentinels = Sentinel(address.hosts, sentinel_kwargs=for_sentinels)
+    return sentinels.master_for(address.master, **options), sentinels

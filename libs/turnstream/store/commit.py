@@ -1,0 +1,80 @@
+"""Writes to one hash slot that happen all together or not at all."""
+
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+from turnstream.store.connection import Connection, Script
+
+FIELD = b"m"
+"""Every stream entry of ours has this one field, which holds MessagePack."""
+
+_FIELDS_PER_CALL = 1000  # Lua's `unpack` stops at 8,000 values.
+
+# A script that fails halfway is not rolled back, so every check comes before the first write.
+_SOURCE = """
+if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 'fenced' end
+local at = 3 + 2 * tonumber(ARGV[2])
+for i = 3, at - 1, 2 do
+  local head = redis.call('HGET', KEYS[2], ARGV[i])
+  if (head and cmsgpack.unpack(head)[1] or 0) ~= tonumber(ARGV[i + 1]) then return 'conflict' end
+end
+while at <= #ARGV do
+  local last = at + 2 + tonumber(ARGV[at + 2])
+  redis.call(ARGV[at], KEYS[tonumber(ARGV[at + 1])], unpack(ARGV, at + 3, last))
+  at = last + 1
+end
+return 'ok'
+"""
+# With the `#!lua` line, a full Redis refuses the script before it starts.
+_COMMIT = Script(f"#!lua{_SOURCE}")
+_COMMIT_EVEN_IF_FULL = Script(f"#!lua flags=allow-oom{_SOURCE}")
+
+
+class Fenced(Exception):
+    """The guard no longer holds: another worker has taken over. Nothing was written."""
+
+
+class Conflict(Exception):
+    """A table is not at the version that was expected. Nothing was written."""
+
+
+class Commit:
+    """Commands that run only while the key `guard` holds `value` (empty: while it is absent).
+
+    The guard is a lease, or a consumer's position that the commit itself moves on.
+    """
+
+    def __init__(self, guard: str, value: str) -> None:
+        self._value = value
+        self._keys = {guard: 1}
+        self._expected: list[str | int] = []
+        self._calls: list[Any] = []
+
+    def expect(self, heads: str, versions: Mapping[str, int]) -> None:
+        """Also requires these versions in a hash of `Head`s. Call it before any `add`."""
+        assert len(self._keys) == 1
+        self._keys[heads] = 2
+        self._expected = list(chain.from_iterable(versions.items()))
+
+    def add(self, command: str, key: str, *args: str | bytes | float) -> None:
+        number = self._keys.setdefault(key, len(self._keys) + 1)
+        self._calls += (command, number, len(args), *args)
+
+    def append(self, stream: str, message: bytes, entry_id: str = "*") -> None:
+        self.add("XADD", stream, entry_id, FIELD, message)
+
+    def set_fields(self, key: str, fields: Mapping[str, bytes | str]) -> None:
+        flat = list(chain.from_iterable(fields.items()))
+        for start in range(0, len(flat), 2 * _FIELDS_PER_CALL):
+            self.add("HSET", key, *flat[start : start + 2 * _FIELDS_PER_CALL])
+
+    async def run(self, redis: Connection, frees_memory: bool = False) -> None:
+        """Returns once the replicas have it too. A full Redis refuses it unless `frees_memory`."""
+        script = _COMMIT_EVEN_IF_FULL if frees_memory else _COMMIT
+        args = [self._value, len(self._expected) // 2, *self._expected, *self._calls]
+        outcome = await redis.write(script, list(self._keys), args)
+        if outcome == b"fenced":
+            raise Fenced
+        if outcome == b"conflict":
+            raise Conflict

@@ -1,0 +1,248 @@
+"""The connection to Redis: one server, a master behind Sentinel, or a cluster."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from redis import exceptions as errors
+
+from turnstream.engine.errors import BadInput
+from turnstream.store import clients
+from turnstream.store.urls import SENTINEL_FORM, Address, Host, read_address
+from turnstream.store.urls import without_password as without_password
+
+OUTAGE = (errors.RedisError, errors.RedisClusterException, OSError)
+"""What any call raises when Redis is down, full, failing over or out of reach."""
+
+_REPLICA_WAIT_MS = 2000
+_PING_EVERY = 2.0
+_START_TRIES = 10
+_REDIRECTIONS = 20
+_MIGRATION_PAUSE = 0.05
+
+
+def describe(error: BaseException) -> str:
+    """For a log line. The `repr` of redis-py's errors leaves their message out."""
+    return f"{type(error).__name__}: {error}"
+
+
+class NotReplicated(errors.RedisError):
+    """The master has a write that too few replicas have: it may survive a failover, or not."""
+
+
+class Script:
+    """A Lua script, which Redis runs atomically."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+
+
+async def _hello(server: Any) -> dict[str, str]:
+    """A server's `version`, `mode` and `role`. Unlike INFO, no ACL can forbid this."""
+    return clients.read_hello(await server.execute_command("HELLO"))
+
+
+class Connection:
+    def __init__(self, client: Any, replica_acks: int = 0, sentinels: Any = None) -> None:
+        self.client = client
+        self.replica_acks = replica_acks
+        self._sentinels = sentinels
+
+    async def run(self, script: Script, keys: Sequence[str], args: Sequence[Any] = ()) -> Any:
+        try:
+            return await self.client.evalsha(script.sha, len(keys), *keys, *args)
+        except errors.NoScriptError:
+            return await self.client.eval(script.source, len(keys), *keys, *args)
+
+    async def write(self, script: Script, keys: Sequence[str], args: Sequence[Any] = ()) -> Any:
+        """As `run`, but returns only once `replica_acks` replicas have all that the master had.
+
+        That covers earlier writes too, provided that the script itself writes something.
+        """
+        if not self.replica_acks:
+            return await self.run(script, keys, args)
+        try:
+            return await self._replicate(keys[0], ("EVALSHA", script.sha, len(keys), *keys, *args))
+        except errors.NoScriptError:
+            return await self._replicate(keys[0], ("EVAL", script.source, len(keys), *keys, *args))
+
+    async def _replicate(self, key: str, command: Sequence[Any]) -> Any:
+        return await self._replicate_from(self.client.pipeline(transaction=False), command)
+
+    async def _replicate_from(self, pipeline: Any, command: Sequence[Any]) -> Any:
+        # WAIT speaks only for the connection that it is sent on.
+        pipeline.execute_command(*command)
+        pipeline.execute_command("WAIT", self.replica_acks, _REPLICA_WAIT_MS)
+        replies = await pipeline.execute(raise_on_error=False)
+        for reply in replies:
+            if isinstance(reply, Exception):
+                raise reply
+        *_, outcome, replicas = replies
+        if replicas < self.replica_acks:
+            raise NotReplicated(f"{replicas} of {self.replica_acks} replicas have the write")
+        return outcome
+
+    def pipeline(self) -> Any:
+        """Commands sent together, with no transaction around them."""
+        return self.client.pipeline(transaction=False)
+
+    async def masters(self) -> dict[str, Any]:
+        """A client for each master, by a name to call it in a message."""
+        return {"Redis": self.client}
+
+    async def _master_of(self, key: str) -> Any:
+        return self.client
+
+    async def publish(self, channel: str, message: bytes) -> int:
+        """Returns how many listeners there were."""
+        return int(await self.client.spublish(channel, message))
+
+    async def listen(self, channel: str) -> AsyncIterator[bytes | None]:
+        """None once subscribed, then each message. Raises when messages may have been lost."""
+        server = await self._master_of(channel)
+        async with server.pubsub() as pubsub:
+            await pubsub.ssubscribe(channel)
+            pinged, checked = False, time.monotonic()
+            while True:
+                message = await pubsub.get_message(timeout=_PING_EVERY)
+                if message is None:
+                    if pinged:
+                        raise ConnectionError("Redis has stopped answering")
+                    await pubsub.ping()
+                elif message["type"] == "smessage":
+                    yield message["data"]
+                elif message["type"] == "ssubscribe":
+                    yield None
+                elif message["type"] == "sunsubscribe":
+                    raise ConnectionError("the channel has moved to another node")
+                pinged = message is None
+                if time.monotonic() > checked + _PING_EVERY:
+                    await self._require_master(server)
+                    checked = time.monotonic()
+
+    async def _require_master(self, server: Any) -> None:
+        """Sentinel disconnects the clients of a master that it demotes. A cluster does not."""
+
+    async def close(self) -> None:
+        await self.client.aclose()
+        if self._sentinels:
+            await self._sentinels.aclose()
+
+
+class ClusterConnection(Connection):
+    """What must stay on one connection goes through a plain client of the right node."""
+
+    def __init__(self, address: Address, replica_acks: int = 0) -> None:
+        super().__init__(clients.cluster_client(address), replica_acks)
+        self._address = address
+        self._nodes: dict[Host, Any] = {}
+
+    def _node(self, host: str, port: int) -> Any:
+        if (host, port) not in self._nodes:
+            self._nodes[host, port] = clients.server_client(self._address, (host, port))
+        return self._nodes[host, port]
+
+    def _last_known_master(self, key: str) -> Any:
+        node = self.client.get_node_from_key(key)
+        return self._node(node.host, node.port)
+
+    async def _master_of(self, key: str) -> Any:
+        # The client follows the redirections of this read, and so learns where the slot is now.
+        await self.client.exists(key)
+        return self._last_known_master(key)
+
+    async def masters(self) -> dict[str, Any]:
+        nodes = sorted(self.client.get_primaries(), key=lambda node: node.name)
+        return {f"Redis at {node.name}": self._node(node.host, node.port) for node in nodes}
+
+    async def _replicate(self, key: str, command: Sequence[Any]) -> Any:
+        """A command that is redirected has not run, so it is safe to send it again."""
+        pipeline = self._last_known_master(key).pipeline(transaction=False)
+        for _ in range(_REDIRECTIONS):
+            try:
+                return await self._replicate_from(pipeline, command)
+            except (errors.ConnectionError, errors.TimeoutError):
+                # Lets the client see the failure too, and so look for the node's successor.
+                await self._master_of(key)
+                raise
+            except (errors.MovedError, errors.TryAgainError):
+                await asyncio.sleep(_MIGRATION_PAUSE)
+                pipeline = (await self._master_of(key)).pipeline(transaction=False)
+            except errors.AskError as redirection:
+                pipeline = self._node(*redirection.node_addr).pipeline(transaction=False)
+                pipeline.execute_command("ASKING")
+        raise errors.ClusterError(f"the slot of {key} is still on the move")
+
+    async def publish(self, channel: str, message: bytes) -> int:
+        if listeners := await super().publish(channel, message):
+            return listeners
+        # A demoted master passes a message on, but counts only its own listeners.
+        asked = self._last_known_master(channel)
+        return int(await self._master_of(channel) is not asked)
+
+    async def _require_master(self, server: Any) -> None:
+        if (await _hello(server))["role"] != "master":
+            # Its messages would still come, but publishers would count no listener.
+            raise ConnectionError("the channel's node is no longer a master")
+
+    async def close(self) -> None:
+        for client in (self.client, *self._nodes.values()):
+            await client.aclose()
+
+
+async def connect(url: str, replica_acks: int = 0) -> Connection:
+    """A connection that has answered once. Raises `BadInput` if Redis cannot be used."""
+    address, shown, tries = read_address(url), without_password(url), 0
+    while True:
+        try:
+            return await _open(address, shown, replica_acks)
+        except errors.BusyLoadingError:
+            pass
+        except (errors.AuthenticationError, errors.NoPermissionError) as error:
+            raise BadInput(f"Redis at {shown} refuses this user or password: {error}") from None
+        except TypeError as error:
+            raise BadInput(f"bad option in the Redis URL {shown}: {error}") from None
+        except OUTAGE as error:
+            if (tries := tries + 1) == _START_TRIES or "Timeout" in type(error).__name__:
+                raise BadInput(f"cannot reach Redis at {shown}: {error}") from None
+        await asyncio.sleep(0.2)
+
+
+async def _open(address: Address, shown: str, replica_acks: int) -> Connection:
+    if address.master:
+        master, sentinels = clients.sentinel_clients(address)
+        return await _checked(Connection(master, replica_acks, sentinels), address, shown)
+    *others, last = address.hosts or (None,)
+    for host in others:
+        with suppress(*OUTAGE):
+            server = Connection(clients.server_client(address, host), replica_acks)
+            return await _checked(server, address, shown)
+    server = Connection(clients.server_client(address, last), replica_acks)
+    return await _checked(server, address, shown)
+
+
+async def _checked(redis: Connection, address: Address, shown: str) -> Connection:
+    """The connection if its server will do, or one to the cluster that the server is part of."""
+    try:
+        await redis.client.ping()
+        server = await _hello(redis.client)
+        if int(server["version"].partition(".")[0]) < 7:
+            raise BadInput(f"Redis 7 or later is needed; {shown} is {server['version']}")
+        if server["mode"] == "sentinel":
+            raise BadInput(f"{shown} is a sentinel; name its master with {SENTINEL_FORM}")
+        if server["mode"] == "cluster":
+            await redis.close()
+            redis = ClusterConnection(address, redis.replica_acks)
+            await redis.client.initialize()
+        elif not address.master and len(address.hosts) > 1:
+            raise BadInput(f"{shown} names several hosts, but they are not a cluster")
+        elif not address.master and server["role"] != "master":
+            raise BadInput(f"{shown} is a replica; name its master")
+    except BaseException:
+        await redis.close()
+        raise
+    return redis

@@ -1,0 +1,68 @@
+"""Commands into a partition's stream, and deliveries to a process's channel."""
+
+import secrets
+from collections.abc import AsyncIterator
+
+import msgspec
+
+from turnstream.contracts.commands import Command
+from turnstream.contracts.envelopes import Batch, Delivery, Request, ServiceMessage
+from turnstream.contracts.services import BOTS, GATEWAY
+from turnstream.store import keys, leases
+from turnstream.store.commit import FIELD, Commit
+from turnstream.store.connection import Connection, Script
+
+MESSAGE_PARTITION = 0
+"""A `ServiceMessage` concerns no table, so it goes to the one partition that every system has."""
+
+# Erasing a player frees memory, so its message must get through when Redis is full.
+_ADD_EVEN_IF_FULL = Script("""#!lua flags=allow-oom
+redis.call('XADD', KEYS[1], '*', ARGV[1], ARGV[2])
+""")
+
+encode = msgspec.msgpack.Encoder().encode
+_decode_delivery = msgspec.msgpack.Decoder(Delivery).decode
+
+
+async def send(redis: Connection, partition: int, service: str, batch: Batch) -> None:
+    await redis.client.xadd(keys.commands(partition, service), {FIELD: encode(batch)})
+
+
+async def tell_service(redis: Connection, service: str, message: ServiceMessage) -> None:
+    """The message waits in the service's stream for as long as that service is down."""
+    stream = keys.commands(MESSAGE_PARTITION, service)
+    await redis.write(_ADD_EVEN_IF_FULL, (stream,), (FIELD, encode(message)))
+
+
+def add_command(commit: Commit, service: str, table_id: str, command: Command) -> None:
+    """Makes a commit send a command of the host's own, which gets no answer."""
+    key = secrets.token_hex(8)
+    batch = Batch(None, [Request(0, table_id, None, key, key, command)])
+    commit.append(keys.commands(keys.partition_of(table_id), service), encode(batch))
+
+
+async def deliver(redis: Connection, process: str, delivery: Delivery) -> bool:
+    """Returns whether the process was listening. If not, the delivery is lost."""
+    return await redis.publish(keys.channel(process), encode(delivery)) > 0
+
+
+async def tell_gateways(redis: Connection, delivery: Delivery) -> None:
+    await _tell(redis, delivery, GATEWAY)
+
+
+async def tell_of_takeover(redis: Connection, partition: int, service: str) -> None:
+    """To all who may be waiting for an answer from the partition's last worker."""
+    await _tell(redis, Delivery(taken_over=(partition, service)), GATEWAY, BOTS)
+
+
+async def _tell(redis: Connection, delivery: Delivery, *services: str) -> None:
+    workers = (await leases.roster(redis, patient=True)).workers
+    for service in services:
+        for process in workers.get(service, ()):
+            await deliver(redis, process, delivery)
+
+
+async def deliveries(redis: Connection, process: str) -> AsyncIterator[Delivery | None]:
+    """None once listening, then each delivery. Raises when some may have been lost."""
+    async for message in redis.listen(keys.channel(process)):
+        yield None if message is None else _decode_delivery(message)

@@ -1,0 +1,158 @@
+"""What a worker sends once a batch is on disk: answers, updates for watchers, and query results."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+
+import structlog
+
+from turnstream.contracts import commands as c
+from turnstream.contracts.envelopes import Delivery, Moved, Outcome
+from turnstream.contracts.errors import Rejected
+from turnstream.eventlog.append import Appends, record_faults
+from turnstream.eventlog.logs import StreamEntries, decode_records
+from turnstream.runtime.dispatcher import NO_REDIS, NO_TABLE
+from turnstream.runtime.service import Service
+from turnstream.store import messaging
+from turnstream.store.connection import OUTAGE
+from turnstream.store.leases import Lease
+from turnstream.writer import queries
+from turnstream.writer.archive_fetches import ArchiveFetches
+from turnstream.writer.audience import Audience, ReplyOutbox
+from turnstream.writer.batch import TABLELESS, Calls
+from turnstream.writer.cache import TableCache
+from turnstream.writer.decide import stop_table
+from turnstream.writer.watchdog import FAULT, WATCHDOG
+from turnstream.writer.work import STOPPED, Call, Decider, Work
+
+log = structlog.get_logger()
+
+
+class Responder:
+    def __init__(self, service: Service, decider: Decider, lease: Lease, cache: TableCache) -> None:
+        self._redis, self._logs = service.redis, service.logs
+        self._decider = decider
+        self._lease = lease
+        self._cache = cache
+        self._audience = Audience(decider)
+        self._archive = ArchiveFetches(service, lease)
+        self._slow_queries: set[asyncio.Task[None]] = set()
+
+    def close(self) -> None:
+        self._archive.close()
+        for task in self._slow_queries:
+            task.cancel()
+
+    async def respond(self, calls: Calls, work: Work, deferred: list[Call]) -> None:
+        """Sends one delivery to each process concerned. `deferred` calls wait for the archive."""
+        outbox = ReplyOutbox()
+        for call, outcome in work.answers:
+            outbox.answer(call, outcome)
+        self._update_watchers(calls, work, outbox)
+        for call in deferred:
+            self._archive.defer(call)
+        if calls.queries:
+            await self._answer_queries(calls.queries, outbox)
+        for process, delivery in outbox.items():
+            if not await messaging.deliver(self._redis, process, delivery):
+                self._audience.remove_gateway(process)
+
+    def _update_watchers(self, calls: Calls, work: Work, outbox: ReplyOutbox) -> None:
+        for table_id, (table, records) in work.appends.records.items():
+            if table.owner != self._decider.name:
+                self._audience.dismiss(table_id, outbox)
+                continue
+            try:
+                with WATCHDOG:
+                    self._audience.push(table_id, self._cache.tables[table_id], records, outbox)
+            except FAULT:
+                log.exception("the rules fail to show this table", table_id=table_id)
+                self._audience.dismiss(table_id, outbox)
+        for call in calls.writes:
+            if isinstance(call.request.command, c.Refresh):
+                self._audience.dismiss(call.request.table_id, outbox)
+
+    async def _answer_queries(self, calls: list[Call], outbox: ReplyOutbox) -> None:
+        ready, in_archive = await self._with_entries(calls)
+        for call in in_archive:
+            self._archive.defer(call)
+        faults = Appends()
+        for call, entries in ready:
+            outcome = self._guarded_query(call, entries, outbox, faults)
+            if isinstance(outcome, Awaitable):
+                task = asyncio.create_task(self._answer_later(call, outcome))
+                self._slow_queries.add(task)
+                task.add_done_callback(self._slow_queries.discard)
+            else:
+                outbox.answer(call, outcome)
+        if faults.dead_letters:
+            await record_faults(self._redis, self._lease, faults)
+
+    async def _with_entries(
+        self, calls: list[Call]
+    ) -> tuple[list[tuple[Call, StreamEntries]], list[Call]]:
+        """Returns each query with the stored entries that it needs, if it needs any; and apart
+        from those, the queries whose entries have yet to be fetched from the archive.
+        """
+        starts = {}
+        for index, request in enumerate(call.request for call in calls):
+            live = self._cache.tables.get(request.table_id)
+            if live and (after := queries.history_wanted(live.table, request)) is not None:
+                starts[index] = (request.table_id, after)
+        stored = await self._logs.at_hand(list(starts.values())) if starts else []
+        found = {index: one for index, one in zip(starts, stored, strict=True) if one is not None}
+        in_archive = starts.keys() - found.keys()
+        ready = [(one, found.get(n, ())) for n, one in enumerate(calls) if n not in in_archive]
+        return ready, [calls[index] for index in sorted(in_archive)]
+
+    def _guarded_query(
+        self, call: Call, entries: StreamEntries, outbox: ReplyOutbox, faults: Appends
+    ) -> Outcome | Awaitable[bytes]:
+        """Rules that fail to show a table stop it, just as rules that fail on a move do."""
+        try:
+            with WATCHDOG:
+                return self._query(call, entries, outbox)
+        except Rejected as refusal:
+            return refusal.problem
+        except FAULT as error:
+            stop_table(self._decider, self._cache, call, faults, error)
+            if live := self._cache.tables.get(call.request.table_id):
+                live.view_failed = True
+            return STOPPED
+
+    def _query(
+        self, call: Call, entries: StreamEntries, outbox: ReplyOutbox
+    ) -> Outcome | Awaitable[bytes]:
+        request = call.request
+        if isinstance(request.command, TABLELESS):
+            return self._decider.consult(None, request)
+        if isinstance(request.command, c.Unwatch):
+            self._audience.remove(request.table_id, (call.reply_to or "", request.player_id))
+            return 0
+        live = self._cache.tables.get(request.table_id)
+        if live is None:
+            return STOPPED if request.table_id in self._cache.unreadable else NO_TABLE
+        if live.table.owner != self._decider.name:
+            return Moved(live.table.owner)
+        if live.view_failed:
+            return STOPPED
+        history = decode_records(entries)
+        return queries.answer(self._decider, self._audience, live, call, history, outbox)
+
+    async def _answer_later(self, call: Call, pending: Awaitable[bytes]) -> None:
+        outcome: Outcome
+        request = call.request
+        try:
+            outcome = await pending
+        except Rejected as refusal:
+            outcome = refusal.problem
+        except OUTAGE:
+            outcome = NO_REDIS
+        except Exception:
+            where = {"table_id": request.table_id, "correlation_id": request.correlation_id}
+            log.exception("a query failed", **where)
+            outcome = STOPPED
+        if call.reply_to:
+            delivery = Delivery(answers=[(request.id, outcome)])
+            with suppress(*OUTAGE):  # If the answer is lost, the asker's own timeout ends its wait.
+                await messaging.deliver(self._redis, call.reply_to, delivery)

@@ -1,0 +1,1 @@
+"""The private Redis server of `turnstream up`: finding or fetching its program, and running it."""

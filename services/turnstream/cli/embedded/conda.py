@@ -1,0 +1,19 @@
+"""Installs programs from conda-forge: `python -m turnstream.cli.embedded.conda DIR SPEC…`."""
+
+import asyncio
+import os
+import sys
+
+import rattler
+
+
+async def install(prefix: str, specs: list[str]) -> None:
+    platform = rattler.VirtualPackage.detect()
+    records = await rattler.solve(["conda-forge"], specs, virtual_packages=platform)
+    await rattler.install(records, target_prefix=prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(install(sys.argv[1], sys.argv[2:]))
+    # rattler's threads can crash an interpreter that is shutting down, so this one does not.
+    os._exit(0)

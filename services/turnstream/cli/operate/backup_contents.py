@@ -1,0 +1,186 @@
+"""What a backup holds, read from a running system and put back into an empty Redis.
+
+It is made of values, not of Redis's dump format, so it restores into any version of Redis or
+Valkey, clustered or not. Heads, clocks and bots' turns follow from the logs, and projections
+rebuild themselves.
+"""
+
+import fnmatch
+import re
+from collections.abc import AsyncIterator
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from turnstream.contracts.commands import Deal, SealLog
+from turnstream.contracts.envelopes import Batch, Request
+from turnstream.contracts.log import Log
+from turnstream.contracts.scores import RatedResult
+from turnstream.contracts.services import SESSIONS
+from turnstream.engine.table import Table
+from turnstream.eventlog import eviction, topics
+from turnstream.eventlog.append import Appends, append
+from turnstream.eventlog.archive import Archive
+from turnstream.eventlog.logs import Logs, decode_log
+from turnstream.readmodels import generations
+from turnstream.scoring import results
+from turnstream.store import keys, leases
+from turnstream.store.connection import Connection
+
+_LOGS_PER_READ = 25
+_RESTORER = "restore"
+
+_PARTITION = "ts:{p[0-9]*}:"
+_NOT_COPIED = (
+    # These are saved as `TableLog` and `Results`, or are written again from those.
+    *(_PARTITION + name for name in ("log:*", "heads", "infos", "index", "due", "ended", "moves")),
+    f"{results.RESULTS}*",
+    f"{generations.PREFIX}*",
+    # These are work in progress, which must not be done a second time.
+    *(_PARTITION + name for name in ("commands:*", "positions", "bot-turns")),
+    *(_PARTITION + name for name in ("feed*", "turns*", "outbox*")),
+    keys.confirmations("*"),
+    # These are about the processes and the machine of the system that was backed up.
+    *(_PARTITION + name for name in ("lease:*", "fence")),
+    keys.MEMBERS,
+    keys.DATA_DIRECTORY,
+)
+"""Every other key is copied as it is, so a new kind of key is backed up with no entry here."""
+_is_not_copied = re.compile("|".join(map(fnmatch.translate, _NOT_COPIED)).encode()).match
+
+
+class Results(Struct, tag=True):
+    results: list[RatedResult]
+
+
+class TableLog(Struct, tag=True):
+    log: Log
+
+
+class Value(Struct, tag=True):
+    key: bytes
+    kind: Literal["string", "hash", "set", "zset", "stream"]
+    content: Any
+    expires_at: int
+    """In milliseconds; negative for never."""
+
+
+Item: TypeAlias = Results | TableLog | Value
+
+
+async def contents(redis: Connection, logs: Logs, damaged: list[str]) -> AsyncIterator[Item]:
+    """Each part is read after those that refer to it, so that games can go on meanwhile.
+
+    The ids of tables whose logs cannot be decoded are added to `damaged`.
+    """
+    page = await topics.read_page(redis, results.RESULTS, topics.START)
+    while page.messages:
+        yield Results([msgspec.msgpack.decode(one, type=RatedResult) for one in page.messages])
+        page = await topics.read_page(redis, results.RESULTS, page.position)
+    async for log in _every_log(redis, logs, damaged):
+        yield TableLog(log)
+    async for key in redis.client.scan_iter("ts:*", count=1000):
+        if not _is_not_copied(key) and (value := await _read_value(redis, key)):
+            yield value
+
+
+async def _every_log(redis: Connection, logs: Logs, damaged: list[str]) -> AsyncIterator[Log]:
+    for partition in range((await leases.roster(redis)).partitions):
+        async for table_ids in logs.table_ids(partition):
+            for start in range(0, len(table_ids), _LOGS_PER_READ):
+                some = table_ids[start : start + _LOGS_PER_READ]
+                stored = await logs.stored([(table_id, None) for table_id in some])
+                for table_id, entries in zip(some, stored, strict=True):
+                    try:
+                        log = decode_log(entries)
+                    except (*topics.UNREADABLE, LookupError):
+                        damaged.append(table_id)
+                    else:
+                        yield log
+
+
+async def _read_value(redis: Connection, key: bytes) -> Value | None:
+    client = redis.client
+    kind = (await client.type(key)).decode()
+    match kind:
+        case "string":
+            content = await client.get(key)
+        case "hash":
+            content = await client.hgetall(key)
+        case "set":
+            content = list(await client.smembers(key))
+        case "zset":
+            content = dict(await client.zrange(key, 0, -1, withscores=True))
+        case "stream":
+            content = await client.xrange(key)
+        case _:
+            content = None  # It has gone since the scan.
+    return Value(key, kind, content, await client.pexpiretime(key)) if content else None
+
+
+async def is_empty(redis: Connection) -> bool:
+    """Of our keys. Other programs may share the server."""
+    async for _ in redis.client.scan_iter("ts:*", count=1000):
+        return False
+    return True
+
+
+async def restore(redis: Connection, item: Item, archive: Archive | None) -> None:
+    """With an archive, a sealed table passes straight through Redis into it."""
+    match item:
+        case Results(rated):
+            await results.record(redis, rated)
+        case TableLog(log):
+            await _restore_log(redis, log, archive)
+        case Value():
+            await _restore_value(redis, item)
+
+
+async def _restore_log(redis: Connection, log: Log, archive: Archive | None) -> None:
+    table, table_id, appends = Table.from_log(log), log.header.table_id, Appends()
+    for record in log.records:
+        appends.add(table, record)
+    if log.seal:
+        appends.seals[table_id] = log.seal
+    elif table.sealed or (table.status == "playing" and not table.dealt):
+        # The command that was on its way when the backup was made.
+        service, command = (SESSIONS, SealLog()) if table.sealed else (table.owner, Deal())
+        request = Request(0, table_id, None, _RESTORER, _RESTORER, command)
+        appends.forwards.append((service, Batch(None, [request])))
+    partition = keys.partition_of(table_id)
+    lease = await leases.acquire(redis, partition, _RESTORER, _RESTORER)
+    assert lease
+    await append(redis, lease, appends, topics.START)
+    commit = lease.commit()
+    # Old news must not be sent again.
+    commit.add("UNLINK", keys.feed(partition))
+    commit.add("UNLINK", keys.turns(partition))
+    await commit.run(redis)
+    if archive and (copy := await eviction.copy_of(redis, table_id)):
+        await archive.store(copy)
+        lease = await leases.acquire(redis, partition, _RESTORER, _RESTORER)
+        assert lease
+        commit = lease.commit()
+        eviction.remove(commit, table_id)
+        await commit.run(redis)
+
+
+async def _restore_value(redis: Connection, value: Value) -> None:
+    key, content, pipeline = value.key, value.content, redis.pipeline()
+    pipeline.unlink(key)  # A scan may give a key twice.
+    match value.kind:
+        case "string":
+            pipeline.set(key, content)
+        case "hash":
+            pipeline.hset(key, mapping=content)
+        case "set":
+            pipeline.sadd(key, *content)
+        case "zset":
+            pipeline.zadd(key, content)
+        case "stream":
+            for entry_id, fields in content:
+                pipeline.xadd(key, fields, entry_id)
+    if value.expires_at >= 0:
+        pipeline.pexpireat(key, value.expires_at)
+    await pipeline.execute()

@@ -1,0 +1,124 @@
+"""Changes to a player that reach beyond their own record. For the gateway and for operators."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+
+from turnstream.contracts import commands as c
+from turnstream.contracts.api import Credentials
+from turnstream.contracts.envelopes import Batch, Delivery, PlayerErased, Request
+from turnstream.contracts.errors import Rejected
+from turnstream.contracts.services import READ_MODELS
+from turnstream.contracts.tables import TableInfo
+from turnstream.eventlog.logs import Logs
+from turnstream.eventlog.topics import FEED, START, UNREADABLE, decode_infos
+from turnstream.gateway import chat
+from turnstream.players.records import Players
+from turnstream.readmodels import lobby
+from turnstream.runtime.dispatcher import Dispatcher
+from turnstream.store import keys, leases, messaging
+from turnstream.store.connection import Connection
+
+_TABLES_AT_ONCE = 100
+
+
+async def reissue(redis: Connection, player_id: str) -> Credentials | None:
+    """A new token. Sockets that were opened with the old one are closed."""
+    credentials = await Players(redis).reissue(player_id)
+    await messaging.tell_gateways(redis, Delivery(signed_out=player_id))
+    return credentials
+
+
+async def tables_of(logs: Logs, redis: Connection, player_id: str) -> list[TableInfo]:
+    """A player's unfinished tables as listed, less those that have ended or been left since."""
+    listed = await lobby.unfinished_tables(redis, player_id) or []
+    return [
+        info
+        for info in (await logs.infos(listed, partial=True)).values()
+        if info.ended_at is None
+        and player_id in (info.creator, *(who.player_id for who in info.players))
+    ]
+
+
+async def require_room(redis: Connection, player_id: str, table_id: str, most: int) -> None:
+    """Refuses to let a player make or join a table if they have `most` unfinished others."""
+    if await lobby.count_unfinished(redis, player_id, but_for=table_id) < most:
+        return
+    # The list may lag, and whoever has just left a table must not be refused for it.
+    tables = await tables_of(Logs(redis), redis, player_id)
+    if sum(info.table_id != table_id for info in tables) >= most:
+        detail = f"a player may have {most} unfinished tables; finish, leave or cancel one"
+        raise Rejected(429, "too_many_tables", detail)
+
+
+async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> None:
+    """Withdraws a player from their tables and forgets them. Logs keep the bare id."""
+    # The tables come first, so that after a failure the token still serves to ask again.
+    table_ids = await _unfinished_tables(redis, player_id)
+    for start in range(0, len(table_ids), _TABLES_AT_ONCE):
+        some = table_ids[start : start + _TABLES_AT_ONCE]
+        await asyncio.gather(*(_withdraw(redis, dispatcher, player_id, one) for one in some))
+    await chat.erase(redis, player_id)
+    await Players(redis).erase(player_id)
+    for service in {model.service for model in READ_MODELS}:
+        await messaging.tell_service(redis, service, PlayerErased(player_id))
+    await messaging.tell_gateways(redis, Delivery(signed_out=player_id))
+
+
+def _ways_out(info: TableInfo, player_id: str) -> list[c.Command]:
+    own = [who for who in info.players if who.player_id == player_id]
+    if info.status == "open":
+        return [c.Cancel()] if info.creator == player_id else [c.Leave() for _ in own]
+    return [c.Resign() for who in own if info.status == "playing" and not who.resigned]
+
+
+async def _unfinished_tables(redis: Connection, player_id: str) -> list[str]:
+    """At least all that the player has to leave, however far the lists lag."""
+    partitions, found = range((await leases.roster(redis)).partitions), set[str]()
+    # The feeds are read first, since whatever is trimmed from them meanwhile is in the list.
+    for partition in partitions:
+        page = await FEED.read(redis, partition, START)
+        while page.messages:
+            for message in page.messages:
+                with suppress(*UNREADABLE):
+                    infos = decode_infos(message, partition)
+                    found.update(info.table_id for info in infos if _ways_out(info, player_id))
+            page = await FEED.read(redis, partition, page.position)
+    if (listed := await lobby.unfinished_tables(redis, player_id)) is not None:
+        return sorted(found.union(listed))
+    logs = Logs(redis)
+    for partition in partitions:
+        unsealed = [one async for one, head in logs.all_heads(partition) if not head.sealed]
+        for start in range(0, len(unsealed), _TABLES_AT_ONCE):
+            known = await logs.infos(unsealed[start : start + _TABLES_AT_ONCE], partial=True)
+            found.update(one for one, info in known.items() if _ways_out(info, player_id))
+    return sorted(found)
+
+
+async def _withdraw(
+    redis: Connection, dispatcher: Dispatcher, player_id: str, table_id: str
+) -> None:
+    logs = Logs(redis)
+    for _ in range(2):  # The game may start while its table is being left.
+        info = (await logs.infos([table_id], partial=True)).get(table_id)
+        try:
+            for command in _ways_out(info, player_id) if info else ():
+                await _ask_or_queue(redis, dispatcher, player_id, table_id, command)
+            return
+        except Rejected:
+            continue
+
+
+async def _ask_or_queue(
+    redis: Connection, dispatcher: Dispatcher, player_id: str, table_id: str, command: c.Command
+) -> None:
+    """If the table's service is down, the command waits in its stream."""
+    key = secrets.token_hex(8)
+    try:
+        await dispatcher.ask(table_id, command, player_id, key=key)
+    except Rejected as refusal:
+        head = await Logs(redis).head(table_id)
+        if refusal.problem.status != 503 or head is None:
+            raise
+        batch = Batch(None, [Request(0, table_id, player_id, key, key, command)])
+        await messaging.send(redis, keys.partition_of(table_id), head.owner, batch)

@@ -1,0 +1,206 @@
+"""A ruleset as the writer of its tables."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from turnstream.contracts import commands as c
+from turnstream.contracts import entries as e
+from turnstream.contracts.api import Suggestion
+from turnstream.contracts.envelopes import Outcome, Request
+from turnstream.contracts.errors import Rejected
+from turnstream.contracts.log import Header, Log, Record
+from turnstream.contracts.tables import BotLevel
+from turnstream.contracts.views import View, VisibleEvent
+from turnstream.engine import history, options
+from turnstream.engine.errors import BadInput
+from turnstream.engine.game import Game
+from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.table import Table
+from turnstream.eventlog.logs import Logs
+from turnstream.host import jobs, play
+from turnstream.host.pool import Pool
+from turnstream.host.upgrade import first_difference
+from turnstream.writer.live import LiveTable
+from turnstream.writer.queries import seat_to_show
+from turnstream.writer.watchdog import WATCHDOG
+from turnstream.writer.work import STOPPED, Call, Decider, Work
+
+_REVIEWS_KEPT = 256
+
+
+async def _ready(answer: bytes) -> bytes:
+    return answer
+
+
+class RulesetDecider(Decider):
+    any_table = (c.Upgrade, c.Refresh)
+
+    def __init__(self, rules: AnyRuleset, logs: Logs, bot_processes: int) -> None:
+        self.name = f"{rules.id}@{rules.version}"
+        self._rules = rules
+        self._logs = logs
+        # Two pools, so that a long review holds up no bot's move.
+        self._bots = Pool(self.name, bot_processes)
+        self._replays = Pool(self.name, 2)
+        self._reviews: dict[str, asyncio.Future[bytes]] = {}
+        self._shared_options = lru_cache(maxsize=256)(self._read_options)
+
+    def close(self) -> None:
+        self._bots.close()
+        self._replays.close()
+
+    def _read_options(self, encoded: bytes) -> tuple[Any, Any, Any]:
+        plain, cards = msgspec.msgpack.decode(encoded)
+        return plain, cards, options.join_options(self._rules, plain, cards)
+
+    def open(self, log: Log) -> LiveTable:
+        header = log.header
+        # A card set is larger than the rest of a table, so tables that use one share it.
+        encoded = msgspec.msgpack.encode((header.options, header.cards))
+        plain, cards, resolved = self._shared_options(encoded)
+        sharing = Header.from_stored({**header.as_stored(), "options": plain, "cards": cards})
+        table = Table(sharing, log.secret)
+        game = Game(self._rules, table, resolved)
+        for record in log.records:
+            with WATCHDOG:
+                game.apply(record)
+        live = LiveTable(table, game)
+        if table.owner != self.name:
+            live.log = log
+        return live
+
+    def decide(self, live: LiveTable | None, call: Call, work: Work) -> Outcome | None:
+        if live is None:
+            raise Rejected(400, "wrong_service", "tables are made by sessions")
+        command = call.request.command
+        if type(command) is not c.MakeMove:
+            if isinstance(command, c.Refresh):
+                return live.table.version  # The worker has read the log again.
+            if isinstance(command, c.Upgrade):
+                self._take_over(live, call, work)
+            if isinstance(command, c.Upgrade | c.Restart):
+                self._restart(live, call.request, work)
+        if live.game is None or (live.stopped and not live.table.sealed):
+            return STOPPED
+        return play.play(live, live.game, call, work)
+
+    def _take_over(self, live: LiveTable, call: Call, work: Work) -> None:
+        table, version = live.table, self._rules.version
+        if table.owner == self.name:
+            return
+        if table.header.ruleset != self._rules.id or table.status != "playing":
+            raise Rejected(409, "not_playing", f"this is no running game of {self._rules.id}")
+        if live.game is None or live.log is None:
+            raise Rejected(409, "replay_differs", f"{self.name} cannot read this table's log")
+        if (differs := first_difference(self._rules, live.log)) is not None:
+            raise Rejected(409, "replay_differs", f"{self.name} differs at version {differs}")
+        work.forward(table.owner, call, c.Refresh())
+        work.write(live, call.request, e.RulesetUpgraded(version))
+        live.log = None
+
+    def _restart(self, live: LiveTable, request: Request, work: Work) -> None:
+        table = live.table
+        if live.game and live.stopped:
+            live.stopped = False
+            work.appends.faults[request.table_id] = None
+            if table.waits and table.header.settings.clock_seconds and not table.paused:
+                work.write(live, request, e.ClocksResumed())  # Nobody pays for the stop.
+            work.appends.recalled.append(table)
+
+    def view(self, live: LiveTable, seat: int | None, face_up: bool = False) -> View:
+        if live.game is None:
+            raise Rejected.of(STOPPED)
+        return live.game.view(seat, face_up)
+
+    def events(self, record: Record, seat: int | None, ended: bool) -> list[VisibleEvent]:
+        return history.visible_events(self._rules, record, seat, ended)
+
+    def events_by_seat(
+        self, records: list[Record], seats: Iterable[int | None]
+    ) -> dict[int | None, list[VisibleEvent]]:
+        return history.events_by_seat(self._rules, records, seats)
+
+    def consult(self, live: LiveTable | None, request: Request) -> Awaitable[bytes]:
+        match request.command:
+            case c.PlanTable(seats, given):
+                return _ready(self._plan(seats, given))
+            case c.InspectLog() as wish:
+                return self._replays.run(jobs.inspect, wish)
+        if live is None or live.game is None:
+            raise Rejected.of(STOPPED)
+        table = live.table
+        match request.command:
+            case c.Think(seat, level, asked_at):
+                if live.stopped:
+                    raise Rejected.of(STOPPED)
+                wait = table.wait_of(seat)
+                if not (wait and wait.version == asked_at and table.players[seat].bot):
+                    raise Rejected(409, "stale", "that turn is no longer a bot's to play")
+                return self._think(live.game, seat, level)
+            case c.GetHint():
+                seat = play.own_seat(table, request)
+                if table.rated:
+                    raise Rejected(403, "rated", "there are no hints in a rated game")
+                return self._think(live.game, seat, "strong")
+            case c.GetView(at, chosen, face_up):
+                eyes = seat_to_show(table, request.player_id, chosen, face_up)
+                return self._on_log(request, jobs.view_at, at, eyes, face_up)
+            case c.GetReplay(chosen, face_up):
+                eyes = seat_to_show(table, request.player_id, chosen, face_up)
+                return self._on_log(request, jobs.replay, eyes, face_up)
+            case c.GetReview() | c.PlanPlayOn() if not table.sealed:
+                raise Rejected(403, "game_not_over", "that has to wait until the game is over")
+            case c.GetReview() if table.status == "finished":
+                return self._review(request)
+            case c.GetReview():
+                raise Rejected(409, "not_finished", "only a finished game has a review")
+            case c.PlanPlayOn(version, chosen):
+                eyes = seat_to_show(table, None, chosen, False)
+                return self._on_log(request, jobs.plan_play_on, version, eyes)
+        raise Rejected(400, "wrong_service", "a ruleset does not answer that")
+
+    def _plan(self, seats: int, given: bytes) -> bytes:
+        rules = self._rules
+        try:
+            options.check_seats(rules, seats)
+        except BadInput as error:
+            raise Rejected(422, "bad_seats", str(error)) from None
+        try:
+            resolved = options.resolve_options(rules, msgspec.json.decode(given, type=dict))
+        except (BadInput, msgspec.DecodeError) as error:
+            raise Rejected(422, "bad_option", str(error)) from None
+        plain, cards = options.split_options(rules, resolved)
+        custom = options.has_custom_cards(rules, resolved)
+        return msgspec.json.encode(c.Plan(rules.id, rules.version, seats, plain, cards, custom))
+
+    def _think(self, game: Game, seat: int, level: BotLevel) -> Awaitable[bytes]:
+        table, rules = game.table, self._rules
+        if table.wait_of(seat) is None:
+            raise Rejected(409, "out_of_turn", "that seat is not to move")
+        legal = rules.legal(game.state, seat)
+        if len(legal) == 1 or level == "random":
+            return _ready(msgspec.json.encode(Suggestion(table.version, secrets.choice(legal))))
+        view, seed = rules.view(game.state, seat), secrets.token_bytes(16)
+        task = (table.header.seats, game.options, view, seat, level, seed, table.version)
+        return self._bots.run(jobs.think, *task)
+
+    async def _review(self, request: Request) -> bytes:
+        """A review takes seconds and always comes out the same, so its readers share it."""
+        reviews, table_id = self._reviews, request.table_id
+        if table_id not in reviews:
+            if len(reviews) >= _REVIEWS_KEPT:
+                del reviews[next(iter(reviews))]
+            reviews[table_id] = asyncio.ensure_future(self._on_log(request, jobs.review))
+        try:
+            return await asyncio.shield(reviews[table_id])
+        except Exception:
+            reviews.pop(table_id, None)
+            raise
+
+    async def _on_log(self, request: Request, job: Callable[..., bytes], *args: Any) -> bytes:
+        return await self._replays.run(job, await self._logs.read(request.table_id), *args)

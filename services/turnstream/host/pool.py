@@ -1,0 +1,93 @@
+"""The processes in which a ruleset's slow jobs run, so that they delay no table's moves."""
+
+import asyncio
+import multiprocessing
+import multiprocessing.connection
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from turnstream.contracts.errors import Rejected
+from turnstream.engine.errors import BadInput
+from turnstream.engine.registry import load_ruleset
+
+JOB_CPU_SECONDS = 30
+_WAITING_PER_PROCESS = 32
+_NICENESS = 10
+
+
+def _prepare() -> None:
+    os.nice(_NICENESS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGPROF, _interrupt)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _interrupt(*_: object) -> None:
+    raise RuntimeError(f"the job took more than {JOB_CPU_SECONDS} seconds")
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    multiprocessing.connection.wait([parent.sentinel])
+    os._exit(0)
+
+
+def _run(service: str, job: Callable[..., bytes], *args: Any) -> bytes:
+    signal.setitimer(signal.ITIMER_PROF, JOB_CPU_SECONDS, 1)
+    try:
+        return job(load_ruleset(service), *args)
+    except BadInput as error:
+        raise Rejected(422, "bad_input", str(error)) from None
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+class Pool:
+    """Its processes start with the first job, and run at a lower priority."""
+
+    def __init__(self, service: str, processes: int) -> None:
+        self._service = service
+        self._processes = processes
+        self._executor: ProcessPoolExecutor | None = None
+        self._children: set[BaseProcess] = set()
+        self._jobs = 0
+
+    async def run(self, job: Callable[..., bytes], *args: Any) -> bytes:
+        """Calls `job(rules, *args)`."""
+        if self._jobs >= self._processes * _WAITING_PER_PROCESS:
+            raise Rejected(503, "overloaded", "too much work is waiting; try again shortly")
+        # Spawned, not forked: a copy of this process would hold every table's secret.
+        executor = self._executor = self._executor or ProcessPoolExecutor(
+            self._processes, multiprocessing.get_context("spawn"), _prepare
+        )
+        self._jobs += 1
+        try:
+            return await asyncio.wrap_future(self._submit(executor, job, args))
+        except BrokenProcessPool:
+            if self._executor is executor:
+                self._executor = None
+            raise Rejected(503, "job_lost", "the process at work on this has died") from None
+        finally:
+            self._jobs -= 1
+
+    def _submit(
+        self, executor: ProcessPoolExecutor, job: Callable[..., bytes], args: tuple[Any, ...]
+    ) -> Future[bytes]:
+        """Notes any process that the executor starts for the job, since it has no way to kill."""
+        others = set(multiprocessing.active_children()) - self._children
+        future = executor.submit(_run, self._service, job, *args)
+        self._children = set(multiprocessing.active_children()) - others
+        return future
+
+    def close(self) -> None:
+        for process in self._children:
+            process.kill()
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)

@@ -1,0 +1,91 @@
+"""Turning an item of the outbox into a mail or a webhook, and sending it."""
+
+from turnstream.contracts.notices import Notice
+from turnstream.contracts.tables import TableInfo
+from turnstream.eventlog import catalog
+from turnstream.notifications.failure import NotDueYet
+from turnstream.notifications.mail import Mailer
+from turnstream.notifications.news import news
+from turnstream.notifications.outbox import OutboxItem
+from turnstream.notifications.webhooks import Webhooks
+from turnstream.notifications.wording import Message
+from turnstream.players import contacts
+from turnstream.players.records import Players
+from turnstream.readmodels import turn_notices
+from turnstream.runtime.clock import now_ms
+from turnstream.runtime.service import Service
+from turnstream.runtime.settings import ServerSettings
+
+
+def base_url(settings: ServerSettings) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    own = f"http://{f'[{host}]' if ':' in host else host}:{settings.port or 8000}"
+    return (settings.public_url or own).rstrip("/")
+
+
+class Sender:
+    def __init__(self, service: Service) -> None:
+        """Raises `BadInput`."""
+        settings = service.settings
+        self._redis, self._logs = service.redis, service.logs
+        self._base_url = base_url(settings)
+        url = settings.smtp_url
+        self._mailer = Mailer(url, settings.mail_from, self._base_url) if url else None
+        self._webhooks = Webhooks(settings.webhook_hosts)
+
+    async def aclose(self) -> None:
+        await self._webhooks.close()
+
+    async def send(self, item: OutboxItem) -> None:
+        """Sends an item, unless it is no longer true or wanted.
+
+        Raises `NotDueYet` or `NotDelivered`.
+        """
+        if item.notice is None:
+            await self._send_confirmation(item)
+        else:
+            await self._send_notice(item, item.notice)
+
+    async def _send_confirmation(self, item: OutboxItem) -> None:
+        email = (await contacts.of_player(self._redis, item.player_id)).email
+        still_wanted = email and not email.confirmed and email.asked_at == item.asked_at
+        if self._mailer and email and still_wanted:
+            await self._mailer.ask_to_confirm(item.player_id, email)
+
+    async def _send_notice(self, item: OutboxItem, queued: Notice) -> None:
+        info = (await self._logs.infos([queued.table_id], partial=True)).get(queued.table_id)
+        notice = await self._if_still_true(item.player_id, queued, info) if info else None
+        if info is None or notice is None:
+            return
+        if not notice.is_due(now_ms()):
+            raise NotDueYet(notice.at)
+        message = await self._message(item.player_id, notice, info)
+        email, webhook = await contacts.of_player(self._redis, item.player_id)
+        if item.channel == "webhook" and webhook:
+            await self._webhooks.tell(message, webhook)
+        elif item.channel == "email" and self._mailer and email and email.confirmed:
+            await self._mailer.tell(message, email)
+
+    async def _if_still_true(
+        self, player_id: str, queued: Notice, info: TableInfo
+    ) -> Notice | None:
+        """The same notice as the table gives it now, which may be for a later time."""
+        if info.ended_at and not queued.kind.sent_after_the_end:
+            return None
+        present = await turn_notices.calls(self._redis, self._logs, [info])
+        present += await news(self._logs, info)
+        same = (one for whose, one in present if (whose, one.id) == (player_id, queued.id))
+        return next(same, None)
+
+    async def _message(self, player_id: str, notice: Notice, info: TableInfo) -> Message:
+        seated = list(dict.fromkeys(who.player_id for who in info.players))
+        names = await Players(self._redis).names(seated)
+        games = {game.id: game.name for game in await catalog.rulesets(self._redis)}
+        return Message(
+            notice,
+            player_id,
+            game=games.get(info.ruleset, info.ruleset),
+            name=names.get(player_id, ""),
+            others=tuple(names[one] for one in seated if one in names and one != player_id),
+            link=f"{self._base_url}/tables/{info.table_id}",
+        )
