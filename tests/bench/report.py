@@ -1,4 +1,7 @@
-"""The results as Markdown tables. A row whose scenario was not run is left out."""
+"""The results as Markdown tables. A row whose scenario was not run is left out.
+
+Each table has the shape that it has in docs/performance.md. The targets are only printed here.
+"""
 
 from contextlib import suppress
 from itertools import product
@@ -9,17 +12,17 @@ from tests.bench.scenarios import IN_MEMORY, LAYOUTS, ON_FILES, OURS, REAL_GAMES
 
 SYSTEM_NAMES = {
     OURS: "Turnstream",
-    IN_MEMORY: "boardgame.io, memory",
-    ON_FILES: "boardgame.io, files",
+    IN_MEMORY: "boardgame.io in memory",
+    ON_FILES: "boardgame.io on files",
 }
 GAME_NAMES = {"dragon": "Dragon", "railways": "Railways", "build": "BUILD!"}
 _SERVICES = ("gateway", "worker", "redis", "others")
 _SERVICE_NAMES = ("Gateway", "Game's worker", "Redis", "All others")
 _COLUMNS = {
-    "moves_per_second": "Moves/s",
+    "moves_per_second": "Moves per second",
     "cpu_us": "CPU per move, µs",
-    "p50_ms": "p50, ms",
-    "p99_ms": "p99, ms",
+    "p50_ms": "p50 latency, ms",
+    "p99_ms": "p99 latency, ms",
     "memory_mib": "Memory, MiB",
 }
 
@@ -39,17 +42,49 @@ def _table(title, headings, rows):
     return f"### {title}\n\n" + "\n".join(lines) + "\n\n" if rows else ""
 
 
-def _runs(results, title, heading, labels):
+def _runs(results, title, headings, labels):
+    """`labels` gives each scenario's first cells, which `headings` name."""
     rows = [
         [
-            label,
+            *label,
             *(spread([run[field] for run in results[name]]) for field in _COLUMNS),
             f"{max(run['generator_cpu'] for run in results[name]):.0%}",
         ]
         for name, label in labels.items()
         if name in results
     ]
-    return _table(title, [heading, *_COLUMNS.values(), "Generator"], rows)
+    return _table(title, [*headings, *_COLUMNS.values(), "Load generator's CPU"], rows)
+
+
+def _ratio(results, field, above, below):
+    top, bottom = (median(run[field] for run in results[name]) for name in (above, below))
+    return top / bottom
+
+
+def against_the_peer(results):
+    rows = []
+    for size in SIZES[1:]:
+        with suppress(KeyError):
+            ratios = [
+                _ratio(results, "cpu_us", f"small {store} {size}", f"small {OURS} {size}")
+                for store in (IN_MEMORY, ON_FILES)
+            ]
+            rows.append([f"{size:,}", *(f"{ratio:.2f}" for ratio in ratios)])
+    headings = ["Tables", *(f"Against {SYSTEM_NAMES[store]}" for store in (IN_MEMORY, ON_FILES))]
+    return _table("Our moves in the CPU time of one move of boardgame.io", headings, rows)
+
+
+def against_marks(results):
+    rows = []
+    for game, label in GAME_NAMES.items():
+        with suppress(KeyError):
+            ratios = [
+                _ratio(results, "cpu_us", f"real {game} {size}", f"beside {game} {size}")
+                for size in SIZES[1:]
+            ]
+            rows.append([label, *(f"{ratio:.2f}" for ratio in ratios)])
+    headings = ["Game", *(f"At {size:,} tables" for size in SIZES[1:])]
+    return _table("CPU per move, as a multiple of that of Marks", headings, rows)
 
 
 def _targets():
@@ -75,8 +110,7 @@ def targets(results):
     rows = []
     for what, field, above, below, sign, bound in _targets():
         with suppress(KeyError):
-            top, bottom = (median(run[field] for run in results[name]) for name in (above, below))
-            ratio = top / bottom
+            ratio = _ratio(results, field, above, below)
             met = ratio >= bound if sign == "≥" else ratio <= bound
             rows.append([what, f"{ratio:.2f}×", f"{sign} {bound}×", "met" if met else "**missed**"])
     return _table("Targets", ["Measure", "Ratio", "Target", "Outcome"], rows)
@@ -95,32 +129,38 @@ def scaling(results):
             )
             speed = spread([run["moves_per_second"] for run in runs])
             rows.append([f"{size:,}", *map(str, layout), speed, *ratios])
-    headings = ["Tables", "Workers", "Gateways", "Partitions", "Moves/s"]
-    return _table("More processes", [*headings, "Speed, ×", "CPU per move, ×"], rows)
+    headings = ["Tables", "Workers", "Gateways", "Partitions", "Moves per second"]
+    return _table("More processes", [*headings, "Relative speed", "Relative CPU per move"], rows)
 
 
 def _by_service(results, title, field, labels):
     rows = [
-        [label, *(number(median(run[field][one] for run in results[name])) for one in _SERVICES)]
+        [*label, *(number(median(run[field][one] for run in results[name])) for one in _SERVICES)]
         for name, label in labels.items()
         if name in results
     ]
-    return _table(title, ["Game, tables", *_SERVICE_NAMES], rows)
+    return _table(title, ["Game", "Tables", *_SERVICE_NAMES], rows)
 
 
 def at_rest(results):
     """What each table adds to a server with none. Less than nothing is noise, and shown as 0."""
-    runs, rows = results.get("rest"), []
+    runs = results.get("rest")
     if not runs:
         return ""
-    for label, field, scale in (
-        ("CPU, µs a second", "cpu_us_by_service", 1),
-        ("Memory, kB", "memory_mib_by_service", MEBIBYTE / 1000),
-    ):
-        empty, each = results["rest empty"][0][field], scale / runs[0]["tables"]
-        added = (median(run[field][one] for run in runs) - empty[one] for one in _SERVICES)
-        rows.append([label, *(number(each * max(some, 0)) for some in added)])
-    return _table("A Dragon table at rest", ["", *_SERVICE_NAMES], rows)
+
+    def added(field, service):
+        with_tables = median(run[field][service] for run in runs)
+        return max(with_tables - results["rest empty"][0][field][service], 0) / runs[0]["tables"]
+
+    rows = [
+        [
+            name,
+            number(added("cpu_us_by_service", service)),
+            number(added("memory_mib_by_service", service) * MEBIBYTE / 1000),
+        ]
+        for service, name in zip(_SERVICES, _SERVICE_NAMES, strict=True)
+    ]
+    return _table("An idle table of Dragon", ["Process", "CPU, µs per second", "Memory, kB"], rows)
 
 
 def _offline(results):
@@ -132,40 +172,42 @@ def _offline(results):
         ]
         if any(speeds):
             rows.append([label, *(spread(some) if some else "" for some in speeds)])
-    headings = ["Game", "`simulate`, one core", "`simulate`, every core", "`audit`", "`rebuild`"]
-    return _table("Offline, in moves a second", headings, rows)
+    headings = ["Game", "`simulate` on one core", "`simulate` on every core"]
+    return _table("Offline, in moves per second", [*headings, "`audit`", "`rebuild`"], rows)
 
 
 def markdown(results):
     small = {
-        f"small {system} {size}": f"{size:,}, {name}"
+        f"small {system} {size}": (f"{size:,}", name)
         for size in SIZES
         for system, name in SYSTEM_NAMES.items()
     }
-    small["plain"] = f"{SIZES[-1]:,}, {SYSTEM_NAMES[IN_MEMORY]}, not tuned"
-    paced = {f"paced {system}": name for system, name in SYSTEM_NAMES.items()}
-    long = {"long 20": "20", "long 2000": "2,000"}
-    crowd = {f"crowd {system}": name for system, name in SYSTEM_NAMES.items()}
-    crowd["crowd baseline"] = f"{SYSTEM_NAMES[OURS]}, {SIZES[-1]:,} tables"
+    small["plain"] = (f"{SIZES[-1]:,}", f"{SYSTEM_NAMES[IN_MEMORY]}, not tuned")
+    paced = {f"paced {system}": (name,) for system, name in SYSTEM_NAMES.items()}
+    long = {"long 20": ("20",), "long 2000": ("2,000",)}
     crowded = f"{results.get(f'crowd {OURS}', [{'tables': 0}])[0]['tables']:,}"
+    crowd = {f"crowd {system}": (crowded, name) for system, name in SYSTEM_NAMES.items()}
+    crowd["crowd baseline"] = (f"{SIZES[-1]:,}", SYSTEM_NAMES[OURS])
     real = {
-        f"real {game} {size}": f"{name}, {size:,}"
+        f"real {game} {size}": (name, f"{size:,}")
         for game, name in GAME_NAMES.items()
         for size in SIZES
     }
-    marks = {f"small {OURS} {size}": f"Marks, {size:,}" for size in SIZES}
-    marks[f"crowd {OURS}"] = f"Marks, {crowded}"
+    marks = {f"small {OURS} {size}": ("Marks", f"{size:,}") for size in SIZES}
+    marks[f"crowd {OURS}"] = ("Marks", crowded)
     parts = (
-        targets(results),
-        _runs(results, "Marks, at full speed", "Tables, server", small),
-        _runs(results, "1,000 tables, at half the peer's maximum", "Server", paced),
-        _runs(results, "A long game, at 100 tables", "Around move", long),
-        _runs(results, f"The crowd: {crowded} tables", "Server", crowd),
-        _runs(results, "The real games", "Game, tables", real),
-        scaling(results),
-        at_rest(results),
+        against_the_peer(results),
+        _runs(results, "Marks at full speed", ["Tables", "Server"], small),
+        _runs(results, "Marks at a moderate load", ["Server"], paced),
+        _runs(results, "Marks in a long game", ["Around move"], long),
+        _runs(results, "Marks with many tables", ["Tables", "Server"], crowd),
+        _runs(results, "The real games", ["Game", "Tables"], real),
+        against_marks(results),
         _offline(results),
+        at_rest(results),
+        scaling(results),
         _by_service(results, "CPU per move by process, µs", "cpu_us_by_service", marks | real),
         _by_service(results, "Memory by process, MiB", "memory_mib_by_service", marks),
+        targets(results),
     )
     return "".join(parts)

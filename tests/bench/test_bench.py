@@ -1,8 +1,10 @@
 """The benchmark's harness and `turnstream load` count truly. Nothing here is timed."""
 
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import psutil
@@ -93,6 +95,7 @@ def test_targets_and_chart_follow_from_the_medians():
     assert "memory | 2.50× | ≥ 2× | met |" in table
     assert "files | 8.00× | ≥ 10× | **missed** |" in table
     assert "p99" not in table
+    assert "| 1,000 | 2.50 | 8.00 |" in report.against_the_peer(results)
     words = list(ElementTree.fromstring(chart.svg(results)).itertext())
     assert [words.count(speed) for speed in ("10,000", "4,000", "1,250")] == [3, 3, 3]
 
@@ -116,5 +119,22 @@ def test_a_table_at_rest_is_charged_only_what_it_adds():
         }
 
     table = report.at_rest({"rest empty": [run(500, 30)], "rest": [run(2500, 130)]})
-    assert "| CPU, µs a second | 2.0 | 2.0 | 2.0 | 2.0 |" in table
-    assert "| Memory, kB | 105 | 105 | 105 | 105 |" in table
+    assert "| Gateway | 2.0 | 105 |" in table
+    assert table.count("| 2.0 | 105 |") == 4
+
+
+def test_the_manual_has_the_tables_that_the_report_prints():
+    shares = dict.fromkeys(("gateway", "worker", "redis", "others"), 1)
+    run = dict.fromkeys(("moves_per_second", "cpu_us", "p50_ms", "p99_ms", "memory_mib"), 1)
+    run |= {"generator_cpu": 1, "tables": 1}
+    run |= {"cpu_us_by_service": shares, "memory_mib_by_service": shares}
+    names = ["paced ours", "long 20", "crowd ours", "rest", "rest empty", "audit dragon"]
+    names += ["small ours 100", "small memory 100", "small files 100"]
+    names += ["scaling 100 2 2 2", "least 100 2 2 2"]
+    names += [f"{kind} dragon {size}" for kind in ("real", "beside") for size in SIZES]
+    results = {name: [run] for name in names}
+    printed = report.markdown(results).removesuffix(report.targets(results))
+    headings = re.findall(r"^(\|.*)\n\| ---", printed, re.M)
+    page = (Path(__file__).parents[2] / "docs/performance.md").read_text("utf-8").splitlines()
+    assert len(headings) == 12
+    assert [heading for heading in headings if heading not in page] == []
