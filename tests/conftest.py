@@ -1,6 +1,10 @@
 import pytest
 
+from tests.support import lab as lab_games
+from tests.support.fleet import Fleet
 from tests.support.redis import running_redis
+from tests.support.servers import Server
+from tests.support.showdowns import running_host
 from tests.support.system import System
 
 
@@ -21,3 +25,51 @@ def server(tmp_path_factory):
     ):
         system.up()
         yield system
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    """A shared `turnstream up` with the test games, and clocks as short as a second."""
+    directory = tmp_path_factory.mktemp("lab")
+    env = lab_games.install(directory / "games")
+    with (
+        running_redis(directory / "redis") as url,
+        System(directory, env, redis=url, partitions=2, shortest_clock=1) as system,
+    ):
+        system.up()
+        yield system
+
+
+@pytest.fixture
+def ada(lab):
+    return lab.player("Ada")
+
+
+@pytest.fixture
+def bo(lab):
+    return lab.player("Bo")
+
+
+@pytest.fixture
+def cy(lab):
+    return lab.player("Cy")
+
+
+@pytest.fixture
+def store(tmp_path):
+    """A Redis that the test can look into, and kill."""
+    with Server(tmp_path / "redis") as server:
+        yield server
+
+
+@pytest.fixture
+def fleet(tmp_path, store):
+    with Fleet(tmp_path, store.url, partitions=6) as fleet:
+        yield fleet
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    """Services that a module's tests can stop one by one, with the game Showdown."""
+    with running_host(tmp_path_factory.mktemp("host")) as host:
+        yield host

@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests.support.playing import play, started_table
+from tests.support.quick import skip_if_quick
 from tests.support.system import System
 
 ROOT = Path(__file__).parents[2]
@@ -42,6 +43,7 @@ def from_a_git_url(directory):
 
 @pytest.mark.parametrize("source", [from_a_wheel, from_a_git_url])
 def test_up_plays_a_game_and_serves_its_page(tmp_path, source):
+    skip_if_quick()
     venv.create(tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"
     # The dependencies are borrowed from here. Its .pth files, which name the checkout, are not.

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.quick import skip_if_quick
 from tests.support.waiting import eventually
 
 DESKTOP = {"width": 1360, "height": 900}
@@ -32,6 +33,7 @@ _CLICKABLE = ".ts-board :is([data-move], [data-step]):not(:disabled):visible"
 @contextmanager
 def chromium():
     """The Chromium on PATH, or else Playwright's own."""
+    skip_if_quick()
     found = shutil.which("chromium") or shutil.which("chromium-browser")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:

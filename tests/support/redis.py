@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from functools import cache
 
+from tests.support.quick import skip_if_quick
 from turnstream.cli.embedded.server import PrivateRedis
 
 IMAGE = "redis:8-alpine"
@@ -24,6 +25,7 @@ def docker_answers():
 @contextmanager
 def running_redis(directory):
     """Gives the URL of an empty server."""
+    skip_if_quick()
     if docker_answers():
         from testcontainers.redis import RedisContainer
 

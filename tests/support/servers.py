@@ -10,6 +10,7 @@ import trustme
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from tests.support.quick import skip_if_quick
 from tests.support.waiting import eventually, free_port
 from turnstream.cli.embedded.redis_program import redis_server
 
@@ -21,6 +22,7 @@ class Server:
     """
 
     def __init__(self, directory, lines=(), flags=(), tls=None, **settings):
+        skip_if_quick()
         directory.mkdir(parents=True)
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"

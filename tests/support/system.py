@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import psutil
 
+from tests.support.quick import skip_if_quick
 from tests.support.waiting import eventually, free_port
 from turnstream.client import Client
 
@@ -77,6 +78,7 @@ class System:
     """
 
     def __init__(self, directory, env=None, **settings):
+        skip_if_quick()
         self.directory = directory
         directory.mkdir(parents=True, exist_ok=True)
         self.data = directory / "data"

@@ -1,7 +1,7 @@
 """What a release has stored opens in every later one.
 
 Each folder of tests/fixtures/stored is one release's data directory (Redis and the archive), a
-backup of it, and what the API answered. `python -m tests.integration.test_stored NAME` adds one.
+backup of it, and what the API answered. `python -m tests.compat.test_stored NAME` adds one.
 """
 
 import gzip

@@ -154,9 +154,9 @@ def test_lost_rated_results_are_found_again_in_order_of_time(club):
 
 
 def test_a_rebuild_rates_games_in_the_order_that_was_recorded(club):
-    def rebuilt_from(results):
+    def rebuilt_from(entries):
         club.host.redis.delete(results.RESULTS)
-        for _, fields in results:
+        for _, fields in entries:
             club.host.redis.xadd(results.RESULTS, fields)
         club.rebuild()
         return club.answers()

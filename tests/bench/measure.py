@@ -1,4 +1,4 @@
-"""Measures hand-over times and the bytes that a table takes: `python -m tests.scaling.measure`."""
+"""Measures hand-over times and the bytes that a table takes: `python -m tests.bench.measure`."""
 
 import signal
 import statistics

@@ -1,3 +1,0 @@
-from tests.scaling.conftest import fleet, store
-
-__all__ = ["fleet", "store"]
