@@ -140,7 +140,8 @@ def _read_header(lines: Iterator[bytes]) -> ParsedLog:
         raise BadInput("not a log: the file is empty")
     try:
         line = _parse(text)
-        if type(number := line.get("format")) is int and number > FORMAT and "table_id" in line:
+        number = line.get("format")
+        if _is_header_of_later_format(line):
             raise BadInput(f"the log has format {number}; this Turnstream reads format {FORMAT}")
         header = Header.from_stored(line)
         if number != FORMAT:
@@ -150,6 +151,11 @@ def _read_header(lines: Iterator[bytes]) -> ParsedLog:
             raise BrokenHeader(f"the header is missing or damaged: {error}") from None
         raise BadInput("not a log: its first line is not the header of one") from None
     return ParsedLog(header, line)
+
+
+def _is_header_of_later_format(line: dict[str, Any]) -> bool:
+    number = line.get("format")
+    return "table_id" in line and type(number) is int and number > FORMAT
 
 
 def _read_entry(line: dict[str, Any], version: int) -> Entry:

@@ -8,7 +8,7 @@ comparing the real game with one that differs in a hidden thing, a draw or anoth
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnstream.engine.conformance.findings import Check, Fault, brief, contrast, differences
 from turnstream.engine.conformance.steps import Step, Subject, who
@@ -36,6 +36,34 @@ class _OneDrawChanged(Rng):
         return self._other.below(bound) if self.draws - 1 == self._changed else value
 
 
+class _Seen(NamedTuple):
+    """One step, with all that an observer is sent about it."""
+
+    step: Step
+    events: list[Any]
+    """The step's events after `redact`, with None for each one that is hidden altogether."""
+    position: dict[str, Any]
+    """The view, the seats to move and the legal moves after the step."""
+
+
+def _differing_events(real: _Seen, other: _Seen) -> list[slice]:
+    """Where the observer's events differ. These are slices, since one list may be shorter."""
+    pairs = enumerate(zip_longest(real.events, other.events, fillvalue=...))
+    return [slice(at, at + 1) for at, (one, another) in pairs if one != another]
+
+
+def _contrast_events(real: _Seen, other: _Seen, place: slice) -> str:
+    return f"{brief(real.events[place])} against {brief(other.events[place])}"
+
+
+def _hidden_events_can_be_counted(real: _Seen, other: _Seen) -> bool:
+    """Whether the two steps differ in nothing but the placeholders of hidden events."""
+    if real.events == other.events or real.position != other.position:
+        return False
+    shown, other_shown = ([e for e in seen.events if e is not None] for seen in (real, other))
+    return shown == other_shown
+
+
 class Observer:
     """A seat, or a spectator, who tries to tell two games apart."""
 
@@ -50,15 +78,15 @@ class Observer:
             detail = f"sample gave two answers for one view and rng: {contrast(twin, again)}"
             yield Fault(Check.RANDOMNESS, detail)
             return
-        real, imagined = self._sent(state), self._sent(twin)
+        real, imagined = self._position(state), self._position(twin)
         if real == imagined:
             yield from self._refusal_faults(state, twin, strays)
             return
         part = next(name for name in real if real[name] != imagined[name])
         seen = f"its {part}: {contrast(real[part], imagined[part])}"
         # If the samples agree among themselves, the hidden part is not what shows.
-        others = (self._sent(self._sample(view, seed + n))[part] for n in range(1, 4 * SAMPLES))
-        if all(other == imagined[part] for other in others):
+        samples = (self._sample(view, seed + n) for n in range(1, 4 * SAMPLES))
+        if all(self._position(sample)[part] == imagined[part] for sample in samples):
             yield Fault(
                 Check.SAMPLE, f"{who(self.seat)} can tell a sample from the truth by {seen}"
             )
@@ -69,13 +97,17 @@ class Observer:
         """The step tells the observer no more through its events than through its view."""
         if self.rules.result(step.after) is not None:
             return  # The end of the game opens everything.
-        for other, same_choice_and_chance in self._variations(step):
+        for other, only_secrets_differ in self._variations(step):
             if isinstance(other, Refusal) or self.rules.result(other.after) is not None:
                 continue
-            if detail := self._gives_away(step, other, same_choice_and_chance):
+            if detail := self._find_leak(self._seen(step), self._seen(other), only_secrets_differ):
                 yield self._leak(f"on {step}, {detail}")
 
     def _variations(self, step: Step) -> Iterator[tuple[Step | Refusal, bool]]:
+        """Plays the step again with another draw, another seat's other move, or other secrets.
+
+        The flag is true if only the hidden state was changed, and the real step drew nothing.
+        """
         game, rules, rng = self.game, self.rules, self.rng
         state, seat, move, start = step.before, step.seat, step.move, step.draws.start
         changes = DRAWS_CHANGED_IN_DEAL if seat is None else DRAWS_CHANGED
@@ -90,46 +122,64 @@ class Observer:
         view = rules.view(state, self.seat)
         twins = (self._sample(view, rng.below(2**32)) for _ in range(SAMPLES))
         twin = next((twin for twin in twins if move in rules.legal(twin, seat)), None)
-        if twin is not None and self._sent(twin) == self._sent(state):
+        if twin is not None and self._position(twin) == self._position(state):
             yield game.step(twin, seat, move, game.rng(start)), not step.draws
 
-    def _gives_away(self, real: Step, other: Step, same_choice_and_chance: bool) -> str | None:
-        rules = self.rules
-        told, told_other = self._told(real), self._told(other)
-        sent, sent_other = self._sent(real.after), self._sent(other.after)
-        revealing = [event for event in real.events + other.events if rules.reveals(event)]
-        if told == told_other:
-            # An event that `reveals` may leave it to the view to show what was hidden before. But
-            # a draw or a choice that the event itself blanks out must not be in the view.
-            if not same_choice_and_chance:
-                revealing = [e for e in revealing if rules.redact(e, self.seat) == e]
-            if sent == sent_other or revealing:
-                return None
+    def _find_leak(self, real: _Seen, other: _Seen, only_secrets_differ: bool) -> str | None:
+        """Describes the first leak by which the observer can tell the two steps apart."""
+        if self._view_shows_what_events_hide(real, other, only_secrets_differ):
             return (
-                f"the events hide what is then sent ({contrast(sent, sent_other)}):"
+                f"the events hide what is then sent ({contrast(real.position, other.position)}):"
                 " hide it there too, or show it in an event"
             )
-        pairs = enumerate(zip_longest(told, told_other, fillvalue=...))
-        places = [slice(at, at + 1) for at, (one, another) in pairs if one != another]
-
-        def seen(place: slice) -> str:
-            return f"{brief(told[place])} against {brief(told_other[place])}"
-
-        if sent == sent_other:
-            if [e for e in told if e is not None] == [e for e in told_other if e is not None]:
-                return f"the hidden events can be counted: {len(told)} against {len(told_other)}"
-            # With more events in one game than in the other, only the first pair is a pair.
-            for place in places if len(told) == len(told_other) else places[:1]:
-                if self._stays_hidden(real, place.start, other.events[place]):
-                    return f"an event shows what the view hides ({seen(place)}): redact it"
-            first = real.events[places[0]] + other.events[places[0]]
-            revealing = [event for event in first if rules.reveals(event)]
-        if same_choice_and_chance and not other.draws and not revealing:
+        if _hidden_events_can_be_counted(real, other):
+            counts = f"{len(real.events)} against {len(other.events)}"
+            return f"the hidden events can be counted: {counts}"
+        if place := self._event_showing_what_view_hides(real, other):
+            events = _contrast_events(real, other, place)
+            return f"an event shows what the view hides ({events}): redact it"
+        if only_secrets_differ and self._events_depend_on_secrets(real, other):
+            events = _contrast_events(real, other, _differing_events(real, other)[0])
             return (
-                f"the events depend on something hidden ({seen(places[0])}):"
+                f"the events depend on something hidden ({events}):"
                 " hide it, or let `reveals` say that it is shown"
             )
         return None
+
+    def _view_shows_what_events_hide(
+        self, real: _Seen, other: _Seen, only_secrets_differ: bool
+    ) -> bool:
+        """Whether events that look the same lead to positions that look different."""
+        if real.events != other.events:
+            return False
+        rules = self.rules
+        revealing = [e for e in real.step.events + other.step.events if rules.reveals(e)]
+        # An event that `reveals` may leave it to the view to show what was hidden before. But
+        # a draw or a choice that the event itself blanks out must not be in the view.
+        if not only_secrets_differ:
+            revealing = [e for e in revealing if rules.redact(e, self.seat) == e]
+        return real.position != other.position and not revealing
+
+    def _event_showing_what_view_hides(self, real: _Seen, other: _Seen) -> slice | None:
+        """Finds an event that tells the observer a secret which the view goes on hiding."""
+        if real.position != other.position:
+            return None
+        places = _differing_events(real, other)
+        if len(real.events) != len(other.events):
+            places = places[:1]  # After the first difference, the two lists no longer line up.
+        for place in places:
+            if self._stays_hidden(real.step, place.start, other.step.events[place]):
+                return place
+        return None
+
+    def _events_depend_on_secrets(self, real: _Seen, other: _Seen) -> bool:
+        """Whether the events differ, though no draw and no event that `reveals` explains it."""
+        if real.events == other.events or other.step.draws:
+            return False
+        # If the positions look the same, only the first event that differs can be the excuse.
+        same_position = real.position == other.position
+        place = _differing_events(real, other)[0] if same_position else slice(None)
+        return not any(map(self.rules.reveals, real.step.events[place] + other.step.events[place]))
 
     def _stays_hidden(self, step: Step, at: int, instead: list[Any]) -> bool:
         """Whether swapping one event changes, unseen and for good, something that `sample` deals.
@@ -169,7 +219,7 @@ class Observer:
     def _sample(self, view: Any, seed: int) -> Any:
         return self.rules.sample(view, self.seat, self.game.options, QuickRng(seed))
 
-    def _sent(self, state: Any) -> dict[str, Any]:
+    def _position(self, state: Any) -> dict[str, Any]:
         rules, seat = self.rules, self.seat
         return {
             "view": rules.view(state, seat),
@@ -177,8 +227,9 @@ class Observer:
             "legal moves": [] if seat is None else list(rules.legal(state, seat)),
         }
 
-    def _told(self, step: Step) -> list[Any]:
-        return [self.rules.redact(event, self.seat) for event in step.events]
+    def _seen(self, step: Step) -> _Seen:
+        events = [self.rules.redact(event, self.seat) for event in step.events]
+        return _Seen(step, events, self._position(step.after))
 
     def _leak(self, detail: str) -> Fault:
         return Fault(Check.LEAK, f"to {who(self.seat)}: {detail}")

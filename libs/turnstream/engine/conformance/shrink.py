@@ -19,10 +19,10 @@ def shrink(walker: Walker, finding: Finding) -> Finding:
     if best is None or finding.check is Check.LOOPS:
         return finding
     if finding.check is Check.ENDLESS:
-        return _first_circle(walker, finding, best)
+        return _up_to_first_repeat(walker, finding, best)
     budget = STEPS
 
-    def shorter(case: Case) -> bool:
+    def try_shorter(case: Case) -> bool:
         nonlocal best, budget, finding
         assert best
         played, findings = walker.walk(case, up_to=len(best.moves) - 1)
@@ -35,18 +35,24 @@ def shrink(walker: Walker, finding: Finding) -> Finding:
 
     for seed in range(SEEDS):
         if best.moves and budget > STEPS // 2:
-            shorter(replace(best, seed=seed, moves=()))
+            try_shorter(replace(best, seed=seed, moves=()))
     size = len(best.moves) // 2
     while size and budget > 0:
         start = 0
-        while start + size <= len(best.moves) and size < len(best.moves) and budget > 0:
-            if not shorter(replace(best, moves=best.moves[:start] + best.moves[start + size :])):
+        while budget > 0 and _can_leave_out(best, start, size):
+            remaining = best.moves[:start] + best.moves[start + size :]
+            if not try_shorter(replace(best, moves=remaining)):
                 start += size if size > 4 else 1
         size = size // 2 if size > 4 else size - 1
     return finding
 
 
-def _first_circle(walker: Walker, finding: Finding, case: Case) -> Finding:
+def _can_leave_out(case: Case, start: int, size: int) -> bool:
+    """At least one move must remain, since a case with no moves is played at random."""
+    return start + size <= len(case.moves) and size < len(case.moves)
+
+
+def _up_to_first_repeat(walker: Walker, finding: Finding, case: Case) -> Finding:
     """An endless game, up to the first position that comes a second time."""
     reached: dict[int, int] = {}
     # Rules that draw on outside chance may not play the same moves again.

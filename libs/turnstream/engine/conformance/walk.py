@@ -26,7 +26,7 @@ class Walker:
 
     def __init__(self, rules: AnyRuleset, max_moves: int, seconds: float, stride: int) -> None:
         self.rules, self.max_moves, self.seconds, self.stride = rules, max_moves, seconds, stride
-        self._seen: list[Any] = []
+        self._moves_seen: list[Any] = []
         self._probed: Counter[type] = Counter()
 
     def walk(self, case: Case, up_to: int | None = None) -> tuple[Case, list[Finding]]:
@@ -53,7 +53,8 @@ class Walker:
                 if check not in found:
                     found[check] = Finding(check, detail, replace(case, moves=tuple(moves)))
             # After a change of state in place, or a loop, nothing more can be learnt.
-            if not step or len(moves) == up_to or found.keys() & {Check.MUTATION, Check.LOOPS}:
+            cannot_go_on = not step or Check.MUTATION in found or Check.LOOPS in found
+            if cannot_go_on or len(moves) == up_to:
                 break
         return replace(case, moves=tuple(moves)), list(found.values())
 
@@ -88,13 +89,13 @@ class Walker:
             if not case.moves:
                 seat = chooser.choice(list(legal))
                 move = chooser.choice(legal[seat])
-            elif choice := next((one for one in script if one[1] in legal.get(one[0], ())), None):
+            elif choice := _next_legal(script, legal):
                 seat, move = choice
             else:
                 return
             moves.append((seat, move))
-            if len(self._seen) < 1000:
-                self._seen.append(move)
+            if len(self._moves_seen) < 1000:
+                self._moves_seen.append(move)
 
     def _inspect(self, game: Subject, step: Step, number: int) -> list[Fault]:
         faults: list[Fault] = []
@@ -104,19 +105,20 @@ class Walker:
                 faults += soundness.standings_faults(game.seats, standings)
         kinds = set(map(type, step.events))
         rare = any(self._probed[kind] < RARE for kind in kinds)
-        if number % self.stride and standings is None and not rare:
+        on_stride, over = number % self.stride == 0, standings is not None
+        if not (on_stride or over or rare):
             return faults
         self._probed.update(kinds)
         rng = QuickRng(f"{game.seed} {number}")
-        before, dice = repr((step.before, step.after, game.options)), random.getstate()
-        for probe in self._probes(game, step, standings is not None, rng):
+        before, global_rng = repr((step.before, step.after, game.options)), random.getstate()
+        for probe in self._probes(game, step, over, rng):
             with guarded(faults, self.seconds):
                 faults += probe
             if faults and faults[-1].check in (Check.LOOPS, Check.RANDOMNESS):
                 break  # Comparing two games means nothing if one game differs from itself.
         if repr((step.before, step.after, game.options)) != before:
             return [_mutation("a method")]
-        if random.getstate() != dice:
+        if random.getstate() != global_rng:
             faults.append(Fault(Check.RANDOMNESS, "the game draws from `random`: use `rng`"))
         return faults
 
@@ -139,11 +141,16 @@ class Walker:
         rules = self.rules
         if seats := [one for one in rules.to_move(state, game.seats) if rules.legal(state, one)]:
             seat = rng.choice(seats)
-            strays = stray_moves(rules, rules.legal(state, seat), self._seen, rng, STRAYS)
+            strays = stray_moves(rules, rules.legal(state, seat), self._moves_seen, rng, STRAYS)
             yield from soundness.bot_faults(game, state, seat, rng)
             yield from soundness.legal_faults(game, state, seat, strays, rng)
             if hides_something(rules):
                 yield from Observer(game, seat, rng).position_faults(state, strays)
+
+
+def _next_legal(script: Iterator[tuple[int, Any]], legal: dict[int, Any]) -> tuple[int, Any] | None:
+    """Takes the script's next legal move, and skips those that shrinking has made illegal."""
+    return next(((seat, move) for seat, move in script if move in legal.get(seat, ())), None)
 
 
 def _mutation(culprit: str) -> Fault:
