@@ -80,7 +80,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         if seed is not None:
             self._seed, self._games = seed, 0
         name, self._games = f"arena-{self._seed}-{self._games}", self._games + 1
-        self._chance, self._whim = Rng(secret_for(name)), QuickRng(f"bots of {name}")
+        self._chance, self._bot_rng = Rng(secret_for(name)), QuickRng(f"bots of {name}")
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -90,7 +90,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         rules = self._rules
         deal = rules.setup(self._seats, self._options, self._chance)
-        self._reach(advance(rules, rules.initial(self._seats, self._options), deal))
+        self._enter_state(advance(rules, rules.initial(self._seats, self._options), deal))
 
     def step(self, action: int | None) -> None:
         """Raises `ValueError` for an action that the mask rules out, and changes nothing."""
@@ -101,9 +101,9 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
             raise ValueError(f"action {action} is not legal for {agent}: see its action_mask")
         else:
             move = self._moves[int(action)]
-            self._reach(step(self._rules, self._state, self._seat(agent), move, self._chance))
+            self._enter_state(step(self._rules, self._state, self._seat(agent), move, self._chance))
 
-    def _reach(self, state: Any) -> None:
+    def _enter_state(self, state: Any) -> None:
         self._state = state
         standings = self._rules.result(state)
         if standings is None:
@@ -136,7 +136,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     def bot_action(self, level: BotLevel = "normal") -> int:
         """What one of our bots would do for the selected agent."""
         rules, seat = self._rules, self._seat(self.agent_selection)
-        view, seed = rules.view(self._state, seat), self._whim.below(2**52)
+        view, seed = rules.view(self._state, seat), self._bot_rng.below(2**52)
         chosen = choose(rules, self._seats, self._options, view, seat, level, seed)
         return next(action for action, move in self._moves.items() if move == chosen)
 

@@ -24,35 +24,39 @@ def map_in_order(
         yield from map(function, items)
         return
     bundles = [(at, items[at : at + bundle]) for at in range(0, len(items), bundle)]
-    owed: dict[Connection, int] = {}
+    outstanding: dict[Connection, int] = {}
     done: dict[int, list[ResultT] | Exception] = {}
     with ExitStack() as stack:
         for first in range(min(jobs, len(bundles))):
             receiver, sender = Pipe(duplex=False)
             share = bundles[first::jobs]
-            owed[stack.enter_context(receiver)] = len(share)
-            worker = Process(target=_work, args=(function, share, sender, [*owed]), daemon=True)
+            outstanding[stack.enter_context(receiver)] = len(share)
+            worker = Process(
+                target=_work, args=(function, share, sender, [*outstanding]), daemon=True
+            )
             with sender:
                 worker.start()
             stack.callback(worker.join)
             stack.callback(worker.kill)
         for at, _ in bundles:
             while at not in done:
-                _receive(owed, done)
+                _receive(outstanding, done)
             if isinstance(outcome := done.pop(at), Exception):
                 raise outcome
             yield from outcome
 
 
-def _receive(owed: dict[Connection, int], done: dict[int, list[ResultT] | Exception]) -> None:
-    for receiver in wait([one for one, count in owed.items() if count]):
+def _receive(
+    outstanding: dict[Connection, int], done: dict[int, list[ResultT] | Exception]
+) -> None:
+    for receiver in wait([one for one, count in outstanding.items() if count]):
         assert isinstance(receiver, Connection)
         try:
             at, outcome = receiver.recv()
         except (EOFError, OSError):
             raise ChildProcessError("a worker process died before its work was done") from None
         done[at] = outcome
-        owed[receiver] -= 1
+        outstanding[receiver] -= 1
 
 
 def _work(

@@ -31,7 +31,7 @@ _REQUESTS_PER_BATCH = 256
 _LONGEST_HOLD_SECONDS = 0.01
 """How long commands wait for the answer to the batch before, which may be a slow query's."""
 _OWNERS_KEPT = 200_000
-_HOPS = 3
+_MAX_REDIRECTS = 3
 
 NO_TABLE = Problem(404, "table_not_found", "there is no such table")
 _UNKNOWN = "so the outcome is unknown: try again with the same idempotency key"
@@ -53,8 +53,8 @@ class _Pending(msgspec.Struct, gc=False):
     route: tuple[int, str]
     sent: float
     deadline: float
-    hops: int = 0
-    holds: asyncio.Event | None = None
+    redirects: int = 0
+    answered: asyncio.Event | None = None
     """Of a batch's last request: lets the next batch go."""
 
 
@@ -197,9 +197,9 @@ class Dispatcher:
     async def _hold_until_answered(self, request: Request) -> None:
         """Sent sooner, commands would only wait in the stream, each at the cost of a disk write."""
         if pending := self._pending.get(request.id):
-            pending.holds = free = asyncio.Event()
-            timer = asyncio.get_running_loop().call_later(_LONGEST_HOLD_SECONDS, free.set)
-            await free.wait()
+            pending.answered = answered = asyncio.Event()
+            timer = asyncio.get_running_loop().call_later(_LONGEST_HOLD_SECONDS, answered.set)
+            await answered.wait()
             timer.cancel()
 
     async def _listen(self) -> None:
@@ -234,12 +234,12 @@ class Dispatcher:
         pending = self._pending.pop(number, None)
         if pending is None:
             return
-        if pending.holds:
-            pending.holds.set()
+        if pending.answered:
+            pending.answered.set()
         if isinstance(outcome, Moved):
             owner = self.owners[pending.request.table_id] = outcome.owner
-            if pending.hops < _HOPS and owner in self.roster.workers:
-                pending.hops += 1
+            if pending.redirects < _MAX_REDIRECTS and owner in self.roster.workers:
+                pending.redirects += 1
                 pending.route = (pending.route[0], owner)
                 self._pending[number] = pending
                 self._enqueue(pending.route, pending.request)

@@ -21,7 +21,7 @@ log = structlog.get_logger()
 
 Serve = Callable[[Lease], Coroutine[Any, Any, None]]
 
-_LOOK_SECONDS = 0.2
+_REBALANCE_SECONDS = 0.2
 _AFTER_BUG_SECONDS = 2
 
 
@@ -56,7 +56,7 @@ async def share_partitions(service: Service, name: str, serve: Serve) -> None:
         gauge.set(len(held))
 
     try:
-        await together(service.be_present(name), every(_LOOK_SECONDS, rebalance))
+        await together(service.be_present(name), every(_REBALANCE_SECONDS, rebalance))
     finally:
         for task in held.values():
             if not task.cancelling():

@@ -54,8 +54,8 @@ def answer(
 
     match request.command:
         case c.GetView(at, seat, face_up) if at in (None, table.version):
-            eyes = seat_to_show(table, request.player_id, seat, face_up)
-            return to_json(decider.view(live, eyes, face_up))
+            shown_seat = seat_to_show(table, request.player_id, seat, face_up)
+            return to_json(decider.view(live, shown_seat, face_up))
         case c.GetView(at) if at is not None and at > table.version:
             raise Rejected(404, "version_not_found", f"the table is at version {table.version}")
         case c.GetEvents(after):

@@ -89,7 +89,7 @@ def simulate(
     jobs = cores() if jobs is None else jobs
     _check_count("--jobs", jobs, MOST_JOBS)
     options = resolve_options(rules, _options(rules, option))
-    plan = Series(rules, options, _levels(bots, players), games, seed, rotate, out is not None)
+    series = Series(rules, options, _levels(bots, players), games, seed, rotate, out is not None)
     if out:
         with _writing("--out", out):
             out.mkdir(parents=True, exist_ok=True)
@@ -98,7 +98,7 @@ def simulate(
         with _writing("--report", report):
             _probe(report)
     try:
-        summary = _run(plan, jobs, out)
+        summary = _run(series, jobs, out)
     except BrokenRules as error:
         print(f"turnstream: the rules are at fault {error}", file=sys.stderr)
         return 1
@@ -196,8 +196,8 @@ def _probe(path: Path) -> None:
         path.unlink()
 
 
-def _run(plan: Series, jobs: int, out: Path | None) -> Summary:
-    tally, began = Tally(plan), perf_counter()
+def _run(series: Series, jobs: int, out: Path | None) -> Summary:
+    tally, began = Tally(series), perf_counter()
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     # No refresh thread: the workers are forked, and could inherit a lock that it held.
@@ -208,8 +208,8 @@ def _run(plan: Series, jobs: int, out: Path | None) -> Summary:
         transient=True,
         disable=not console.is_terminal,
     )
-    with bar, closing(play_all(plan, jobs)) as games:
-        task, drawn = bar.add_task("Playing", total=plan.games), began
+    with bar, closing(play_all(series, jobs)) as games:
+        task, drawn = bar.add_task("Playing", total=series.games), began
         for game in games:
             tally.add(game)
             if out and game.log:

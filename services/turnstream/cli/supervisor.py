@@ -49,7 +49,7 @@ def supervise(settings: ServerSettings, data: Path | None) -> None:
         if not settings.redis:
             redis = stack.enter_context(PrivateRedis(directory))
             settings = dataclasses.replace(settings, redis=redis.url)
-        directory = _ask(settings, partial(_settle_on, directory, redis is not None))
+        directory = _ask(settings, partial(_choose_data_directory, directory, redis is not None))
         url = settings.public_url or _url_of(settings.host, listener)
         children = _Children(settings, listener)
         stack.callback(children.stop)
@@ -59,7 +59,7 @@ def supervise(settings: ServerSettings, data: Path | None) -> None:
         if redis:
             print(f"More services can join with --redis {redis.url}", flush=True)
         while True:
-            children.restart_the_dead()
+            children.restart_dead()
             if redis:
                 redis.restart_if_dead()
 
@@ -74,7 +74,7 @@ def _ask(settings: ServerSettings, job: Callable[[Connection], Awaitable[T]]) ->
     return run_with_redis(settings.redis, job)
 
 
-async def _settle_on(directory: Path, private: bool, redis: Connection) -> Path:
+async def _choose_data_directory(directory: Path, private: bool, redis: Connection) -> Path:
     """A shared Redis stays with its first directory, which has its key and its archive."""
     if not private and (known := await paths.known_data(redis)):
         return known
@@ -88,7 +88,7 @@ class _Children:
         self._listener = listener
         self._processes: dict[str, BaseProcess] = {}
         # Only this process keeps the writing end, so that however it ends, the others notice.
-        self._lifeline, self._held = os.pipe()
+        self._lifeline, self._lifeline_writer = os.pipe()
         self._refusals, self._refuse = multiprocessing.Pipe(duplex=False)
 
     def start_all(self) -> None:
@@ -110,7 +110,7 @@ class _Children:
         self._processes[name] = process
 
     def _child(self, name: str) -> None:
-        os.close(self._held)
+        os.close(self._lifeline_writer)
         listener = self._listener if name == GATEWAY else None
         if listener is None:
             self._listener.close()
@@ -147,7 +147,7 @@ class _Children:
             raise BadInput(f"{failed} cannot start: {cause}")
         print(f"turnstream: going on without {failed}: {cause}", file=sys.stderr)
 
-    def restart_the_dead(self) -> None:
+    def restart_dead(self) -> None:
         sentinels = [process.sentinel for process in self._processes.values()]
         if multiprocessing.connection.wait(sentinels, _RESTART_SECONDS):
             time.sleep(_RESTART_SECONDS)

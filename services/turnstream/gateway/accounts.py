@@ -65,7 +65,7 @@ async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> No
     await messaging.tell_gateways(redis, Delivery(signed_out=player_id))
 
 
-def _ways_out(info: TableInfo, player_id: str) -> list[c.Command]:
+def _commands_to_leave(info: TableInfo, player_id: str) -> list[c.Command]:
     own = [who for who in info.players if who.player_id == player_id]
     if info.status == "open":
         return [c.Cancel()] if info.creator == player_id else [c.Leave() for _ in own]
@@ -82,7 +82,9 @@ async def _unfinished_tables(redis: Connection, player_id: str) -> list[str]:
             for message in page.messages:
                 with suppress(*UNREADABLE):
                     infos = decode_infos(message, partition)
-                    found.update(info.table_id for info in infos if _ways_out(info, player_id))
+                    found.update(
+                        info.table_id for info in infos if _commands_to_leave(info, player_id)
+                    )
             page = await FEED.read(redis, partition, page.position)
     if (listed := await lobby.unfinished_tables(redis, player_id)) is not None:
         return sorted(found.union(listed))
@@ -91,7 +93,7 @@ async def _unfinished_tables(redis: Connection, player_id: str) -> list[str]:
         unsealed = [one async for one, head in logs.all_heads(partition) if not head.sealed]
         for start in range(0, len(unsealed), _TABLES_AT_ONCE):
             known = await logs.infos(unsealed[start : start + _TABLES_AT_ONCE], partial=True)
-            found.update(one for one, info in known.items() if _ways_out(info, player_id))
+            found.update(one for one, info in known.items() if _commands_to_leave(info, player_id))
     return sorted(found)
 
 
@@ -102,7 +104,7 @@ async def _withdraw(
     for _ in range(2):  # The game may start while its table is being left.
         info = (await logs.infos([table_id], partial=True)).get(table_id)
         try:
-            for command in _ways_out(info, player_id) if info else ():
+            for command in _commands_to_leave(info, player_id) if info else ():
                 await _ask_or_queue(redis, dispatcher, player_id, table_id, command)
             return
         except Rejected:

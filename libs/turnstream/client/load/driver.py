@@ -16,7 +16,7 @@ from msgspec import Struct
 from turnstream.client.load.transport import CONNECTIONS, PATIENCE_SECONDS, Link
 
 _TICK_SECONDS = 0.001
-_LOOK_SECONDS = 0.005
+_POLL_SECONDS = 0.005
 
 
 class Measurement(Struct):
@@ -195,7 +195,7 @@ class Load:
 
     async def _wait_for_last_move(self) -> None:
         while self._wants_moves():
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def _pace(self, rate: float) -> None:
         due, tables = time.perf_counter(), itertools.cycle(self.tables)
@@ -212,6 +212,6 @@ class Load:
         """Waits for the moves and deals that are under way."""
         deadline, busy = time.monotonic() + PATIENCE_SECONDS, self.tables
         while (busy := [table for table in busy if table.busy]) and time.monotonic() < deadline:
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
         for table in busy:
             table.fail("no_answer")

@@ -54,9 +54,9 @@ class HostedTable(LoadTable):
         else:
             await self._connect()
         creator, *others = self._tokens
-        wish = {"public": False, "rated": False}
+        settings = {"public": False, "rated": False}
         made = await post(
-            f"{api}/tables", creator, ruleset=self._game, seats=self.seats, settings=wish
+            f"{api}/tables", creator, ruleset=self._game, seats=self.seats, settings=settings
         )
         self.table_id = made["table_id"]
         for token in others:

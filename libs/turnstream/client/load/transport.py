@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 60
 _tls = cache(httpx.create_ssl_context)
 
 
-async def _patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+async def _with_retries(attempt: Callable[[], Awaitable[T]]) -> T:
     """Tries again while the server says that it is busy, or that it limits our rate."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -70,7 +70,7 @@ class Http:
                 raise ApiError.of_response(response)
             return response.json()
 
-        return await _patiently(attempt)
+        return await _with_retries(attempt)
 
 
 class Link(asyncio.Protocol):
@@ -107,7 +107,7 @@ class Link(asyncio.Protocol):
                 raise ApiError({"status": status, "code": code, "detail": f"{url} refused us"})
             return link
 
-        return await _patiently(attempt)
+        return await _with_retries(attempt)
 
     def send(self, text: bytes) -> None:
         if self._open:

@@ -61,7 +61,7 @@ class _Stop(Struct):
     playouts: int = 0
     certain: bool = False
 
-    def doubt(self) -> float:
+    def variance(self) -> float:
         """The variance of the share of play-outs won."""
         if self.certain:
             return 0.0
@@ -82,13 +82,13 @@ def review(rules: AnyRuleset, log: Log) -> Review:
     depth = None if length / 2 < survey / SURVEY_PLAYOUTS else survey // SURVEY_PLAYOUTS
     open_stops = [stop for stop in stops if not stop.certain]
     if open_stops:
-        _imagine(rules, _spread(open_stops), survey, depth)
+        _run_playouts(rules, _spread(open_stops), survey, depth)
         looked_at: set[int] = set()
         for _ in range(CLOSER_LOOKS):
             for index, _swing in _swings(stops, _smoothed(stops), looked_at)[:1]:
                 looked_at.add(index)
                 pair = [stop for stop in stops[index - 1 : index + 1] if not stop.certain]
-                _imagine(rules, pair, (budget - survey) // CLOSER_LOOKS, depth)
+                _run_playouts(rules, pair, (budget - survey) // CLOSER_LOOKS, depth)
     chances = _smoothed(stops)
     points = [
         Point(stop.version, [round(chance, 4) for chance in row])
@@ -118,19 +118,21 @@ def _spread(stops: list[_Stop]) -> list[_Stop]:
     return [stops[at] for at in sorted(range(len(stops)), key=lambda at: at * golden % 1)]
 
 
-def _imagine(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int | None) -> None:
+def _run_playouts(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int | None) -> None:
     """Spends a budget of moves on play-outs from these stops, in turn."""
 
-    def fallible(state: Any, seat: Seat, whim: Rng) -> Any:
-        if whim.below(SLIP_ONE_IN):
-            return rules.playout_move(state, seat, whim)
-        return whim.choice(rules.candidates(state, seat) or rules.legal(state, seat))
+    def fallible(state: Any, seat: Seat, policy_rng: Rng) -> Any:
+        if policy_rng.below(SLIP_ONE_IN):
+            return rules.playout_move(state, seat, policy_rng)
+        return policy_rng.choice(rules.candidates(state, seat) or rules.legal(state, seat))
 
     while True:
         for stop in stops:
             # Every stop's nth play-out has the same luck, which keeps luck out of the swings.
-            chance, whim = QuickRng(2 * stop.playouts), QuickRng(2 * stop.playouts + 1)
-            ending = play_out(rules, len(stop.wins), stop.state, depth, chance, whim, fallible)
+            chance, policy_rng = QuickRng(2 * stop.playouts), QuickRng(2 * stop.playouts + 1)
+            ending = play_out(
+                rules, len(stop.wins), stop.state, depth, chance, policy_rng, fallible
+            )
             stop.wins = [won + share for won, share in zip(stop.wins, _shares(ending), strict=True)]
             stop.playouts += 1
             moves -= ending.moves + SET_UP_COST
@@ -155,18 +157,18 @@ def _smoothed(stops: list[_Stop]) -> list[list[float]]:
     """
     seats = len(stops[0].wins)
     drift = (1 - 1 / seats) / len(stops)
-    mean, doubt = [1 / seats] * seats, 1.0
-    means, doubts = [], []
+    mean, variance = [1 / seats] * seats, 1.0
+    means, variances = [], []
     for stop in stops:
-        doubt += drift
+        variance += drift
         if stop.playouts:
-            trust = doubt / (doubt + stop.doubt())
-            mean = _towards(mean, [wins / stop.playouts for wins in stop.wins], trust)
-            doubt *= 1 - trust
+            gain = variance / (variance + stop.variance())
+            mean = _towards(mean, [wins / stop.playouts for wins in stop.wins], gain)
+            variance *= 1 - gain
         means.append(mean)
-        doubts.append(doubt)
+        variances.append(variance)
     for at in reversed(range(len(stops) - 1)):
-        means[at] = _towards(means[at], means[at + 1], doubts[at] / (doubts[at] + drift))
+        means[at] = _towards(means[at], means[at + 1], variances[at] / (variances[at] + drift))
     return means
 
 
@@ -175,13 +177,13 @@ def _towards(start: list[float], goal: list[float], part: float) -> list[float]:
 
 
 def _swings(
-    stops: list[_Stop], chances: list[list[float]], but: set[int]
+    stops: list[_Stop], chances: list[list[float]], excluded: set[int]
 ) -> list[tuple[int, float]]:
     """The stops' indexes with what each did to its mover's chance, the largest first."""
     swings = [
         (at, chances[at][stop.mover] - chances[at - 1][stop.mover])
         for at, stop in enumerate(stops)
-        if stop.mover is not None and at not in but
+        if stop.mover is not None and at not in excluded
     ]
     return sorted(swings, key=lambda swing: -abs(swing[1]))
 

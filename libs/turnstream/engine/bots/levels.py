@@ -45,7 +45,7 @@ def choose(
         rules, seats, world, seat, IMAGINED_MOVES[level], rng
     )
     # A tree pays only where it has play-outs to spare, and no policy to trust for the replies.
-    spare = effort.playouts >= TREE_PLAYOUTS_PER_MOVE * len(moves)
-    search = grow if spare and not defines(rules, "playout_move") else race
+    enough_playouts = effort.playouts >= TREE_PLAYOUTS_PER_MOVE * len(moves)
+    search = grow if enough_playouts and not defines(rules, "playout_move") else race
     best: MoveT = search(decision, moves, effort)
     return best

@@ -31,27 +31,27 @@ def race(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
     prior = PRIOR if defines(rules, "candidates") else 0.0
     # A race takes at least two play-outs a runner, on average.
     entered = moves[: max(1, effort.playouts // 2)]
-    field = [_Runner(move, prior / place) for place, move in enumerate(entered, 1)]
+    runners = [_Runner(move, prior / place) for place, move in enumerate(entered, 1)]
     left = effort.playouts
-    while len(field) > 1:
-        rounds = (len(field) - 1).bit_length()
-        worlds = max(1, left // (rounds * len(field)))
+    while len(runners) > 1:
+        rounds = (len(runners) - 1).bit_length()
+        worlds = max(1, left // (rounds * len(runners)))
         for _ in range(worlds):
             world, luck = decision.imagine(), decision.rng.below(2**52)
-            for one in field:
-                chance, whim = QuickRng(luck), QuickRng(luck + 1)
+            for one in runners:
+                chance, policy_rng = QuickRng(luck), QuickRng(luck + 1)
                 after = step(rules, world, seat, one.move, chance)
-                one.endings.append(play_out(rules, seats, after, effort.depth, chance, whim))
-        left -= worlds * len(field)
-        field = _best_first(field, seat)[: (len(field) + 1) // 2]
-    return field[0].move
+                one.endings.append(play_out(rules, seats, after, effort.depth, chance, policy_rng))
+        left -= worlds * len(runners)
+        runners = _best_first(runners, seat)[: (len(runners) + 1) // 2]
+    return runners[0].move
 
 
-def _best_first(field: list[_Runner], seat: Seat) -> list[_Runner]:
-    usual_lead = fmean(abs(lead(ending, seat)) for one in field for ending in one.endings)
-    worths = [[worth(ending, seat, usual_lead) for ending in one.endings] for one in field]
-    par = [fmean(world) for world in zip(*worths, strict=True)]
-    gaps = [value - mean for row in worths for value, mean in zip(row, par, strict=True)]
+def _best_first(runners: list[_Runner], seat: Seat) -> list[_Runner]:
+    usual_lead = fmean(abs(lead(ending, seat)) for one in runners for ending in one.endings)
+    worths = [[worth(ending, seat, usual_lead) for ending in one.endings] for one in runners]
+    world_means = [fmean(world) for world in zip(*worths, strict=True)]
+    gaps = [value - mean for row in worths for value, mean in zip(row, world_means, strict=True)]
     noise = sqrt(fmean(gap * gap for gap in gaps))
-    totals = {one: sum(row) + one.prior * noise for one, row in zip(field, worths, strict=True)}
-    return sorted(field, key=lambda one: (-totals[one], -one.prior))
+    totals = {one: sum(row) + one.prior * noise for one, row in zip(runners, worths, strict=True)}
+    return sorted(runners, key=lambda one: (-totals[one], -one.prior))

@@ -22,18 +22,18 @@ _key = msgspec.msgpack.Encoder().encode
 class _Node:
     """A move, reached by the moves above it."""
 
-    __slots__ = ("children", "move", "offers", "seat", "visits", "worth")
+    __slots__ = ("children", "move", "seat", "times_legal", "visits", "worth")
 
     def __init__(self, seat: Seat, move: Any) -> None:
         self.seat = seat
         self.move = move
         self.children: dict[tuple[Seat, bytes], _Node] = {}
         self.visits = 0
-        self.offers = 1  # A move is judged only against the worlds in which it was legal.
+        self.times_legal = 1  # A move is judged only against the worlds in which it was legal.
         self.worth = 0.0
 
-    def promise(self) -> float:
-        return self.worth / self.visits + EXPLORATION * sqrt(log(self.offers) / self.visits)
+    def upper_bound(self) -> float:
+        return self.worth / self.visits + EXPLORATION * sqrt(log(self.times_legal) / self.visits)
 
     def child_to_try(self, seat: Seat, moves: Sequence[Any]) -> "_Node":
         """The first move that is new here, or else the most promising."""
@@ -45,25 +45,30 @@ class _Node:
                 return self.children[key]
             known.append(self.children[key])
         for child in known:
-            child.offers += 1
-        return max(known, key=_Node.promise)
+            child.times_legal += 1
+        return max(known, key=_Node.upper_bound)
+
+
+def _at_depth_limit(path: list[_Node], effort: Effort) -> bool:
+    """The first move of the path is the one being chosen, and does not count towards the depth."""
+    return len(path) - 1 == effort.depth
 
 
 def grow(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
     """The move that the tree came to prefer. `effort.depth` counts the moves in the tree too."""
     rules, seats, rng = decision.rules, decision.seats, decision.rng
-    root, leads = _Node(decision.seat, None), 0.0
+    root, total_lead = _Node(decision.seat, None), 0.0
     for played in range(1, max(1, effort.playouts) + 1):
         path = [node := root.child_to_try(decision.seat, moves)]
         world = step(rules, decision.imagine(), node.seat, node.move, rng)
-        while node.visits and len(path) - 1 != effort.depth and rules.result(world) is None:
+        while node.visits and not _at_depth_limit(path, effort) and rules.result(world) is None:
             seat = next_seat(rules, world, seats)
             path.append(node := node.child_to_try(seat, decision.candidates(world, seat)))
             world = step(rules, world, seat, node.move, rng)
         depth = None if effort.depth is None else effort.depth - (len(path) - 1)
         ending = play_out(rules, seats, world, depth, rng, rng)
-        leads += abs(lead(ending, decision.seat))
+        total_lead += abs(lead(ending, decision.seat))
         for node in path:
             node.visits += 1
-            node.worth += worth(ending, node.seat, leads / played)
+            node.worth += worth(ending, node.seat, total_lead / played)
     return max(root.children.values(), key=lambda child: (child.visits, child.worth)).move

@@ -72,11 +72,11 @@ def play(plan: Series, number: int) -> Played:
         raise BrokenRules(f"in game {name}: {error}") from error
 
 
-def _play(plan: Series, name: str, levels: tuple[BotLevel, ...]) -> Played:
-    rules, options, seats = plan.rules, plan.options, len(levels)
+def _play(series: Series, name: str, levels: tuple[BotLevel, ...]) -> Played:
+    rules, options, seats = series.rules, series.options, len(levels)
     # The bots' generator shares nothing with the game's, so it cannot foretell a card.
-    whim = QuickRng(f"bots of {name}")
-    logged = OfflineGame(rules, options, levels, name) if plan.logged else None
+    bot_rng = QuickRng(f"bots of {name}")
+    logged = OfflineGame(rules, options, levels, name) if series.logged else None
     chance = Rng(evidence.seed(secret_for(name), ()))
     state = advance(rules, rules.initial(seats, options), rules.setup(seats, options, chance))
     parts = [Part(level, {}, 0, 0.0) for level in levels]
@@ -93,11 +93,11 @@ def _play(plan: Series, name: str, levels: tuple[BotLevel, ...]) -> Played:
             move = legal[0]
         elif part.level == "random":
             part.decisions += 1
-            move = whim.choice(legal)
+            move = bot_rng.choice(legal)
         else:
             part.decisions += 1
             view, began = rules.view(state, seat), process_time()
-            move = choose(rules, seats, options, view, seat, part.level, whim.below(2**52))
+            move = choose(rules, seats, options, view, seat, part.level, bot_rng.below(2**52))
             part.cpu_seconds += process_time() - began
         made.append((seat, type(move)))
         if logged:

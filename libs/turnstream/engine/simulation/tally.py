@@ -116,7 +116,7 @@ class Tally:
     """Running totals, so that a long series takes no more memory than a short one."""
 
     def __init__(self, plan: Series) -> None:
-        self._plan = plan
+        self._series = plan
         self._by_seat = [_Group() for _ in plan.bots]
         self._by_order = [_Group() for _ in plan.bots]
         self._by_bot: dict[BotLevel, _Group] = defaultdict(_Group)
@@ -137,17 +137,17 @@ class Tally:
                 self._winners.add(one, part, tied)
 
     def summary(self, seconds: float) -> Summary:
-        plan, rules = self._plan, self._plan.rules
-        by_bot = {level: self._by_bot[level] for level in plan.bots}
+        series, rules = self._series, self._series.rules
+        by_bot = {level: self._by_bot[level] for level in series.bots}
         return Summary(
             game=rules.id,
             version=rules.version,
-            players=len(plan.bots),
-            options=split_options(rules, plan.options)[0],
-            custom_cards=has_custom_cards(rules, plan.options),
-            bots=plan.bots,
-            rotate=plan.rotate,
-            seed=plan.seed,
+            players=len(series.bots),
+            options=split_options(rules, series.options)[0],
+            custom_cards=has_custom_cards(rules, series.options),
+            bots=series.bots,
+            rotate=series.rotate,
+            seed=series.seed,
             games=self._lengths.total(),
             moves=sum(moves * games for moves, games in self._lengths.items()),
             seconds=round(seconds, 6),

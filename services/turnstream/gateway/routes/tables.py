@@ -31,12 +31,12 @@ async def _require_room(caller: Visit, table_id: str) -> None:
     await accounts.require_room(gateway.redis, player_id, table_id, most)
 
 
-async def _create(caller: Visit, table_id: str, wish: c.CreateTable) -> None:
-    seconds, shortest = wish.settings.clock_seconds, caller.gateway.settings.shortest_clock
+async def _create(caller: Visit, table_id: str, command: c.CreateTable) -> None:
+    seconds, shortest = command.settings.clock_seconds, caller.gateway.settings.shortest_clock
     if seconds and seconds < shortest:
         raise Rejected(422, "bad_option", f"a clock needs at least {shortest} seconds")
     await _require_room(caller, table_id)
-    await caller.gateway.dispatcher.ask(table_id, wish, caller.me.player_id, service=SESSIONS)
+    await caller.gateway.dispatcher.ask(table_id, command, caller.me.player_id, service=SESSIONS)
 
 
 @post("/tables", summary="Make a table")
