@@ -1,7 +1,7 @@
 """Moves as numbers and views as vectors, for a game of which nothing is known beforehand.
 
-A fixed survey of random games names the actions and the features. What the survey never met
-still has a place, in spare actions and hashed features.
+A fixed sample of random games, the survey, decides which actions and features there are. A move
+that the survey never met takes a spare action, and an unknown feature is hashed to a column.
 """
 
 import zlib
@@ -32,7 +32,7 @@ _key = msgspec.json.Encoder(order="deterministic").encode
 
 
 class Encoding:
-    """The same for a given game version, number of seats, options and card set."""
+    """Numbers the moves and features of one game version, seat count, options and card set."""
 
     def __init__(self, rules: AnyRuleset, seats: int, options: Any) -> None:
         moves: dict[bytes, Any] = {}
@@ -46,16 +46,16 @@ class Encoding:
                 names.update(name for name, _ in _leaves(to_plain(view), "view"))
         keys = sorted(moves, key=lambda key: _by_value(msgspec.json.decode(key)))
         self.moves: tuple[Any, ...] = tuple(moves[key] for key in keys)
-        """The move that each action stands for, up to the spare ones."""
+        """The move that each action stands for. The spare actions are numbered after these."""
         self.features: tuple[str, ...] = tuple(sorted(names))
-        """The name of each number in an observation, up to the hashed ones."""
+        """The name of each number in an observation. The hashed features come after these."""
         self.action_count = len(keys) + SPARE_PER_WIDEST * widest
         self.feature_count = len(names) + HASHED_FEATURES
         self._actions = {key: action for action, key in enumerate(keys)}
         self._columns = {name: column for column, name in enumerate(self.features)}
 
     def actions(self, legal: Sequence[Any]) -> dict[int, Any]:
-        """Legal moves by action. Those that have none of their own take the spares, in order."""
+        """Numbers the legal moves. Those that the survey never met take the spare actions."""
         spares = count(len(self.moves))
         numbered = {}
         for move in legal:
@@ -77,7 +77,7 @@ class Encoding:
 
 
 def encoding_for(rules: AnyRuleset, seats: int, options: Any) -> Encoding:
-    """Shared between environments, as a survey takes about a second."""
+    """Returns an encoding that environments share, since a survey takes about a second."""
     return _surveyed(rules, seats, _key(options))
 
 

@@ -76,7 +76,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deals the first game of a seed, or with none the next game. Ignores `options`."""
+        """Deals the first game of `seed`, or the next game if it is None. Ignores `options`."""
         if seed is not None:
             self._seed, self._games = seed, 0
         name, self._games = f"arena-{self._seed}-{self._games}", self._games + 1

@@ -1,4 +1,4 @@
-"""Whether a record that the rules have made again is the one that a log holds."""
+"""Compares the entries that the rules produce on a replay with those that a log holds."""
 
 from typing import NamedTuple
 
@@ -14,11 +14,14 @@ class Difference(NamedTuple):
     due: Entry
     """The entry that the rules give."""
     field: str | None
-    """Its first field that the log has otherwise. None if the log lacks the entry."""
+    """The first field in which the logged entry differs, or None if the log lacks the entry."""
 
 
 def first_difference(due: list[Entry], logged: list[Entry]) -> Difference | None:
-    """Hashes are left out, since they also differ when a platform entry has gained a field."""
+    """Finds the first entry that the log lacks, or holds in another form.
+
+    Hashes are not compared, since they also differ when a platform entry has gained a field.
+    """
     for ours, theirs in zip(due, logged, strict=False):
         theirs = _as_this_release_writes(theirs)
         for field in ("type", "data", "draws", "actor", "at", "command_id"):
@@ -39,7 +42,8 @@ def has_unknown_fields(stored: object, known: object) -> bool:
 def is_of_a_later_release(entry: Entry) -> bool:
     """Whether it is a platform entry with a field that this release does not know."""
     shape = TABLE_ENTRIES.get(entry.type)
-    if shape is MoveMade:  # Most entries are, and a move's own fields are the game's to check.
+    # Most entries are moves, so they take a shortcut. The game checks the move's own fields.
+    if shape is MoveMade:
         return not entry.data.keys() <= set(shape.__struct_fields__)
     return shape is not None and has_unknown_fields(entry.data, _as_this_release_writes(entry).data)
 

@@ -2,4 +2,7 @@
 
 
 class BadInput(Exception):
-    """Its text is one line that names the cause. The command line exits with status 2."""
+    """Input that a person can correct.
+
+    Its text is one line that names the cause. The command line prints it and exits with status 2.
+    """

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 canonical = msgspec.json.Encoder(order="sorted").encode
-"""RFC 8785 for what a log may hold: text keys, safe integers, no floats."""
+"""Encodes canonical JSON (RFC 8785), given what a log may hold: text keys and safe integers."""
 
 BEFORE_HEADER = bytes(32)
 
@@ -28,7 +28,7 @@ def seed(secret: bytes, nonces: Sequence[str]) -> bytes:
 
 
 class ChainKey(bytes):
-    """Keys the chain, so that a receipt cannot be used to test guesses at a hidden card."""
+    """The hash chain's key. Without one, a receipt could confirm a guess at a hidden card."""
 
     __slots__ = ()
 

@@ -1,4 +1,4 @@
-"""Between a stored log and its export as JSON Lines."""
+"""Converts between a stored log and its export as JSON Lines."""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +16,7 @@ def entries_of(record: Record) -> Iterator[Entry]:
 
 
 def records_of(entries: Iterable[Entry]) -> list[Record]:
-    """Exported entries, grouped again. They do not say who was to move, or the correlation id."""
+    """Groups exported entries into records. An export lacks seats to move and correlation ids."""
     groups: list[list[Entry]] = []
     for entry in entries:
         if not groups or (entry.type in TABLE_ENTRIES and entry.type != "TableFinished"):
@@ -34,7 +34,7 @@ def _record(group: list[Entry]) -> Record:
 
 
 def to_jsonl(log: Log) -> bytes:
-    """The exported log. Without a seal it ends in the bare secret, for an operator's eyes only."""
+    """Exports a log. An unsealed one ends in the bare secret, so only an operator may see it."""
     entries = [entry for record in log.records for entry in entries_of(record)]
     last = log.seal or {"type": "unsealed", "secret": log.secret.hex()}
     return msgspec.json.Encoder().encode_lines([log.header.as_stored(), *entries, last])

@@ -1,4 +1,4 @@
-"""Work that the views of one state have in common."""
+"""Caches work that all the views of one state have in common."""
 
 from collections.abc import Callable
 from functools import wraps

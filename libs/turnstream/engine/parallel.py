@@ -1,7 +1,7 @@
 """Work spread over processes, which can be stopped at any moment.
 
-Each worker has a pipe to itself. Those of the standard library's pools share one, with a lock, so
-ending a worker while it writes can hang its parent for good.
+Each worker has its own pipe. In the standard library's pools the workers share one pipe and its
+lock, so killing a worker while it writes can hang the parent for ever.
 """
 
 import signal
@@ -66,7 +66,7 @@ def _work(
     receivers: list[Connection],
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent ends its workers.
-    # A fork inherits them, and they would keep the pipes open after the parent's death.
+    # A fork inherits the receiving ends, which would keep the pipes open after the parent died.
     for receiver in receivers:
         receiver.close()
     with suppress(BrokenPipeError):

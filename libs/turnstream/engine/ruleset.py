@@ -47,7 +47,7 @@ class CardSet(Struct, frozen=True):
 
 
 class Effort(Struct, frozen=True):
-    """How long a bot thinks. Counted in play-outs, so that its choices repeat."""
+    """How long a bot thinks. It is counted in play-outs, so that choices are repeatable."""
 
     playouts: int
     depth: int | None = None
@@ -57,7 +57,7 @@ class Effort(Struct, frozen=True):
 class Unfolding(list[EventT], Generic[StateT, EventT]):
     """The events of one move, with the state that they lead to.
 
-    For a `decide` whose later events depend on its earlier ones. Return it as the list of
+    Use it in a `decide` whose later events depend on its earlier ones. Return it as the list of
     events; the engine then takes `state` instead of folding them again.
     """
 
@@ -109,11 +109,14 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
     def decide(
         self, state: StateT, seat: Seat, move: MoveT, rng: Rng
     ) -> Sequence[EventT] | Refusal:
-        """All that follows from a move, up to the next choice. Only asked of a seat to move."""
+        """Returns all that follows from a move, up to the next choice, or refuses the move.
+
+        The engine calls it only for a seat that is to move.
+        """
 
     @abstractmethod
     def evolve(self, state: StateT, event: EventT) -> StateT:
-        """The only place where state changes: no checks, no chance."""
+        """Applies an event. State changes only here, and this neither checks rules nor draws."""
 
     @abstractmethod
     def result(self, state: StateT) -> Sequence[Standing] | None:
@@ -158,7 +161,7 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
         """Whether the event ends a standing order, as a new phase ends "pass this phase"."""
         return False
 
-    # Help for the bots. All optional; each is only ever given sampled states.
+    # These methods help the bots. All are optional, and bots give them only sampled states.
 
     def evaluate(self, state: StateT) -> Sequence[float] | None:
         """Each seat's expected final score, or None for a game that has no estimate."""

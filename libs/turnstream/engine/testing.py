@@ -52,14 +52,14 @@ class Outcome(Position):
         return super().when(seat, move)
 
     def then(self, *expected: Struct) -> "Outcome":
-        """The move gave exactly these events, in this order."""
+        """Asserts that the move gave exactly these events, in this order."""
         self._accepted()
         if self.events != list(expected):
             raise AssertionError(f"expected {list(expected)!r}\n     got {self.events!r}")
         return self
 
     def then_includes(self, *expected: Struct) -> "Outcome":
-        """The move gave these events in this order, perhaps among others."""
+        """Asserts that the move gave these events in this order, perhaps among others."""
         self._accepted()
         remaining = iter(self.events)
         for event in expected:
@@ -68,7 +68,7 @@ class Outcome(Position):
         return self
 
     def then_refused(self, rule: str) -> Refusal:
-        """The move was refused under this rule."""
+        """Asserts that the move was refused under this rule."""
         if self.refusal is None or self.refusal.rule != rule:
             got = self.refusal or self.events
             raise AssertionError(f"expected a refusal under {rule}, got {got!r}")

@@ -1,4 +1,4 @@
-"""Checks an exported log with no server. docs/audit.md says what that proves."""
+"""Checks an exported log without a server. docs/audit.md says what an audit proves."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -30,10 +30,12 @@ def audit(
     receipts: Sequence[str] = (),
     so_far: bool = False,
 ) -> Verdict:
-    """`key` is the host's public key, or each one that it has used. With `so_far`, an operator's
+    """Checks a log's hash chain and seal, and plays its game again under the rules.
+
+    `key` is the host's public key, or all the keys that it has used. With `so_far`, an operator's
     export of a running game passes if every entry in it is sound.
 
-    Raises `BadInput` for a malformed key or receipt, and as `rules_for` does.
+    Raises `BadInput` for a malformed key or receipt, or if `rules_for` cannot find the game.
     """
     keys = [hex_32(one, "a key") for one in ([key] if isinstance(key, str) else key or ())]
     receipts = [hex_32(receipt, "a receipt") for receipt in receipts]
@@ -52,7 +54,8 @@ def audit(
             rules = rules_for(parsed.header.ruleset, parsed.ruleset_version)
         except BadInput as error:
             raise forged or error from None
-        # Before the news of a wrong key or receipt, since the rules can name the bad entry.
+        # Replay the game before reporting a wrong key or receipt, since the replay can name the
+        # entry that is bad.
         table = rerun(rules, parsed, header_hash)
         if forged:
             raise forged
@@ -75,7 +78,7 @@ def audit_file(
     key: str | Sequence[str] | None = None,
     receipts: Sequence[str] = (),
 ) -> Verdict:
-    """`read_log`, then `audit`. A log that has lost its header gets a verdict too."""
+    """Reads and audits a file. A log that has lost its header gets a failing verdict."""
     try:
         parsed = read_log(data)
     except BrokenHeader as error:
@@ -84,7 +87,7 @@ def audit_file(
 
 
 def hex_32(text: str, what: str) -> str:
-    """A key or a hash, as logs spell it. Raises `BadInput`."""
+    """Returns a key or a hash as 64 lower-case hexadecimal digits. Raises `BadInput`."""
     if not re.fullmatch(r"[0-9a-f]{64}", digits := text.strip().lower()):
         raise BadInput(f"{what} is 64 hexadecimal digits, got {text[:80]!r}")
     return digits
@@ -98,7 +101,7 @@ def _has_unknown_fields(parsed: ParsedLog) -> bool:
 def _compare(
     verdict: Verdict, parsed: ParsedLog, header_hash: bytes, keys: list[str], receipts: list[str]
 ) -> Flaw | None:
-    """Holds the log against what the auditor knew beforehand, and notes the outcome."""
+    """Checks the log against the auditor's keys and receipts, and fills in the verdict."""
     header, seal = parsed.header, parsed.seal
     hashes = {header_hash.hex(), *(entry.hash for entry in parsed.entries)}
     missing = [receipt for receipt in receipts if receipt not in hashes]

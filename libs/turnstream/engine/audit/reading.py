@@ -1,4 +1,7 @@
-"""Reads an exported log, however it was saved. Checks its shape, and nothing that it claims."""
+"""Reads an exported log, even if it was compressed, indented or saved in another encoding.
+
+Only the log's shape is checked here. The audit checks whether its content is true.
+"""
 
 import gzip
 import io
@@ -32,7 +35,7 @@ class BrokenHeader(BadInput):
 
 @dataclass
 class ParsedLog:
-    """A log up to its first line that is out of shape or out of place."""
+    """A log, read as far as its first line that is malformed or out of order."""
 
     header: Header
     header_line: dict[str, Any]
@@ -107,7 +110,7 @@ def _as_utf8(data: bytes) -> bytes:
 
 
 def _lines(data: bytes) -> Iterator[bytes]:
-    if re.match(rb"\s*{\s*?[\r\n]", data):  # Indented, as by `jq .`.
+    if re.match(rb"\s*{\s*?[\r\n]", data):  # The JSON has been indented, as `jq .` does.
         return iter(_NEXT_OBJECT.split(data))
     return (line[0] for line in _LINE.finditer(data))
 
@@ -122,7 +125,8 @@ def _last(lines: Iterator[bytes]) -> bytes:
 def _parse(text: bytes) -> dict[str, Any]:
     try:
         line = msgspec.json.decode(text, type=dict[str, Any])
-        # Readers disagree on which of two equal keys counts. Only a respaced line can hold any.
+        # JSON parsers disagree on which of two equal keys counts, so duplicates are refused. A line
+        # that encodes back to the same bytes has none, and can skip the slower check.
         if msgspec.json.encode(line) != text:
             json.loads(text, object_pairs_hook=_no_key_twice)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
@@ -174,7 +178,7 @@ def _read_entry(line: dict[str, Any], version: int) -> Entry:
 
 
 def _read_ending(parsed: ParsedLog, line: dict[str, Any]) -> None:
-    """The seal, or the bare secret that ends an operator's export of a running game."""
+    """Reads the seal, or the bare secret that ends an operator's export of a running game."""
     secret = line.get("secret")
     if not isinstance(secret, str) or not _HEX_32.fullmatch(secret):
         raise ValueError("the seal's secret is not 64 hexadecimal digits")

@@ -19,7 +19,7 @@ class Verdict(Struct, kw_only=True):
     signer: str | None = None
     """The public key whose signature the seal bears."""
     signer_verified: bool = False
-    """The signer is the key that the auditor brought."""
+    """Whether the seal was signed by one of the keys that the auditor supplied."""
     entries: int = 0
     moves: int = 0
     receipts: int = 0
@@ -28,7 +28,7 @@ class Verdict(Struct, kw_only=True):
 
 
 class Flaw(Exception):
-    """Ends an audit."""
+    """The first thing found wrong with a log. Raising it ends the audit."""
 
     def __init__(self, version: int | None, reason: str) -> None:
         super().__init__(version, reason)

@@ -19,7 +19,7 @@ class Decision(NamedTuple):
     rng: Rng
 
     def imagine(self) -> Any:
-        """A world that fits the view."""
+        """Samples a world: a complete state that agrees with what the seat can see."""
         return self.rules.sample(self.view, self.seat, self.options, self.rng)
 
     def candidates(self, world: Any, seat: Seat) -> Sequence[Any]:
@@ -38,14 +38,18 @@ def defines(rules: AnyRuleset, hook: str) -> bool:
 def lead(ending: PlayoutEnd, seat: Seat) -> float:
     """The seat's points above its rivals'."""
     rivals = [score for other, score in enumerate(ending.scores) if other != seat] or [0]
-    # The leader is the one to beat, but a play-out is unsure of who that will be.
+    # The best rival is the one to beat, but one play-out says little about who that will be. So
+    # compare with a score halfway between the best rival's and the rivals' mean.
     return ending.scores[seat] - (max(rivals) + sum(rivals) / len(rivals)) / 2
 
 
 def worth(ending: PlayoutEnd, seat: Seat, usual_lead: float) -> float:
-    """From 0 to 1: half for the lead, and half for the win itself if the game got that far.
+    """Rates an ending from 0 to 1: half by the seat's lead, and half by its share of the win.
 
-    Games score on any scale, so a lead is measured against the mean size of those seen.
+    A play-out that stopped before the end of the game is rated by the lead alone.
+
+    Games score on any scale, so the lead is measured against `usual_lead`, the mean size of the
+    leads that the search has seen.
     """
     points = lead(ending, seat)
     ahead = 0.5 + 0.5 * points / (abs(points) + (2 * usual_lead or 1.0))

@@ -1,4 +1,4 @@
-"""How long a bot thinks about a game whose author has not said."""
+"""How long a bot thinks in a game that does not set its own `efforts`."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Effort, Seat
 
 IMAGINED_MOVES = {"normal": 3_000, "strong": 60_000}
-"""Per decision. A small game runs about 60,000 a second."""
+"""How many moves a bot may simulate per decision. A small game runs about 60,000 a second."""
 
 LISTED_PER_MOVE = 20
 """Listing this many legal moves costs about as much as making one."""
@@ -21,7 +21,7 @@ FEWEST_PLAYOUTS = 8
 def default_effort(
     rules: AnyRuleset, seats: int, state: Any, seat: Seat, imagined_moves: int, rng: Rng
 ) -> Effort:
-    """Divides a budget of moves into play-outs, by the length of a trial one."""
+    """Divides a budget of moves into play-outs, using a trial play-out to judge their length."""
     budget = _affordable(imagined_moves, len(rules.legal(state, seat)))
     estimated = rules.evaluate(state) is not None
     depth = 4 * seats if estimated else budget // FEWEST_PLAYOUTS

@@ -15,10 +15,10 @@ from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import AnyRuleset, Seat
 
 IMAGINED_MOVES = 50_000
-"""Per review: about three seconds of one of our games."""
+"""How many moves one review may simulate. In our games this takes about three seconds."""
 
 MOST_DECISIONS_WORTH = 10
-"""A game whose moves are slow says so in its strong bot's budget, which caps a review's."""
+"""A review costs at most this many decisions of the strong bot, which bounds it in a slow game."""
 
 SURVEY_PLAYOUTS = 300
 """The first pass cuts its play-outs short rather than make fewer than this."""
@@ -28,25 +28,28 @@ TURNS_SHOWN = 3
 SMALLEST_SWING = 0.05
 
 SLIP_ONE_IN = 12
-"""Imagined players sometimes try another candidate, or a game with no luck would have one end."""
+"""One simulated move in this many is a random candidate, and not the policy's choice.
+
+Otherwise, in a game without luck, every play-out from a position would end the same way.
+"""
 
 
 class Point(Struct, frozen=True):
     version: int
     chances: list[float]
-    """By seat; they add up to 1."""
+    """Each seat's chance of winning. The chances add up to 1."""
 
 
 class TurningPoint(Struct, frozen=True):
     version: int
     seat: Seat
     swing: float
-    """What the seat's own chance gained, or if negative lost, by its turn."""
+    """How much the turn raised the seat's own chance of winning; negative if it lowered it."""
 
 
 class Review(Struct, frozen=True):
     points: list[Point]
-    """After the deal, and after each run of moves by one seat."""
+    """There is a point after the deal, and one after each run of moves by one seat."""
     turns: list[TurningPoint]
 
 
@@ -70,7 +73,10 @@ class _Stop(Struct):
 
 
 def review(rules: AnyRuleset, log: Log) -> Review:
-    """The course of a game that has ended, seen face up. The same log gives the same review."""
+    """Estimates each seat's chances through an ended game, with every card known.
+
+    The same log always gives the same review.
+    """
     stops = _stops(rules, log)
     seats = log.header.seats
     if not stops or seats == 1:
@@ -113,7 +119,7 @@ def _stops(rules: AnyRuleset, log: Log) -> list[_Stop]:
 
 
 def _spread(stops: list[_Stop]) -> list[_Stop]:
-    """In an order of which any beginning covers the whole game evenly."""
+    """Orders the stops so that, wherever the budget runs out, those visited are evenly spread."""
     golden = (5**0.5 - 1) / 2
     return [stops[at] for at in sorted(range(len(stops)), key=lambda at: at * golden % 1)]
 
@@ -143,7 +149,8 @@ def _run_playouts(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int 
 def _shares(ending: PlayoutEnd) -> Sequence[float]:
     if ending.shares:
         return ending.shares
-    # For a play-out that was cut short, a lead of a fifth of the top score is odds of e to 1.
+    # A play-out that was cut short has no winner, so its scores are turned into chances. A lead of
+    # a fifth of the top score counts as odds of e to 1.
     best = max(ending.scores)
     scale = max(map(abs, ending.scores)) / 5 or 1
     odds = [exp((score - best) / scale) for score in ending.scores]
@@ -151,9 +158,10 @@ def _shares(ending: PlayoutEnd) -> Sequence[float]:
 
 
 def _smoothed(stops: list[_Stop]) -> list[list[float]]:
-    """A Kalman smoother: a stop with few play-outs leans on its neighbours.
+    """Applies a Kalman smoother, so that a stop with few play-outs borrows from its neighbours.
 
-    A chance wanders from even to settled over a game, which gives its variance per stop.
+    A chance is modelled as a random walk from an even share to 0 or 1 over the whole game. `drift`
+    is the variance that this walk adds at each stop.
     """
     seats = len(stops[0].wins)
     drift = (1 - 1 / seats) / len(stops)
@@ -179,7 +187,7 @@ def _towards(start: list[float], goal: list[float], part: float) -> list[float]:
 def _swings(
     stops: list[_Stop], chances: list[list[float]], excluded: set[int]
 ) -> list[tuple[int, float]]:
-    """The stops' indexes with what each did to its mover's chance, the largest first."""
+    """Pairs each stop's index with the change in its mover's chance, the largest change first."""
     swings = [
         (at, chances[at][stop.mover] - chances[at - 1][stop.mover])
         for at, stop in enumerate(stops)

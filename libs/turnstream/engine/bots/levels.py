@@ -44,7 +44,8 @@ def choose(
     effort = rules.efforts.get(level) or default_effort(
         rules, seats, world, seat, IMAGINED_MOVES[level], rng
     )
-    # A tree pays only where it has play-outs to spare, and no policy to trust for the replies.
+    # A tree search is better only if it has many play-outs for each move, and the game has no
+    # `playout_move` of its own that already plays sensible replies.
     enough_playouts = effort.playouts >= TREE_PLAYOUTS_PER_MOVE * len(moves)
     search = grow if enough_playouts and not defines(rules, "playout_move") else race
     best: MoveT = search(decision, moves, effort)

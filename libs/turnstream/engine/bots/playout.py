@@ -16,7 +16,7 @@ class PlayoutEnd(NamedTuple):
     """Where a play-out stopped."""
 
     scores: Sequence[float]
-    """By seat: final, estimated, or all zero for an unfinished game that has no estimate."""
+    """Each seat's final or estimated score, or 0 in an unfinished game that has no estimate."""
     shares: Sequence[float] | None
     """Each seat's share of the win, if the game is over."""
     moves: int
@@ -40,7 +40,7 @@ def next_seat(rules: AnyRuleset, state: Any, seats: int) -> Seat:
 
 
 def win_shares(standings: Sequence[Standing]) -> list[float]:
-    """By seat, one win split among those who rank first."""
+    """Each seat's share of the win, which is split evenly among those who rank first."""
     winners = [one.seat for one in standings if one.rank == 1]
     return [(seat in winners) / max(1, len(winners)) for seat in range(len(standings))]
 
@@ -56,8 +56,8 @@ def play_out(
 ) -> PlayoutEnd:
     """Plays on with a policy, by default the game's own `playout_move`.
 
-    The game's `chance` is apart from the players' `whim`, so that play-outs which share their
-    seeds still meet the same luck after their moves have parted.
+    The game draws from `chance` and the policy from `whim`. They are separate so that play-outs
+    with the same seeds still get the same luck after their moves have diverged.
     """
     limit = LONGEST if depth is None else depth
     policy = policy or rules.playout_move

@@ -1,4 +1,4 @@
-"""Successive halving: moves race through the same imagined worlds, and half drop out a round."""
+"""Successive halving: try every move in the same sampled worlds, drop the worse half, repeat."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -26,10 +26,10 @@ class _Runner:
 
 
 def race(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
-    """The best of the moves. All meet the same luck, so a few play-outs tell them apart."""
+    """Returns the best move. All moves get the same luck, so few play-outs tell them apart."""
     rules, seats, seat = decision.rules, decision.seats, decision.seat
     prior = PRIOR if defines(rules, "candidates") else 0.0
-    # A race takes at least two play-outs a runner, on average.
+    # A race needs about two play-outs per move, so enter only as many moves as the budget allows.
     entered = moves[: max(1, effort.playouts // 2)]
     runners = [_Runner(move, prior / place) for place, move in enumerate(entered, 1)]
     left = effort.playouts

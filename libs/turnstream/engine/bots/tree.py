@@ -16,11 +16,11 @@ from turnstream.engine.ruleset import Effort, Seat
 EXPLORATION = 0.7
 
 _key = msgspec.msgpack.Encoder().encode
-"""Moves need not be hashable."""
+"""Encodes a move for use as a dict key, since moves need not be hashable."""
 
 
 class _Node:
-    """A move, reached by the moves above it."""
+    """A move in the tree, with the results of the play-outs that went through it."""
 
     __slots__ = ("children", "move", "seat", "times_legal", "visits", "worth")
 
@@ -55,7 +55,7 @@ def _at_depth_limit(path: list[_Node], effort: Effort) -> bool:
 
 
 def grow(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
-    """The move that the tree came to prefer. `effort.depth` counts the moves in the tree too."""
+    """Returns the most visited move. Moves made inside the tree count towards `effort.depth`."""
     rules, seats, rng = decision.rules, decision.seats, decision.rng
     root, total_lead = _Node(decision.seat, None), 0.0
     for played in range(1, max(1, effort.playouts) + 1):

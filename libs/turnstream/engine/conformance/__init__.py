@@ -79,7 +79,7 @@ def reproduce(rules: AnyRuleset, case: Case) -> Position:
 
 
 def _shortest(findings: list[Finding]) -> list[Finding]:
-    """One finding for each check that has any."""
+    """Keeps, for each check that failed, the finding with the fewest moves."""
     return [
         min(alike, key=lambda one: len(one.case.moves) if one.case else 0)
         for check in Check

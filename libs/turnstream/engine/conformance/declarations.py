@@ -20,7 +20,10 @@ from turnstream.engine.texts import load_texts
 GAME_ID = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 RESERVED_TAGS = frozenset({*TABLE_ENTRIES, HIDDEN, "seal", "unsealed"})
 OPTION_SETS = 48
-"""Beyond this many, each value is tried alone and the rest are drawn at random."""
+"""The most combinations of options that are all tried.
+
+If a game has more, each value is tried alone, and then random combinations up to this number.
+"""
 
 
 def misdeclared(rules: AnyRuleset) -> Iterator[str]:
@@ -80,7 +83,7 @@ def configurations(rules: AnyRuleset) -> list[tuple[int, dict[str, Any]]]:
 
 
 def _values(kind: inspect.Type, default: Any) -> list[Any]:
-    """An option's default, then its other values; of a number, its bounds."""
+    """Lists an option's default and then its other values. For a number, those are its bounds."""
     others: list[Any] = []
     match kind:
         case inspect.Metadata():

@@ -1,4 +1,4 @@
-"""Plays games again in another process, where sets of text have another order."""
+"""Replays games in a process with another hash seed, to catch rules that rely on a set's order."""
 
 import os
 import pickle
@@ -46,7 +46,8 @@ def differs_elsewhere(rules: AnyRuleset, cases: Sequence[Case]) -> Iterator[Find
         env={**os.environ, "PYTHONHASHSEED": hash_seed},
     )
     if child.returncode == _CANNOT_IMPORT:
-        return  # As does one in a script, or in a test module that is not on the path.
+        # The child cannot import a class from a script, or from a test module that is off the path.
+        return
     if child.returncode:
         cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         yield Finding(Check.RANDOMNESS, f"the same games fail in another process: {cause}")

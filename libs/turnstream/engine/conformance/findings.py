@@ -106,7 +106,7 @@ def contrast(one: Any, other: Any) -> str:
     for path, a, b in differences(one, other):
         place = f"at {'.'.join(map(str, path))}, " if path else ""
         return f"{place}{brief(_json(a))} against {brief(_json(b))}"
-    # The same as JSON, as a list and a tuple are.
+    # The values are equal as JSON but not in Python, as a list and a tuple would be.
     if isinstance(one, Struct) and type(one) is type(other):
         for name in one.__struct_fields__:
             if getattr(one, name) != getattr(other, name):

@@ -13,7 +13,7 @@ _ENGINE = Path(__file__).parent.parent
 
 
 class Overrun(BaseException):
-    """Not an `Exception`, so that the loop which it interrupts does not catch it."""
+    """Interrupts an endless loop. It is no `Exception`, so that the game's code cannot catch it."""
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
     def interrupt(*_: object) -> None:
         raise Overrun
 
-    # CPU time, so that a busy machine raises no alarm.
+    # The timer counts CPU time, so that a busy machine causes no false alarm.
     earlier = signal.signal(signal.SIGVTALRM, interrupt)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
@@ -49,7 +49,7 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
 
 
 def _place(error: BaseException) -> str:
-    """The innermost line outside the engine."""
+    """Names the innermost line of the traceback that is outside the engine, and so in the game."""
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         path = Path(frame.filename)
         if not path.is_relative_to(_ENGINE) and path.name != "contextlib.py":

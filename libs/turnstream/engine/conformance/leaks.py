@@ -71,7 +71,7 @@ class Observer:
         self.game, self.rules, self.seat, self.rng = game, game.rules, seat, rng
 
     def position_faults(self, state: Any, strays: Sequence[Any]) -> Iterator[Fault]:
-        """A sample gives the same view, legal moves, seats to move and refusals as the truth."""
+        """Checks that a sample has the real view, legal moves, seats to move and refusals."""
         view, seed = self.rules.view(state, self.seat), self.rng.below(2**32)
         twin, again = (self._sample(view, seed) for _ in range(2))
         if twin != again:
@@ -84,7 +84,8 @@ class Observer:
             return
         part = next(name for name in real if real[name] != imagined[name])
         seen = f"its {part}: {contrast(real[part], imagined[part])}"
-        # If the samples agree among themselves, the hidden part is not what shows.
+        # If all samples agree with each other, the difference does not come from what they deal at
+        # random. Then `sample` is wrong, and nothing has leaked.
         samples = (self._sample(view, seed + n) for n in range(1, 4 * SAMPLES))
         if all(self._position(sample)[part] == imagined[part] for sample in samples):
             yield Fault(
@@ -94,9 +95,9 @@ class Observer:
             yield self._leak(f"what `sample` deals anew shows in {seen}")
 
     def step_faults(self, step: Step) -> Iterator[Fault]:
-        """The step tells the observer no more through its events than through its view."""
+        """Checks that the step's events and the view after it hide the same things."""
         if self.rules.result(step.after) is not None:
-            return  # The end of the game opens everything.
+            return  # Nothing has to stay hidden once the game is over.
         for other, only_secrets_differ in self._variations(step):
             if isinstance(other, Refusal) or self.rules.result(other.after) is not None:
                 continue
@@ -182,9 +183,10 @@ class Observer:
         return not any(map(self.rules.reveals, real.step.events[place] + other.step.events[place]))
 
     def _stays_hidden(self, step: Step, at: int, instead: list[Any]) -> bool:
-        """Whether swapping one event changes, unseen and for good, something that `sample` deals.
+        """Whether replacing one event leaves the view alone, but changes the hidden state for good.
 
-        That tells a secret from a card that is shown and then leaves the game.
+        The hidden state is whatever differs between samples. This test tells a real secret from a
+        card that is shown and then leaves the game.
         """
         rules, events = self.rules, step.events
         real = swapped = reduce(rules.evolve, events[:at], step.before)

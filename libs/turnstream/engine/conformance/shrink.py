@@ -15,7 +15,8 @@ STEPS = 1500
 def shrink(walker: Walker, finding: Finding) -> Finding:
     """Tries other seeds, then leaves out runs of moves, long ones first."""
     best = finding.case
-    # For these two, each further try would cost the whole limit.
+    # A finding with no case has nothing to shorten. For a loop, each further try would use up the
+    # whole CPU limit.
     if best is None or finding.check is Check.LOOPS:
         return finding
     if finding.check is Check.ENDLESS:
@@ -53,7 +54,7 @@ def _can_leave_out(case: Case, start: int, size: int) -> bool:
 
 
 def _up_to_first_repeat(walker: Walker, finding: Finding, case: Case) -> Finding:
-    """An endless game, up to the first position that comes a second time."""
+    """Cuts an endless game off at the first position that occurs a second time."""
     reached: dict[int, int] = {}
     # Rules that draw on outside chance may not play the same moves again.
     with guarded([], walker.seconds):

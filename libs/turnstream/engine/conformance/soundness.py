@@ -32,7 +32,7 @@ def turn_faults(game: Subject, state: Any) -> Iterator[Fault]:
 def legal_faults(
     game: Subject, state: Any, seat: int, strays: Sequence[Any], rng: Rng
 ) -> Iterator[Fault]:
-    """`decide` accepts what `legal` lists, and nothing else."""
+    """Checks that `decide` accepts what `legal` lists, and nothing else."""
     legal = game.rules.legal(state, seat)
     for move in rng.shuffled(legal)[:LEGAL_MOVES_TRIED]:
         if isinstance(answer := game.step(state, seat, move, QuickRng(0)), Refusal):
@@ -47,7 +47,7 @@ def refused(seat: int, move: Any, refusal: Refusal) -> Fault:
 
 
 def bot_faults(game: Subject, state: Any, seat: int, rng: Rng) -> Iterator[Fault]:
-    """Bots and standing orders are given legal moves only."""
+    """Checks that the hooks for bots and standing orders give only legal moves."""
     rules = game.rules
     legal = rules.legal(state, seat)
     offered = [("playout_move", rules.playout_move(state, seat, rng))]
@@ -65,7 +65,7 @@ def bot_faults(game: Subject, state: Any, seat: int, rng: Rng) -> Iterator[Fault
 
 
 def repeat_faults(game: Subject, step: Step) -> Iterator[Fault]:
-    """The same step again gives the same events, and folding them gives the same state."""
+    """Checks that repeating a step gives the same events, and folding them the same state."""
     again = game.step(step.before, step.seat, step.move, game.rng(step.draws.start))
     events = again if isinstance(again, Refusal) else again.events
     if events != step.events:
@@ -84,7 +84,7 @@ def repeat_faults(game: Subject, step: Step) -> Iterator[Fault]:
 
 
 def logged_faults(game: Subject, step: Step) -> Iterator[Fault]:
-    """The move and its events come back from the log as they went in."""
+    """Checks that the move and its events come back from the log as they went in."""
     types = shapes(game.rules)
     logged = [("Event", event, types.events) for event in step.events]
     if step.seat is not None:
@@ -97,7 +97,7 @@ def logged_faults(game: Subject, step: Step) -> Iterator[Fault]:
 
 
 def shown_faults(game: Subject, step: Step, observer: int | None) -> Iterator[Fault]:
-    """The state, the views and the redacted events can be stored and sent."""
+    """Checks that the state, the views and the redacted events can be stored and sent."""
     rules, state = game.rules, step.after
     types = shapes(rules)
     view = rules.view(state, observer)
@@ -142,7 +142,7 @@ def _lost(value: Any, shape: Any) -> str | None:
 
 
 def _unloggable(value: Any) -> str | None:
-    """What canonical JSON, and so the hash chain, cannot hold."""
+    """Describes the first part of a value that canonical JSON, and so a log, cannot hold."""
     parts: Any = ()
     if isinstance(value, float):
         return f"holds the float {value}: a log holds whole numbers only"

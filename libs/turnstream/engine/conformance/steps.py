@@ -31,7 +31,7 @@ class Subject:
         return Rng(str(self.seed).encode(), draws)
 
     def step(self, state: Any, seat: int | None, move: Any, rng: Rng) -> "Step | Refusal":
-        """Plays a move; with no seat, deals."""
+        """Plays a move, or deals if `seat` is None."""
         rules, draws = self.rules, rng.draws
         try:
             if seat is None:

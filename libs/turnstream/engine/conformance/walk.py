@@ -32,7 +32,7 @@ class Walker:
     def walk(self, case: Case, up_to: int | None = None) -> tuple[Case, list[Finding]]:
         """The game as it was played, and the first finding of each check.
 
-        Plays those of the case's moves that are legal; if it has none, random ones.
+        It plays those of the case's moves that are legal, or random moves if the case has none.
         """
         game = Subject.of(self.rules, case)
         moves: list[tuple[int, Any]] = []
@@ -52,7 +52,7 @@ class Walker:
             for check, detail in faults:
                 if check not in found:
                     found[check] = Finding(check, detail, replace(case, moves=tuple(moves)))
-            # After a change of state in place, or a loop, nothing more can be learnt.
+            # Once the rules have mutated a state or looped, later findings would mean nothing.
             cannot_go_on = not step or Check.MUTATION in found or Check.LOOPS in found
             if cannot_go_on or len(moves) == up_to:
                 break
@@ -125,7 +125,8 @@ class Walker:
     def _probes(self, game: Subject, step: Step, over: bool, rng: Rng) -> Iterator[Iterator[Fault]]:
         yield soundness.repeat_faults(game, step)
         yield soundness.logged_faults(game, step)
-        # Always a spectator too: with no cards of its own, it most often has two games look alike.
+        # A spectator is always included. It sees the least, so two games most often look alike to
+        # it, and that is when leaks can be found.
         watchers = game.observers if step.seat is None else [rng.below(game.seats), None]
         yield soundness.shown_faults(game, step, rng.choice(watchers))
         if not over:

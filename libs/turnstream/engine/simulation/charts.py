@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 WIDTH = 440
 LEFT, RIGHT = 130, 380
-"""Where bars start and end: labels go before, figures after."""
+"""The x positions between which bars are drawn. Labels go to the left, figures to the right."""
 
 LABEL_CHARS = 21
 MOST_BINS = 24
@@ -101,7 +101,7 @@ def histogram(title: str, counts: Mapping[int, int], unit: str) -> str:
 
 
 def figure(value: float) -> str:
-    """About three digits."""
+    """Formats a number with about three significant digits."""
     digits = 0 if abs(value) >= 100 or not value else 1 if abs(value) >= 1 else 2
     return f"{value:,.{digits}f}"
 

@@ -20,7 +20,8 @@ def cores() -> int:
 def play_all(plan: Series, jobs: int = 1) -> Generator[Played, None, None]:
     """The games of a series, in order."""
     jobs = max(1, min(jobs, plan.games))
-    # A random game takes hardly longer than handing it over, so those go in bundles.
+    # A random game takes hardly longer to play than to send between processes, so such games are
+    # sent in bundles.
     most = RANDOM_GAMES_PER_TASK if set(plan.bots) == {"random"} else 1
     bundle = max(1, min(most, plan.games // (4 * jobs)))
     return map_in_order(partial(play, plan), range(plan.games), jobs, bundle)

@@ -96,7 +96,7 @@ def _length(summary: Summary) -> str:
 
 
 def _compared(summary: Summary) -> dict[str, Showing]:
-    """Each level beside the winners, whose habits show what pays."""
+    """The groups to compare: each bot level, and the winners, whose habits show what pays."""
     return {f"{level} bots": one for level, one in summary.by_bot.items()} | {
         "winners": summary.winners
     }

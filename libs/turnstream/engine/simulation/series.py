@@ -23,7 +23,7 @@ LONGEST_GAME = 100_000
 
 
 class Series(Struct, frozen=True):
-    """A series of games. With a game's number, it fixes every card and every move."""
+    """A series of games. Together with a game's number, it determines every card and move."""
 
     rules: AnyRuleset
     options: Any
@@ -50,7 +50,7 @@ class Part(Struct):
     decisions: int
     """Its moves that were not forced."""
     cpu_seconds: float
-    """The time that it searched for them."""
+    """The CPU time that its bot spent on those decisions."""
 
 
 class Played(Struct):

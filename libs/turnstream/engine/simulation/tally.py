@@ -27,7 +27,7 @@ class Showing(Struct):
     """How a seat, a place in the starting order, a bot level or the winners did."""
 
     played: int
-    """Seats held, over all games."""
+    """How many times a seat of this group played, over all games."""
     wins: int
     """First places, shared ones included."""
     shared: int

@@ -30,7 +30,7 @@ def languages(rules: AnyRuleset) -> list[str]:
 def tell(
     rules: AnyRuleset, log: Log, seat: int | None, *, face_up: bool = False, language: str = "en"
 ) -> Iterator[Line]:
-    """The story as that seat, or a spectator, saw it. A log holds no names, so seats stand in."""
+    """Tells the game as a seat or a spectator saw it. A log has no names, so seats are numbered."""
     own = load_texts(rules)
     texts = {
         **PLATFORM_TEXTS["en"],
@@ -66,6 +66,6 @@ def _standing(standing: dict[str, Any], texts: Mapping[str, str], names: Sequenc
 
 
 def _plainly(event: VisibleEvent) -> str:
-    """For an event that has no text."""
+    """Shows the type and fields of an event for which the game has no text."""
     fields = (f"{name} {msgspec.json.encode(value).decode()}" for name, value in event.data.items())
     return f"{event.type}: {', '.join(fields)}" if event.data else event.type
