@@ -25,6 +25,6 @@ class ApiError(Exception):
     def of_response(cls, response: httpx.Response) -> "ApiError":
         if response.headers.get("content-type", "").startswith("application/problem+json"):
             return cls(response.json())
-        # From a proxy, or from something that is no Turnstream.
+        # This answer came from a proxy, or from a server that is not Turnstream.
         detail = f"{response.url} answered {response.reason_phrase}"
         return cls({"status": response.status_code, "code": "unexpected_answer", "detail": detail})

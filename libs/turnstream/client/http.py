@@ -22,7 +22,7 @@ _RETRY_SECONDS = 0.25
 
 @cache
 def _tls() -> "ssl.SSLContext":
-    return httpx.create_ssl_context()  # Slow to make, so all clients share one.
+    return httpx.create_ssl_context()  # A TLS context is slow to make, so all clients share one.
 
 
 def _path(table_id: str, rest: str = "") -> str:
@@ -30,7 +30,7 @@ def _path(table_id: str, rest: str = "") -> str:
 
 
 class Client:
-    """One player, or with no token a spectator.
+    """A client that acts as one player, or as a spectator if it has no token.
 
     A request that meets a 429, a 503 or a broken connection is repeated for `patience` seconds.
     Every write to a table carries an idempotency key, so a repeat never acts twice.
@@ -164,7 +164,7 @@ class Client:
             time.sleep(_RETRY_SECONDS)
 
     def turns(self, table_id: str) -> Iterator[Any]:
-        """The view, each time that this player has a move to make, until the game is over."""
+        """Yields the view whenever this player has a move to make, until the game is over."""
         for update in self.updates(table_id):
             if update["view"]["legal"] and (view := self.view(table_id))["legal"]:
                 yield view

@@ -1,4 +1,4 @@
-"""The one atomic write: a batch's records, all that follows from them, and the position."""
+"""Writes a batch atomically: its records, their side effects, and the command stream's position."""
 
 import time
 
@@ -18,7 +18,7 @@ from turnstream.store.leases import Lease
 from turnstream.store.messaging import encode
 
 TURNS_KEPT_MS = 3_600_000
-"""The bound on the stream of turns when nothing reads it."""
+"""How long a turn stays in the stream of turns, so that it is bounded even if nothing reads it."""
 
 
 class Appends:
@@ -29,14 +29,14 @@ class Appends:
         self.seals: dict[str, Seal] = {}
         self.forwards: list[tuple[str, Batch]] = []
         self.faults: dict[str, str | None] = {}
-        """Why a table is stopped; None lets it go on."""
+        """By table, the reason for stopping it, or None to let a stopped table go on."""
         self.recalled: list[Table] = []
         """Tables whose bots are to be called again, though no entry was added."""
         self.dead_letters: list[DeadLetter] = []
         self.moves = 0
 
     def add(self, table: Table, record: Record) -> None:
-        """Takes a record that `table` has already folded."""
+        """Adds a record, which must already have been applied to `table`."""
         self.moves += record.facts[0].type == "MoveMade"
         if added := self.records.get(table.header.table_id):
             added[1].append(record)
@@ -49,7 +49,7 @@ def version_before(records: list[Record]) -> int:
 
 
 async def append(redis: Connection, lease: Lease, appends: Appends, position: str) -> None:
-    """Raises `Fenced` or `Conflict` with nothing written."""
+    """Writes the whole batch, or raises `Fenced` or `Conflict` and writes nothing."""
     partition, commit = lease.partition, lease.commit()
     expected = {one: version_before(records) for one, (_, records) in appends.records.items()}
     commit.expect(keys.heads(partition), expected)
@@ -87,7 +87,7 @@ async def record_faults(redis: Connection, lease: Lease, appends: Appends) -> No
 
 
 def _info_to_store(table: Table) -> TableInfo:
-    """Its settings are the header's as stored, so that those of a later release stay in it."""
+    """The table's info with its settings as stored, which keeps fields from a later release."""
     return replace(table.info(), settings=table.header.as_stored()["settings"])
 
 

@@ -1,4 +1,4 @@
-"""The archive of sealed tables: one file each, with all that Redis held of it but its head."""
+"""The archive of sealed tables. Each file holds a table's log and info; its head stays in Redis."""
 
 import asyncio
 import gzip
@@ -75,14 +75,14 @@ class Archive:
             raise OSError(f"{name} reads back differently")
 
     def at_hand(self, table_id: str, version: int) -> Archived | None:
-        """The table, if its file has been read lately."""
+        """Returns the table if its file is in the cache of recent reads, and never waits."""
         if (content := self._recent.get((table_id, version))) is None:
             return None
         self._recent.move_to_end((table_id, version))
         return _unpack(content, table_id, version)
 
     async def read(self, table_id: str, version: int) -> Archived:
-        """The table whose head is at that version. Raises `ArchiveUnavailable`."""
+        """Reads a table, whose file must end at `version`. Raises `ArchiveUnavailable`."""
         if table := self.at_hand(table_id, version):
             return table
         try:

@@ -14,7 +14,7 @@ TIMEOUT_SECONDS = 5
 
 
 class ArchiveBackend(Protocol):
-    """Both methods raise `OSError`."""
+    """Stores and fetches the archive's files by name. Both methods raise `OSError` on failure."""
 
     async def put(self, name: str, content: bytes) -> None:
         """Stores a file whole or not at all. Once this returns, it survives a power cut."""
@@ -23,7 +23,7 @@ class ArchiveBackend(Protocol):
 
 
 def backend_at(location: str) -> ArchiveBackend:
-    """Touches nothing yet. Raises `BadInput` for a location that cannot work."""
+    """Chooses the backend without contacting it. Raises `BadInput` for an unusable location."""
     if location.startswith("s3://"):
         return Bucket(location)
     if "://" in location:
@@ -35,7 +35,7 @@ def backend_at(location: str) -> ArchiveBackend:
 class Directory:
     def __init__(self, root: Path) -> None:
         self._root = root
-        # Threads of its own, so that a hanging network disk holds up nothing else.
+        # The archive has its own threads, so that a hanging network disk holds up nothing else.
         self._threads = ThreadPoolExecutor(8, "archive")
 
     async def put(self, name: str, content: bytes) -> None:
@@ -67,7 +67,7 @@ def _make_directory(path: Path) -> None:
 
 
 def _sync(directory: Path) -> None:
-    """A new name is on disk only once its directory is."""
+    """Flushes a directory, since a new file's name survives a power cut only after that."""
     descriptor = os.open(directory, os.O_RDONLY)
     try:
         os.fsync(descriptor)

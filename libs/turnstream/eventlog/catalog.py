@@ -38,7 +38,7 @@ async def publish_key(redis: Connection, public_key: str) -> None:
 
 
 async def public_keys(redis: Connection) -> list[str]:
-    """The one that was used last comes first."""
+    """The keys with which this host has signed logs, the most recently used first."""
     return [key.decode() for key in await redis.client.zrevrange(keys.PUBLIC_KEYS, 0, -1)]
 
 

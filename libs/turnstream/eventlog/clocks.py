@@ -1,4 +1,4 @@
-"""Turn clocks: which are due, and the outages that they do not count."""
+"""Turn clocks: finding those that have run out. Time during an outage is not counted."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _DUE_PER_ROUND = 1000
 
 
 class Uptime(Struct, frozen=True):
-    """When one ruleset's tables of one partition could be played."""
+    """When a ruleset's service was last seen serving a partition, and when it was down."""
 
     last_seen: int
     outages: tuple[tuple[int, int], ...] = ()
@@ -31,7 +31,7 @@ def deadline(started: int, seconds: int, outages: Sequence[tuple[int, int]]) -> 
 
 
 def deadlines(info: TableInfo, head: Head, uptime: Uptime | None) -> dict[int, int]:
-    """By seat, for the seats whose clock is running."""
+    """The deadline of each seat whose clock is running."""
     seconds = info.settings.clock_seconds
     if not seconds or info.paused:
         return {}
@@ -43,7 +43,7 @@ def deadlines(info: TableInfo, head: Head, uptime: Uptime | None) -> dict[int, i
 
 
 async def uptimes(redis: Connection, partition: int) -> dict[str, Uptime]:
-    """By ruleset service."""
+    """The partition's uptime records, by the name of the ruleset's service."""
     stored = await redis.client.hgetall(keys.uptime(partition))
     return {
         service.decode(): msgspec.msgpack.decode(value, type=Uptime)
@@ -66,5 +66,5 @@ async def due(redis: Connection, partition: int, now: int) -> list[str]:
 
 
 def postpone_check(commit: Commit, table_id: str, at: int) -> None:
-    """Puts off the next look, unless a move has meanwhile stopped the clock or set it later."""
+    """Puts off the clock's next check, unless a move has since stopped it or set it later."""
     commit.add("ZADD", keys.due(keys.partition_of(table_id)), "XX", "GT", at, table_id)

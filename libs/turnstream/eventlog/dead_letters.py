@@ -19,7 +19,7 @@ def add(commit: Commit, partition: int, letter: DeadLetter) -> None:
 
 
 async def dead_letters(redis: Connection) -> AsyncIterator[tuple[str, DeadLetter]]:
-    """Each with its id, `PARTITION:ENTRY`."""
+    """Yields every dead letter with its id, which has the form `PARTITION:ENTRY`."""
     for partition in range((await leases.roster(redis)).partitions):
         for entry_id, fields in await redis.client.xrange(keys.dead_letters(partition)):
             letter = msgspec.msgpack.decode(fields[FIELD], type=DeadLetter)

@@ -10,13 +10,13 @@ from turnstream.store.connection import Connection
 
 
 async def sealed_before(redis: Connection, partition: int, at: int, count: int) -> list[str]:
-    """The oldest first."""
+    """The tables in Redis that were sealed by the time `at`, the oldest first."""
     ids = await redis.client.zrangebyscore(keys.ended(partition), 0, at, 0, count)
     return [table_id.decode() for table_id in ids]
 
 
 async def copy_of(redis: Connection, table_id: str) -> Archived | None:
-    """What the archive is to keep. None unless Redis has the whole table, seal and all."""
+    """Copies a table for the archive. Returns None unless Redis has its whole, sealed log."""
     partition, pipeline = keys.partition_of(table_id), redis.pipeline()
     pipeline.hget(keys.heads(partition), table_id)
     pipeline.hget(keys.infos(partition), table_id)
@@ -32,7 +32,7 @@ async def copy_of(redis: Connection, table_id: str) -> Archived | None:
 
 
 def remove(commit: Commit, table_id: str) -> None:
-    """Leaves the head and the index entry, which say that the table is in the archive."""
+    """Deletes a table's log and info. Its head and index entry stay to show it is archived."""
     partition = keys.partition_of(table_id)
     commit.add("UNLINK", keys.log(table_id))
     commit.add("HDEL", keys.infos(partition), table_id)
@@ -40,5 +40,5 @@ def remove(commit: Commit, table_id: str) -> None:
 
 
 def postpone(commit: Commit, table_id: str, at: int) -> None:
-    """Sends a table to the end of the line."""
+    """Puts off archiving a table, by treating it as if it had been sealed at the time `at`."""
     commit.add("ZADD", keys.ended(keys.partition_of(table_id)), "XX", at, table_id)

@@ -58,7 +58,9 @@ class FeedReader:
                 return
             infos = []
             for message in page.messages:
-                with suppress(*UNREADABLE):  # The services make a dead letter of it.
+                # An unreadable message is skipped here, since the services make a dead letter of
+                # it.
+                with suppress(*UNREADABLE):
                     infos += decode_infos(message, partition)
             yield infos
             await self.move_to(partition, page.position)

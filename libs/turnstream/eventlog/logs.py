@@ -1,7 +1,7 @@
 """Reading tables' logs, and what is stored beside them.
 
-A log is one stream. Entry `0-1` holds the header and the secret, entry `V-0` the record that
-ends at version V, and entry `V-1` after the last record the seal. A table that has a
+A log is one Redis stream. Entry `0-1` holds the header and the secret, entry `V-0` holds the record
+that ends at version V, and entry `V-1` after the last record holds the seal. A table that has a
 sealed head and no info has moved to the archive.
 """
 
@@ -60,10 +60,10 @@ def _entries_after(table: Archived, after: int | None) -> StreamEntries:
 
 
 class Logs:
-    """Every method takes well-formed table ids; see `keys.is_table_id`.
+    """Reads tables from Redis or the archive. Ids must be well formed; see `keys.is_table_id`.
 
-    Logs, headers and infos may come from the archive, and then raise `ArchiveUnavailable`, a
-    503, if it fails or if there is none. `runtime.storage.open_logs` gives a `Logs` with one.
+    Reading the log, header or info of an archived table raises `ArchiveUnavailable` if the archive
+    fails, or if none was given. `runtime.paths.open_logs` makes a `Logs` that has one.
     """
 
     def __init__(self, redis: Connection, archive: Archive | None = None) -> None:
@@ -71,7 +71,7 @@ class Logs:
         self.archive = archive
 
     async def stored(self, starts: Sequence[tuple[str, int | None]]) -> list[StreamEntries]:
-        """The stream entries of each table after a version; with None, from its header on."""
+        """Reads each table's stream entries after a version, or all of them if that is None."""
         found, archived = await self._in_redis(starts)
         tables = await self._from_archive(archived)
         return [
@@ -80,7 +80,7 @@ class Logs:
         ]
 
     async def at_hand(self, starts: Sequence[tuple[str, int | None]]) -> list[StreamEntries | None]:
-        """As `stored`, but None for a table that would mean waiting for the archive."""
+        """Like `stored`, but gives None for a table whose file would have to be fetched."""
         found, archived = await self._in_redis(starts)
         ready: list[StreamEntries | None] = list(found)
         for index, (table_id, after) in enumerate(starts):
@@ -111,7 +111,7 @@ class Logs:
         return (await self.heads([table_id])).get(table_id)
 
     async def infos(self, table_ids: Iterable[str], partial: bool = False) -> dict[str, TableInfo]:
-        """With `partial`, as for a list, a table that the archive fails to give is left out."""
+        """Reads infos. With `partial`, a table that the archive fails to give is left out."""
         wanted = list(table_ids)
         found = await self._fields(keys.infos, wanted)
         archived = await self._archived(one for one in wanted if one not in found)
@@ -123,7 +123,7 @@ class Logs:
         return (await self.infos([table_id])).get(table_id)
 
     async def faults(self, table_ids: Iterable[str]) -> dict[str, str]:
-        """Why each stopped table was stopped. For operators: a reason may name a hidden card."""
+        """Why each stopped table was stopped. A reason may name a hidden card: show no player."""
         found = await self._fields(keys.faults, table_ids)
         return {table_id: value.decode() for table_id, value in found.items()}
 
@@ -143,7 +143,7 @@ class Logs:
     async def _in_redis(
         self, starts: Sequence[tuple[str, int | None]]
     ) -> tuple[list[StreamEntries], dict[str, int]]:
-        """The entries that Redis has, and the last versions of the tables that it has not."""
+        """Returns the entries found in Redis, and the last version of each archived table."""
         pipeline = self._redis.pipeline()
         for table_id, after in starts:
             pipeline.xrange(keys.log(table_id), "-" if after is None else after + 1)

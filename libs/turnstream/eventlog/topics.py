@@ -71,7 +71,7 @@ async def read_page(redis: Connection, stream: str, after: str, until: int | str
 
 
 class Topic:
-    """One stream per partition."""
+    """A stream in each partition, with a record of how far each of its readers has got."""
 
     def __init__(self, stream: Callable[[int], str], *always_read_by: str) -> None:
         self.stream = stream
@@ -84,9 +84,11 @@ class Topic:
     async def hold(
         self, redis: Connection, partition: int, reader: str, position: str, seconds: int = 0
     ) -> bool:
-        """Keeps what follows `position` for a reader, for so long or for ever, and trims the rest.
+        """Keeps the entries after `position` for a reader, and trims what no reader needs.
 
-        Returns False if some of it is gone already.
+        The hold lasts for `seconds`, or for ever if that is 0.
+
+        Returns False if some of those entries have been trimmed already.
         """
         arguments = (reader, position, seconds, *self.always_read_by)
         trimmed = await redis.run(_HOLD, self._keys(partition), arguments)
@@ -131,7 +133,7 @@ def _check_id(table_id: str, partition: int) -> None:
 
 
 def decode_infos(message: bytes, partition: int) -> list[TableInfo]:
-    """One message of the feed. Raises one of `UNREADABLE`."""
+    """Decodes one message of the feed. Raises one of `UNREADABLE`."""
     infos = _infos(message)
     for info in infos:
         _check_id(info.table_id, partition)
@@ -142,7 +144,7 @@ def decode_infos(message: bytes, partition: int) -> list[TableInfo]:
 
 
 def decode_turns(message: bytes, partition: int) -> list[Turn]:
-    """One message of the stream of turns. Raises one of `UNREADABLE`."""
+    """Decodes one message of the stream of turns. Raises one of `UNREADABLE`."""
     turns = _turns(message)
     for table_id in {turn.table_id for turn in turns}:
         _check_id(table_id, partition)

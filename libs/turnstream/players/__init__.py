@@ -1,1 +1,1 @@
-"""All that is personal. It is kept outside the logs, so that a player can be erased."""
+"""Players' personal data. It is kept outside the logs, so that a player can be erased."""

@@ -19,7 +19,8 @@ from turnstream.store.messaging import encode
 
 Purpose: TypeAlias = Literal["confirm", "unsubscribe"]
 
-# Narrower than the standards, so that no two parsers can read one text differently.
+# These patterns accept less than the standards do, so that no two parsers can read an accepted
+# address or URL differently.
 _LABEL = r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 _ATOM = r"[A-Za-z0-9_'+-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@{_LABEL}(?:\.{_LABEL})+")
@@ -79,13 +80,13 @@ def is_address(text: str) -> bool:
 
 
 def mailbox_of(address: str) -> str:
-    """The same for the spellings of an address that commonly reach one person."""
+    """Normalises an address, so that variants in case, dots and `+tags` count as one mailbox."""
     local, _, domain = address.lower().partition("@")
     return f"{local.partition('+')[0].replace('.', '')}@{domain}"
 
 
 def webhook_refusal(url: str, allowed_hosts: str) -> str | None:
-    """Why nothing may be sent to a URL. An allowed host is `HOST` or `HOST:PORT`."""
+    """Why a URL is refused, or None if it is allowed. An allowed host is `HOST` or `HOST:PORT`."""
     allowed = allowed_hosts.lower().replace(",", " ").split()
     if not allowed:
         return "this host sends no webhooks"
@@ -100,5 +101,5 @@ def webhook_refusal(url: str, allowed_hosts: str) -> str | None:
 
 
 def link_token(player_id: str, email: Email, purpose: Purpose) -> str:
-    """Good for one purpose, until the player changes or removes the address."""
+    """Makes the token for a link in a mail. It serves one purpose, until the address changes."""
     return f"{player_id}.{hmac.digest(email.key, purpose.encode(), 'sha256')[:16].hex()}"

@@ -36,7 +36,7 @@ def _digest(secret: str) -> str:
 
 
 def _new_token(player_id: str) -> str:
-    # The id in front leads to the one key that holds the token's hash.
+    # A token starts with the player's id, so that its stored hash can be found without an index.
     return f"{player_id}.{secrets.token_urlsafe(24)}"
 
 
@@ -71,7 +71,7 @@ class Players:
         return bool(await self._redis.write(_UPDATE, (keys.player(player_id),), flat))
 
     async def reissue(self, player_id: str) -> Credentials | None:
-        """A new token, which ends the old one."""
+        """Issues a new token, which invalidates the old one. Returns None for an unknown player."""
         token = _new_token(player_id)
         known = await self.update(player_id, token=_digest(token))
         return Credentials(player_id, token) if known else None

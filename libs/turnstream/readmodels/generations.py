@@ -1,7 +1,10 @@
 """Where projections are kept: under `ts:derived:`, in generations.
 
-All keys of one projection share a hash slot. So a consumer's position moves together with its
-effect, and one write switches every reader to a rebuilt generation.
+A generation is one complete copy of a projection's data. A rebuild fills a new one, the draft,
+while readers go on using the current one.
+
+All keys of one projection share a hash slot. So a consumer can store its position in the same
+commit as its writes, and one write switches every reader to a rebuilt generation.
 """
 
 import secrets
@@ -20,7 +23,7 @@ T = TypeVar("T")
 
 PREFIX = "ts:derived:"
 DRAFT_SECONDS = 60
-"""How long a generation that is being built counts as alive with no word from its builder."""
+"""How long a draft is kept after its builder last renewed it."""
 _UNBUILT = "none"
 _KEYS_PER_DELETE = 500
 
@@ -56,13 +59,13 @@ class Generation:
 
     @classmethod
     async def current(cls, redis: Connection, projection: str) -> Self:
-        """The one that readers see. Before the first is built, an empty one."""
+        """Returns the generation that readers see, or an empty one if none has been built."""
         name = await redis.client.get(_key(projection, "current"))
         return cls(redis, projection, name.decode() if name else _UNBUILT)
 
     @classmethod
     async def begin(cls, redis: Connection, projection: str) -> Self:
-        """A draft, which no reader sees until it is published."""
+        """Starts a draft generation, which no reader sees until it is published."""
         draft = cls(redis, projection, secrets.token_hex(4), draft=True)
         await redis.client.set(draft.key("draft"), draft.name, ex=DRAFT_SECONDS)
         return draft
@@ -95,7 +98,7 @@ class Generation:
         await self.redis.client.expire(self.key("draft"), DRAFT_SECONDS)
 
     def draft_commit(self) -> Commit:
-        """Writes that happen only while this draft is alive."""
+        """Starts a commit that succeeds only while this draft has not expired or been discarded."""
         return Commit(self.key("draft"), self.name)
 
     async def publish(self, positions: Mapping[int, str]) -> None:
@@ -118,7 +121,7 @@ def _position_key(generation: Generation, partition: int) -> str:
 
 
 class Cursor:
-    """A consumer's place in one partition's feed, and the guard of its writes."""
+    """A consumer's position in one partition's feed. Its commits fail if another has moved it."""
 
     def __init__(self, generation: Generation, partition: int, stored: str) -> None:
         self.generation = generation
@@ -142,7 +145,10 @@ class Cursor:
         return Commit(self._key, self._stored)
 
     async def advance(self, commit: Commit, position: str) -> None:
-        """Raises `Fenced` if another consumer, a rebuild or a deletion came first."""
+        """Runs the commit, and stores the new position with it.
+
+        Raises `Fenced` if another consumer, a rebuild or a deletion has changed the position.
+        """
         stored = f"{self.generation.name} {position}"
         commit.add("SET", self._key, stored)
         await commit.run(self.generation.redis)
@@ -150,7 +156,7 @@ class Cursor:
 
 
 async def read(redis: Connection, projection: str, look: Callable[[Generation], Awaitable[T]]) -> T:
-    """What `look` finds in one whole generation, even if a rebuild ends meanwhile."""
+    """Calls `look` on the current generation, and again if a rebuild replaced it meanwhile."""
     while True:
         generation = await Generation.current(redis, projection)
         found = await look(generation)
@@ -167,7 +173,8 @@ async def sweep(redis: Connection, projection: str) -> None:
         name = key[len(prefix) :].partition(b":")[0].decode()
         if name not in dead:
             generation = Generation(redis, projection, name)
-            # In this order, since a draft may be published between the two looks.
+            # Check for a draft first. In the other order, a draft that was published between the
+            # two checks would seem to be neither a draft nor current, and would be deleted.
             building = await redis.client.exists(generation.key("draft"))
             dead[name] = not building and not await generation.is_current()
         if dead[name]:

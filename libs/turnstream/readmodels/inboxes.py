@@ -18,7 +18,7 @@ class Addressed(NamedTuple):
 
 
 def notice_about(kind: NoticeType, info: TableInfo, occasion: int, at: int) -> Notice:
-    """`occasion` tells apart the notices of one kind at one table."""
+    """Makes a notice. `occasion` is a number that tells it from others of its kind at the table."""
     if kind not in NOTICE_KINDS:
         raise LookupError(f"{kind!r} is not in NOTICE_KINDS")
     return Notice(f"{kind}:{info.table_id}:{occasion}", kind, info.table_id, info.ruleset, at)

@@ -16,7 +16,7 @@ from turnstream.store.leases import Lease
 
 
 def projection_of(model: ReadModel, redis: Connection, logs: Logs) -> Projection:
-    """Raises `TypeError` for a declaration that would otherwise go wrong unnoticed."""
+    """Makes a read model's projection. Raises `TypeError` if it is misnamed or lacks `erase`."""
     kind: type[Projection] = pkgutil.resolve_name(model.projection)
     if kind.name != model.name:
         raise TypeError(f"{model.projection} is named {kind.name!r}, not {model.name!r}")

@@ -31,7 +31,8 @@ def _finished(player_id: str, public: bool) -> str:
 
 
 def _dated(listing: str, at: int | None, table_id: str) -> Row:
-    # Sorted as text, so that a member can serve as a cursor, even after it has been removed.
+    # Members start with the time and are sorted as text, so that a member can serve as a page's
+    # cursor even after it has been removed.
     return Row(listing, f"{at or 0:014d}.{table_id}")
 
 
@@ -86,7 +87,7 @@ async def finished_tables(
 
 
 async def unfinished_tables(redis: Connection, player_id: str) -> list[str] | None:
-    """Those that a player sits at or made. None while the lists have not been built."""
+    """The unfinished tables that a player sits at or made, or None until the lists are built."""
 
     async def look(generation: Generation) -> list[str] | None:
         members = await redis.client.zrange(generation.key(_unfinished(player_id)), 0, -1)

@@ -30,13 +30,13 @@ class Projection:
         self.logs = logs
 
     def concerns(self, info: TableInfo) -> bool:
-        """Whether to look at a snapshot. Once true of a table, it must stay true."""
+        """Whether to project a snapshot. Once this is true of a table, it must stay true."""
         return True
 
     async def project(
         self, generation: Generation, infos: Sequence[TableInfo], commit: Commit
     ) -> dict[str, list[Row]]:
-        """By table, the rows that replace its earlier ones. Other writes go into `commit`."""
+        """Returns the rows that replace each table's old ones. Other writes go in `commit`."""
         raise NotImplementedError
 
     async def erase(self, player_id: str) -> None:
@@ -121,7 +121,8 @@ async def _build(
             await catch_up(history)
             if skip_damaged or not history.damaged:
                 await settle()
-                # Again, for what has happened meanwhile, or lists would step back at the switch.
+                # Catch up with what happened while settling. Otherwise readers would see older data
+                # after the switch than before it.
                 await catch_up(history)
                 await settle()
                 await switch(history.positions)

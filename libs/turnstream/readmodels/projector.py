@@ -60,7 +60,7 @@ class Projector:
         )
 
     async def _cursor(self, partition: int) -> Cursor:
-        """The place to go on from, once the projection exists and the feed reaches back to it."""
+        """Loads the cursor. Rebuilds first if the projection is missing, or the feed has a gap."""
         name = self._projection.name
         while True:
             async with self._building:
@@ -68,7 +68,8 @@ class Projector:
                 built = cursor.generation.built
                 if built and await FEED.hold(self._redis, partition, name, cursor.position):
                     return cursor
-                # One worker is enough to build what all of them lack.
+                # If the projection has never been built, only the holder of partition 0 builds it,
+                # and the other workers wait.
                 if built or partition == 0:
                     history = await rebuild([self._projection], skip_damaged=True)
                     for table_id, cause in history.damaged.items():

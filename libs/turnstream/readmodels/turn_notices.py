@@ -1,4 +1,4 @@
-"""The notices of whose turn it is. They are never stored, so a move ends them at once."""
+"""Notices of whose turn it is. They are worked out on each read, so a move ends them at once."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,7 @@ WARNING_SHARE = 0.25
 
 
 def calls_at(info: TableInfo, head: Head, uptime: Uptime | None) -> Iterator[Addressed]:
-    """A notice for each player who is to move, and a warning that may not be due yet."""
+    """Yields a notice for each player to move, and a clock warning that may lie in the future."""
     deadlines, called = clocks.deadlines(info, head, uptime), set()
     for wait in head.waits:
         who = info.players[wait.seat]

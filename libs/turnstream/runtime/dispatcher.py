@@ -29,7 +29,7 @@ MAX_IN_FLIGHT = 30_000
 _AFTER_TAKEOVER_SECONDS = 1.0
 _REQUESTS_PER_BATCH = 256
 _LONGEST_HOLD_SECONDS = 0.01
-"""How long commands wait for the answer to the batch before, which may be a slow query's."""
+"""The longest that a batch waits for the answer to the one before, which may hold a slow query."""
 _OWNERS_KEPT = 200_000
 _MAX_REDIRECTS = 3
 
@@ -55,11 +55,13 @@ class _Pending(msgspec.Struct, gc=False):
     deadline: float
     redirects: int = 0
     answered: asyncio.Event | None = None
-    """Of a batch's last request: lets the next batch go."""
+    """A batch's last request has this event, which its answer sets to release the next batch."""
 
 
 class Dispatcher:
-    """All commands that arrive while a worker is busy with one batch share the next. So a lone
+    """Sends commands to tables' writers in batches, and hands each answer to its caller.
+
+    Commands that arrive while a worker is busy with one batch go together in the next. So a lone
     command goes out at once, and a busy process sends few, large batches.
     """
 
@@ -75,11 +77,11 @@ class Dispatcher:
         self.roster = Roster(0, {})
         self.listening = asyncio.Event()
         self.on_delivery: Callable[[Delivery | None], None] = lambda _: None
-        """Gets every delivery after its answers; None when some may have been lost."""
+        """Is called with each delivery once its answers are handled, or None if some were lost."""
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Self]:
-        """Listens for answers while the block runs, and from before it starts."""
+        """Listens for answers while the block runs. The block starts once listening has begun."""
         steps = ((0, self._listen), (1, self.refresh_roster), (0.25, self._expire))
         async with task_group() as group:
             tasks = [group.create_task(every(seconds, step)) for seconds, step in steps]
@@ -97,12 +99,12 @@ class Dispatcher:
         return service in self.roster.workers
 
     def known_owner(self, table_id: str) -> str | None:
-        """The table's writer, if that needs no look-up."""
+        """The service that writes the table, if it is cached here and is running."""
         owner = self.owners.get(table_id)
         return owner if owner in self.roster.workers else None
 
     async def owner(self, table_id: str) -> str:
-        """The table's writer. Raises `Rejected` if there is no such table, or nothing serves it."""
+        """Finds the service that writes the table. Raises `Rejected` if none exists or runs."""
         if owner := self.known_owner(table_id):
             return owner
         head = await Logs(self._redis).head(table_id) if keys.is_table_id(table_id) else None
@@ -154,7 +156,7 @@ class Dispatcher:
         correlation_id: str | None = None,
         timeout: float = TIMEOUT_SECONDS,
     ) -> None:
-        """`callback` is called exactly once: with the answer, or with a 503."""
+        """Queues a command. `callback` is called exactly once, with the answer or with a 503."""
         if len(self._pending) >= MAX_IN_FLIGHT:
             return callback(OVERLOADED)
         if not self.listening.is_set():
@@ -195,7 +197,11 @@ class Dispatcher:
             del self._queues[route]
 
     async def _hold_until_answered(self, request: Request) -> None:
-        """Sent sooner, commands would only wait in the stream, each at the cost of a disk write."""
+        """Delays the next batch until this request is answered, or a short time has passed.
+
+        Commands that were sent sooner would only wait in the stream, and each small batch would
+        cost a write to disk.
+        """
         if pending := self._pending.get(request.id):
             pending.answered = answered = asyncio.Event()
             timer = asyncio.get_running_loop().call_later(_LONGEST_HOLD_SECONDS, answered.set)
@@ -224,7 +230,8 @@ class Dispatcher:
         for table_id in delivery.moved_tables:
             self.owners.pop(table_id, None)
         if delivery.taken_over:
-            # What the last worker had taken from the stream will never be answered.
+            # Requests that the previous worker had read will never be answered, so they time out
+            # early.
             soon = time.monotonic() + _AFTER_TAKEOVER_SECONDS
             for pending in self._pending.values():
                 if pending.route == delivery.taken_over:

@@ -1,4 +1,4 @@
-"""Reading every table that there has ever been, and then each change. For new consumers."""
+"""Lets a new consumer read every table that there has ever been, and then each change."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -21,9 +21,9 @@ _POLL_SECONDS = 0.25
 class History(LogScan):
     """Gives each table as its log has it now, and then again whenever its seats or status change.
 
-    A snapshot may come twice, or after a newer one: `version` tells. With a `name` the place is
-    kept in Redis, and the feeds keep what follows it, until `forget`. A snapshot counts as dealt
-    with once the next is asked for.
+    A snapshot may come twice, or after a newer one, so compare their `version`. With a `name`, the
+    position is kept in Redis, and the feeds keep all that follows it until `forget` is called. A
+    snapshot counts as dealt with once the next one is asked for.
     """
 
     def __init__(self, redis: Connection, logs: Logs, name: str | None = None) -> None:
@@ -79,7 +79,7 @@ class History(LogScan):
 async def open_history(
     redis_url: str, name: str | None = None, archive: str | None = None
 ) -> AsyncIterator[History]:
-    """For a program of one's own. `archive` is the host's setting, if it has one."""
+    """Opens a `History` from outside the services. `archive` is the host's `--archive`, if any."""
     redis = await connect(redis_url)
     try:
         logs = open_logs(redis, await locate(redis, ServerSettings(archive=archive)))

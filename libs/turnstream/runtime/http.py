@@ -37,7 +37,7 @@ def bind(host: str, port: int) -> socket.socket:
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        yield  # The service's FastStream app has them.
+        yield  # The service's FastStream app handles signals, so uvicorn must not.
 
 
 async def serve_asgi(app: Any, listener: socket.socket, **options: Any) -> None:

@@ -1,4 +1,4 @@
-"""structlog: readable on a terminal, JSON lines elsewhere."""
+"""Sets up logging: readable lines on a terminal, and JSON lines elsewhere."""
 
 import logging
 import sys
@@ -11,7 +11,8 @@ def configure(service: str, level: str) -> None:
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso", utc=True),
         lambda _logger, _method, event: {"service": service, **event},
-        # Plain tracebacks: the pretty ones print local variables, such as a table's secret.
+        # Use plain tracebacks, since the pretty ones print local variables, such as a table's
+        # secret.
         structlog.processors.format_exc_info,
     ]
     renderer: structlog.typing.Processor = (

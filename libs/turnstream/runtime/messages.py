@@ -21,7 +21,7 @@ log = structlog.get_logger()
 T = TypeVar("T")
 
 MessageHandler = Callable[[ServiceMessage, Commit], Awaitable[None]]
-"""Its writes to the commit happen exactly once. Any other write must be safe to repeat."""
+"""Handles a message. Its writes to the commit happen exactly once; others must be repeatable."""
 
 
 def unreadable(lease: Lease, message: bytes, error: Exception) -> DeadLetter:
@@ -37,7 +37,7 @@ def readable(
     lease: Lease,
     commit: Commit,
 ) -> list[T]:
-    """The messages' items. One that cannot be read becomes a dead letter, in `commit`."""
+    """Decodes messages into items. An unreadable message is added to `commit` as a dead letter."""
     items = []
     for message in messages:
         try:

@@ -67,7 +67,7 @@ async def share_partitions(service: Service, name: str, serve: Serve) -> None:
 async def _hold(service: Service, lease: Lease, serve: Serve) -> None:
     async def renew() -> None:
         while True:
-            # In step with the other leases, so that their renewals share one write to disk.
+            # Renew at the same moments as the other leases, so that all share one write to disk.
             await asyncio.sleep(BEAT_SECONDS - time.time() % BEAT_SECONDS + 0.002)
             if not await leases.renew(service.redis, lease):
                 raise Fenced

@@ -35,7 +35,7 @@ async def known_data(redis: Connection) -> Path | None:
 
 
 async def locate(redis: Connection, settings: ServerSettings) -> ServerSettings:
-    """The settings with their files named, so that all who share a Redis share those too."""
+    """Fills in the paths of the key and the archive, so that all users of a Redis share them."""
     data = await known_data(redis)
     return dataclasses.replace(
         settings,
@@ -45,5 +45,5 @@ async def locate(redis: Connection, settings: ServerSettings) -> ServerSettings:
 
 
 def open_logs(redis: Connection, settings: ServerSettings) -> Logs:
-    """Every table's log, whether in Redis or in the archive. Raises `BadInput`."""
+    """Makes a reader of logs that looks in both Redis and the archive. Raises `BadInput`."""
     return Logs(redis, Archive(archive_location(settings)))

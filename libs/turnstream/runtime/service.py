@@ -42,7 +42,7 @@ class Service:
         self.process = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
 
     async def be_present(self, name: str) -> None:
-        """Gives signs of life under a service's name, until cancelled."""
+        """Sends heartbeats that list this process as a worker of `name`, until cancelled."""
 
         async def beat() -> None:
             partitions = self.settings.partitions or DEFAULT_PARTITIONS

@@ -13,7 +13,7 @@ class ServiceState(Struct):
     name: str
     workers: list[str]
     holders: list[str | None]
-    """By partition. Empty for the gateway, which holds none."""
+    """The worker that holds each partition. The list is empty for the gateway, which holds none."""
     lag_seconds: float = 0
     """The age of the oldest message that it has not dealt with."""
 

@@ -17,7 +17,7 @@ _RETRY_SECONDS = 0.25
 async def retry_through_outages(
     step: Callable[[], Awaitable[None]], pause: float = _RETRY_SECONDS
 ) -> None:
-    """Takes a step once, however long Redis is out."""
+    """Calls `step` until it succeeds, however long Redis is unavailable."""
     failing = False
     while True:
         try:
@@ -38,7 +38,7 @@ async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
 
 @asynccontextmanager
 async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
-    """A task group that raises its first error bare."""
+    """A task group that raises its first error itself, and not an `ExceptionGroup`."""
     try:
         async with asyncio.TaskGroup() as group:
             yield group

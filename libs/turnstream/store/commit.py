@@ -26,7 +26,8 @@ while at <= #ARGV do
 end
 return 'ok'
 """
-# With the `#!lua` line, a full Redis refuses the script before it starts.
+# A script that starts with `#!lua` is refused before it runs if Redis is out of memory, so it
+# cannot fail halfway for that reason. The flag `allow-oom` lets it run all the same.
 _COMMIT = Script(f"#!lua{_SOURCE}")
 _COMMIT_EVEN_IF_FULL = Script(f"#!lua flags=allow-oom{_SOURCE}")
 

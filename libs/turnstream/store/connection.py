@@ -25,7 +25,7 @@ _MIGRATION_PAUSE = 0.05
 
 
 def describe(error: BaseException) -> str:
-    """For a log line. The `repr` of redis-py's errors leaves their message out."""
+    """Describes an error for a log line. The `repr` of redis-py's errors omits their message."""
     return f"{type(error).__name__}: {error}"
 
 
@@ -42,7 +42,7 @@ class Script:
 
 
 async def _hello(server: Any) -> dict[str, str]:
-    """A server's `version`, `mode` and `role`. Unlike INFO, no ACL can forbid this."""
+    """Asks for a server's `version`, `mode` and `role` by HELLO, which no ACL can forbid."""
     return clients.read_hello(await server.execute_command("HELLO"))
 
 
@@ -74,7 +74,7 @@ class Connection:
         return await self._replicate_from(self.client.pipeline(transaction=False), command)
 
     async def _replicate_from(self, pipeline: Any, command: Sequence[Any]) -> Any:
-        # WAIT speaks only for the connection that it is sent on.
+        # WAIT covers only the writes of its own connection, so both commands share a pipeline.
         pipeline.execute_command(*command)
         pipeline.execute_command("WAIT", self.replica_acks, _REPLICA_WAIT_MS)
         replies = await pipeline.execute(raise_on_error=False)
@@ -102,7 +102,7 @@ class Connection:
         return int(await self.client.spublish(channel, message))
 
     async def listen(self, channel: str) -> AsyncIterator[bytes | None]:
-        """None once subscribed, then each message. Raises when messages may have been lost."""
+        """Yields None once subscribed, then each message. Raises if any may have been lost."""
         server = await self._master_of(channel)
         async with server.pubsub() as pubsub:
             await pubsub.ssubscribe(channel)
@@ -125,7 +125,10 @@ class Connection:
                     checked = time.monotonic()
 
     async def _require_master(self, server: Any) -> None:
-        """Sentinel disconnects the clients of a master that it demotes. A cluster does not."""
+        """Raises if the server has been demoted to a replica.
+
+        Only a cluster needs this check, since Sentinel disconnects the clients of a demoted master.
+        """
 
     async def close(self) -> None:
         await self.client.aclose()
@@ -134,7 +137,11 @@ class Connection:
 
 
 class ClusterConnection(Connection):
-    """What must stay on one connection goes through a plain client of the right node."""
+    """A connection to a cluster.
+
+    Commands that must share one connection, such as a write and its WAIT, go through a plain client
+    of the node that holds their key.
+    """
 
     def __init__(self, address: Address, replica_acks: int = 0) -> None:
         super().__init__(clients.cluster_client(address), replica_acks)
@@ -160,13 +167,13 @@ class ClusterConnection(Connection):
         return {f"Redis at {node.name}": self._node(node.host, node.port) for node in nodes}
 
     async def _replicate(self, key: str, command: Sequence[Any]) -> Any:
-        """A command that is redirected has not run, so it is safe to send it again."""
+        """Follows redirections. A redirected command has not run, so it is safe to send again."""
         pipeline = self._last_known_master(key).pipeline(transaction=False)
         for _ in range(_REDIRECTIONS):
             try:
                 return await self._replicate_from(pipeline, command)
             except (errors.ConnectionError, errors.TimeoutError):
-                # Lets the client see the failure too, and so look for the node's successor.
+                # Make the cluster client meet the failure too, so that it looks for the new master.
                 await self._master_of(key)
                 raise
             except (errors.MovedError, errors.TryAgainError):
@@ -180,13 +187,14 @@ class ClusterConnection(Connection):
     async def publish(self, channel: str, message: bytes) -> int:
         if listeners := await super().publish(channel, message):
             return listeners
-        # A demoted master passes a message on, but counts only its own listeners.
+        # A demoted master passes a message on, but counts only its own listeners. So if the master
+        # has changed, assume that the message was heard.
         asked = self._last_known_master(channel)
         return int(await self._master_of(channel) is not asked)
 
     async def _require_master(self, server: Any) -> None:
         if (await _hello(server))["role"] != "master":
-            # Its messages would still come, but publishers would count no listener.
+            # Messages would still arrive here, but their publishers would count no listener.
             raise ConnectionError("the channel's node is no longer a master")
 
     async def close(self) -> None:
@@ -195,7 +203,7 @@ class ClusterConnection(Connection):
 
 
 async def connect(url: str, replica_acks: int = 0) -> Connection:
-    """A connection that has answered once. Raises `BadInput` if Redis cannot be used."""
+    """Connects, and checks that Redis answers. Raises `BadInput` if it cannot be used."""
     address, shown, tries = read_address(url), without_password(url), 0
     while True:
         try:
@@ -226,7 +234,7 @@ async def _open(address: Address, shown: str, replica_acks: int) -> Connection:
 
 
 async def _checked(redis: Connection, address: Address, shown: str) -> Connection:
-    """The connection if its server will do, or one to the cluster that the server is part of."""
+    """Checks the server's version and role. For a cluster node, returns a cluster connection."""
     try:
         await redis.client.ping()
         server = await _hello(redis.client)

@@ -9,7 +9,7 @@ from turnstream.store.connection import OUTAGE, Connection
 
 
 async def risks(redis: Connection) -> list[str]:
-    """One sentence for each. What a server keeps to itself, as hosted ones do, is passed over."""
+    """Describes each risky setting, except those that a server hides, as hosted ones do."""
     found = []
     for name, server in (await redis.masters()).items():
         with suppress(*OUTAGE):

@@ -19,7 +19,7 @@ PUBLIC_KEYS = "ts:{system}:public-keys"
 
 
 def new_table_id(partitions: int, derived_from: str | None = None) -> str:
-    """An id that cannot be guessed; or the one that always follows from a text."""
+    """Makes a random table id or, with `derived_from`, the id that this text always gives."""
     bits = hashlib.sha256(derived_from.encode()).digest() if derived_from else secrets.token_bytes()
     partition = int.from_bytes(bits[10:14], "big") % partitions
     return f"{partition}-{base64.b32encode(bits[:10]).decode().lower()}"

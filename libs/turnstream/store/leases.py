@@ -8,7 +8,7 @@ from turnstream.store.commit import Commit
 from turnstream.store.connection import Connection, Script
 
 TTL_MS = 3000
-"""How long a lease, or a sign of life, lasts without renewal."""
+"""How long a lease or a heartbeat lasts without renewal."""
 _REMEMBERED_MS = 10_000
 
 # Times are Redis's own, so that the hosts' clocks need not agree.
@@ -55,7 +55,7 @@ class Lease(NamedTuple):
     """A number that rises with every takeover, and the holder's name."""
 
     def commit(self) -> Commit:
-        """Writes to the partition that happen only while this lease holds."""
+        """Starts a commit to the partition, which succeeds only while this lease is held."""
         return Commit(keys.lease(self.partition, self.service), self.token)
 
     def commit_up_to(self, position: str, commit: Commit) -> None:
@@ -67,7 +67,7 @@ class Lease(NamedTuple):
 
 
 async def heartbeat(redis: Connection, service: str, worker: str, partitions: int) -> None:
-    """Gives a sign of life, and raises the partition count if it is lower. It never falls."""
+    """Marks a worker as alive, and raises the partition count to `partitions` if it is lower."""
     await redis.run(
         _BEAT, (keys.MEMBERS, keys.PARTITION_COUNT), (f"{service} {worker}", partitions)
     )
@@ -78,7 +78,7 @@ async def leave(redis: Connection, service: str, worker: str) -> None:
 
 
 async def roster(redis: Connection, patient: bool = False) -> Roster:
-    """Who is alive. A `patient` reader also counts those who have just fallen silent."""
+    """Lists the live workers. With `patient`, those that have only just gone silent count too."""
     partitions, members = await redis.run(
         _ROSTER, (keys.MEMBERS, keys.PARTITION_COUNT), (_REMEMBERED_MS if patient else TTL_MS,)
     )
@@ -90,7 +90,7 @@ async def roster(redis: Connection, patient: bool = False) -> Roster:
 
 
 async def acquire(redis: Connection, partition: int, service: str, worker: str) -> Lease | None:
-    """The lease, unless another worker holds it. It fences out this worker's earlier one."""
+    """Takes the lease unless another worker holds it. This worker's earlier token stops working."""
     token = await redis.run(
         _ACQUIRE, (keys.lease(partition, service), keys.fence(partition)), (worker,)
     )
@@ -116,11 +116,11 @@ async def holder(redis: Connection, partition: int, service: str) -> str | None:
 
 
 async def position(redis: Connection, partition: int, service: str) -> str:
-    """Where a service goes on in its command stream."""
+    """The id of the last entry of its command stream that a service has dealt with."""
     stored = await redis.client.hget(keys.positions(partition), service)
     return str(stored.decode()) if stored else "0-0"
 
 
 async def redis_time(redis: Connection) -> int:
-    """In milliseconds, by the clock that gives stream entries their ids."""
+    """The time in milliseconds by Redis's clock, which also gives stream entries their ids."""
     return int(await redis.run(_TIME, (keys.MEMBERS,)))

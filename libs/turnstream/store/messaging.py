@@ -1,4 +1,4 @@
-"""Commands into a partition's stream, and deliveries to a process's channel."""
+"""Sends commands to a partition's stream, and deliveries to a process's pub/sub channel."""
 
 import secrets
 from collections.abc import AsyncIterator
@@ -29,7 +29,7 @@ async def send(redis: Connection, partition: int, service: str, batch: Batch) ->
 
 
 async def tell_service(redis: Connection, service: str, message: ServiceMessage) -> None:
-    """The message waits in the service's stream for as long as that service is down."""
+    """Sends a message to a service. If the service is down, the message waits in its stream."""
     stream = keys.commands(MESSAGE_PARTITION, service)
     await redis.write(_ADD_EVEN_IF_FULL, (stream,), (FIELD, encode(message)))
 
@@ -51,7 +51,7 @@ async def tell_gateways(redis: Connection, delivery: Delivery) -> None:
 
 
 async def tell_of_takeover(redis: Connection, partition: int, service: str) -> None:
-    """To all who may be waiting for an answer from the partition's last worker."""
+    """Tells gateways and bots of a new worker, since they may be waiting for the previous one."""
     await _tell(redis, Delivery(taken_over=(partition, service)), GATEWAY, BOTS)
 
 
@@ -63,6 +63,6 @@ async def _tell(redis: Connection, delivery: Delivery, *services: str) -> None:
 
 
 async def deliveries(redis: Connection, process: str) -> AsyncIterator[Delivery | None]:
-    """None once listening, then each delivery. Raises when some may have been lost."""
+    """Yields None once listening, then each delivery. Raises if any may have been lost."""
     async for message in redis.listen(keys.channel(process)):
         yield None if message is None else _decode_delivery(message)

@@ -23,7 +23,7 @@ class Address(NamedTuple):
     hosts: list[Host]
     """A server, some nodes of a cluster, or sentinels. Empty for a Unix socket."""
     options: dict[str, Any]
-    """For each connection to a server with data."""
+    """The options for connections to Redis servers, as opposed to sentinels."""
     master: str | None = None
     """The name by which the sentinels know the master."""
 
@@ -34,7 +34,7 @@ def without_password(url: str) -> str:
 
 
 def read_address(url: str) -> Address:
-    """Raises `BadInput`."""
+    """Parses a Redis URL. Raises `BadInput`."""
     try:
         if url.startswith("unix://"):
             return Address([], dict(parse_url(url)))

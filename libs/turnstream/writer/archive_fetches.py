@@ -13,7 +13,11 @@ from turnstream.writer.work import Call
 
 
 class ArchiveFetches:
-    """Kept in memory only: nothing can change a sealed table, so at worst an answer is lost."""
+    """The calls that wait for a file from the archive.
+
+    They are kept in memory only. Nothing can change a sealed table, so a crash loses at worst an
+    answer.
+    """
 
     def __init__(self, service: Service, lease: Lease) -> None:
         self._service = service
@@ -38,7 +42,7 @@ class ArchiveFetches:
     async def _fetch(self, table_id: str) -> None:
         """Reads the file into the archive's cache, then puts the calls in the stream again."""
         redis, (partition, name, _) = self._service.redis, self._lease
-        with suppress(*OUTAGE):  # The askers' own timeouts cover this.
+        with suppress(*OUTAGE):  # If Redis fails here, the callers get no answer and time out.
             problem = None
             try:
                 await self._service.logs.stored([(table_id, None)])

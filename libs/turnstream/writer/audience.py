@@ -46,7 +46,7 @@ def update_frames(
 
 
 class Audience:
-    """Kept in memory only: gateways register again with each new worker."""
+    """Each table's watchers, in memory only: gateways register again with a new worker."""
 
     def __init__(self, decider: Decider) -> None:
         self._decider = decider
@@ -73,7 +73,7 @@ class Audience:
     def push(
         self, table_id: str, live: LiveTable, records: list[Record], outbox: ReplyOutbox
     ) -> None:
-        """One frame per watcher for all the new records, encoded once per seat."""
+        """Queues one frame of the new records for each watcher, encoding it once per seat."""
         watchers, table = self._watchers.get(table_id), live.table
         if not watchers:
             return

@@ -86,7 +86,7 @@ def _read(message: bytes, lease: Lease) -> tuple[list[Batch], list[DeadLetter]]:
 
 
 def _one_per_request(message: bytes) -> list[bytes]:
-    """Splits a batch of several requests, of which a later release may have sent one."""
+    """Splits a batch, so that a request that only a later release can read spoils no others."""
     try:
         batch = msgspec.msgpack.decode(message, type=_RawBatch)
     except UNREADABLE:

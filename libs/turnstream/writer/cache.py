@@ -28,7 +28,7 @@ class TableCache:
         """The tables of the last `load` whose stored log is damaged."""
 
     async def load(self, table_ids: Iterable[str]) -> set[str]:
-        """Brings in those that exist. Returns those that must first be fetched from the archive."""
+        """Loads the tables that exist. Returns those that have to wait for the archive."""
         now, tables, missing, in_archive = time.monotonic(), self.tables, [], set()
         self.unreadable.clear()
         for table_id in table_ids:
@@ -37,7 +37,7 @@ class TableCache:
                 tables.move_to_end(table_id)
             else:
                 missing.append(table_id)
-        # In portions, so that a takeover with a long backlog still renews its leases.
+        # Load a few at a time, so that a worker with a long backlog can still renew its leases.
         for start in range(0, len(missing), _LOADED_AT_ONCE):
             portion = missing[start : start + _LOADED_AT_ONCE]
             stored = await self._logs.at_hand([(table_id, None) for table_id in portion])
@@ -84,7 +84,7 @@ class TableCache:
                 del self.tables[table_id]
 
     def trim(self) -> None:
-        """Only between batches: a table with records not yet appended must stay."""
+        """Evicts idle and surplus tables. Call it only between batches, when all is appended."""
         tables, stale = self.tables, time.monotonic() - IDLE_SECONDS
         while tables and (
             len(tables) > self._capacity or next(iter(tables.values())).used_at < stale

@@ -57,7 +57,10 @@ def _decide(decider: Decider, cache: TableCache, call: Call, work: Work) -> Outc
 def stop_table(
     decider: Decider, cache: TableCache, call: Call, appends: Appends, error: BaseException
 ) -> None:
-    """Rules are pure, so a second try would fail too: the command is a dead letter at once."""
+    """Stops the table on which a command has failed, and makes the command a dead letter.
+
+    The command is not retried: rules are pure, so a second try would fail too.
+    """
     request = call.request
     reason = "".join(traceback.format_exception(error, limit=-4)).strip()
     log.error(

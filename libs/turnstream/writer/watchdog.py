@@ -8,7 +8,7 @@ TICKS_ALLOWED = 6
 
 
 class TookTooLong(BaseException):
-    """Not an `Exception`, so that the looping code cannot swallow it by mistake."""
+    """Interrupts looping rules. It is no `Exception`, so that they cannot catch it by mistake."""
 
 
 FAULT = (Exception, TookTooLong, SystemExit)

@@ -34,7 +34,11 @@ def _decode_turns(message: bytes, _partition: int) -> list[BotTurn]:
 
 
 class BotWorker:
-    """A turn is stored as pending with the stream position, and removed once it is played."""
+    """Plays the bots' turns of one partition.
+
+    A turn is stored as pending in the commit that moves the stream position past it, and is removed
+    once it is played. So a worker that takes over finds every unplayed turn.
+    """
 
     def __init__(self, service: Service, dispatcher: Dispatcher, lease: Lease) -> None:
         self._service = service
@@ -69,8 +73,8 @@ class BotWorker:
                 self._group.create_task(self._play_and_remove(turn, name))
 
     async def _play_and_remove(self, turn: BotTurn, name: str) -> None:
-        # A turn that is called again while it is being given up (its player came back and left
-        # once more, say) gets another go.
+        # If the same turn is announced again while it is being played or given up, it is tried once
+        # more. That happens when its player comes back and then leaves again.
         while True:
             self._called_again.discard(name)
             await self._play(turn)
@@ -93,7 +97,7 @@ class BotWorker:
                 await asyncio.sleep(_RETRY_SECONDS[min(tries, len(_RETRY_SECONDS) - 1)])
                 tries += 1
             elif problem.code in ("table_stopped", "illegal_move") and level != "random":
-                level = "random"  # The search may be all that is broken.
+                level = "random"  # Perhaps only the search is broken, so try a random move.
             else:
                 log.debug(
                     "a bot's turn is void",

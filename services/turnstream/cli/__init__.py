@@ -9,7 +9,7 @@ from cyclopts.config import Env
 
 from turnstream.engine.errors import BadInput
 
-# Named by import path, so that a command loads only what it needs.
+# Commands are named by import path, so that each loads only what it needs.
 _COMMANDS = {
     "up": "serve:up",
     "service": "serve:service",
@@ -61,7 +61,8 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # The reader has had enough, as with `| head`. Python would flush once more on exit.
+        # The reader has closed the pipe, as `head` does. Point stdout at /dev/null, or Python's
+        # last flush on exit would fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return int(status or 0)

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def run_with_redis(url: str, job: Callable[[Connection], Awaitable[T]]) -> T:
-    """Refusals and outages become `BadInput`."""
+    """Connects to Redis and runs the job. Refusals and outages are raised as `BadInput`."""
 
     async def run() -> T:
         redis = await connect(url)
@@ -21,7 +21,7 @@ def run_with_redis(url: str, job: Callable[[Connection], Awaitable[T]]) -> T:
         except Rejected as refusal:
             raise BadInput(str(refusal)) from None
         except BrokenPipeError:
-            raise  # Of our own output; Redis's client wraps its own.
+            raise  # This comes from our own stdout, since the Redis client wraps its socket errors.
         except OUTAGE as error:
             raise BadInput(f"Redis at {without_password(url)} failed: {error}") from None
         finally:

@@ -1,4 +1,4 @@
-"""From a service's name to its running process."""
+"""Finds a service by its name, and runs it in this process."""
 
 import gc
 import importlib
@@ -42,7 +42,8 @@ def run(
     async def with_probes(service: Service) -> None:
         await together(main(service), serve_probes(service))
 
-    # A socket is a file, and the usual soft limit of 1,024 would be a gateway's real one.
+    # Each socket counts as an open file, so the usual soft limit would cap a gateway at about 1,024
+    # connections.
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

@@ -1,4 +1,4 @@
-"""`load`."""
+"""`turnstream load`: plays random games on a server, and measures it."""
 
 import gc
 import itertools
@@ -78,7 +78,8 @@ def load(
                     table = HostedTable(generator, http, next(urls), game, seats, sitting)
                     generator.tables.append(table)
                 await generator.deal()
-                gc.freeze()  # Or the collector's pauses here would count as the server's latency.
+                # Without this, the garbage collector's pauses would count as the server's latency.
+                gc.freeze()
                 return await generator.run(seconds, moves, rate)
 
     if sys.stderr.isatty():
@@ -102,7 +103,7 @@ def _check_range(name: str, value: float | None, least: float, most: int) -> Non
 
 
 def _seats(url: str, game: str, players: int | None) -> int:
-    """The size of a table, once the server has shown that it can play the game."""
+    """Checks that the server has the game, and returns the number of seats per table."""
     try:
         if urlsplit(url).scheme not in ("http", "https"):
             raise BadInput(f"--url must begin with http:// or https://, got {url}")

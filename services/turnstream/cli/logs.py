@@ -36,7 +36,7 @@ def export(table: str, /, *, url: str) -> int:
     url
         The host's address, such as http://127.0.0.1:8000.
     """
-    # Imported here, so that an audit loads nothing that can reach a network.
+    # These are imported here, so that an audit loads nothing that can reach a network.
     import httpx
 
     from turnstream.client import ApiError, Client
@@ -119,7 +119,7 @@ def _read(name: str) -> bytes:
 
 
 def _read_keys(given: str) -> list[str]:
-    """The key itself, or those in a file, such as the host's answer to `GET /api/v1/host`."""
+    """Reads `--key`: a key, or a file of keys such as the answer to `GET /api/v1/host`."""
     if re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", given):
         return [given]
     try:
@@ -240,5 +240,5 @@ def _told(line: story.Line) -> str:
 
 
 def _printable(text: str) -> str:
-    """A log is a stranger's file: its text must not steer the terminal."""
+    """Replaces control characters, so that text from an untrusted log cannot steer the terminal."""
     return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)

@@ -28,7 +28,7 @@ def up(*, data: Path | None = None, settings: Flags = None) -> None:
     settings.check()
     if settings.port is None:
         settings = dataclasses.replace(settings, port=DEFAULT_PORT)
-    # It has one worker of each service, whose batches more partitions would only split up.
+    # `up` runs one worker of each service, so more partitions would only make its batches smaller.
     settings = dataclasses.replace(settings, partitions=settings.partitions or 1)
     supervisor.supervise(settings, data)
 

@@ -94,7 +94,7 @@ def simulate(
         with _writing("--out", out):
             out.mkdir(parents=True, exist_ok=True)
     if report:
-        # Found out now, rather than after an hour of play.
+        # Check now that the report can be written, rather than after an hour of play.
         with _writing("--report", report):
             _probe(report)
     try:
@@ -145,7 +145,7 @@ def _options(rules: AnyRuleset, pairs: Sequence[str]) -> dict[str, Any]:
 
 
 def _value(text: str, schema: dict[str, Any]) -> Any:
-    """What a person means by the text: `off` is a word to one option and false to another."""
+    """Reads an option's value by its schema: `off` is a word to one option, false to another."""
     forms = schema.get("anyOf", [schema])
     for form in forms:
         for word in form.get("enum", ()):
@@ -200,7 +200,7 @@ def _run(series: Series, jobs: int, out: Path | None) -> Summary:
     tally, began = Tally(series), perf_counter()
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    # No refresh thread: the workers are forked, and could inherit a lock that it held.
+    # The bar has no refresh thread, since a forked worker could inherit a lock that it held.
     bar = Progress(
         *columns,
         console=console,

@@ -75,7 +75,10 @@ def _ask(settings: ServerSettings, job: Callable[[Connection], Awaitable[T]]) ->
 
 
 async def _choose_data_directory(directory: Path, private: bool, redis: Connection) -> Path:
-    """A shared Redis stays with its first directory, which has its key and its archive."""
+    """Returns the data directory to use, and notes it in Redis.
+
+    A shared Redis keeps the first directory noted for it, which has its signing key and archive.
+    """
     if not private and (known := await paths.known_data(redis)):
         return known
     await catalog.note_data_directory(redis, os.fsencode(directory))
@@ -92,7 +95,8 @@ class _Children:
         self._refusals, self._refuse = multiprocessing.Pipe(duplex=False)
 
     def start_all(self) -> None:
-        # Imported once and then shared by the forks. Games are not: a broken one fails alone.
+        # The platform's services are imported here, so that the forks share them. Each game is
+        # imported in its own process, so that a broken one fails alone.
         for name in PLATFORM:
             launch.main_of(name)
         gc.freeze()

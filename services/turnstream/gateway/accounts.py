@@ -23,7 +23,7 @@ _TABLES_AT_ONCE = 100
 
 
 async def reissue(redis: Connection, player_id: str) -> Credentials | None:
-    """A new token. Sockets that were opened with the old one are closed."""
+    """Issues a new token, and closes the sockets that were opened with the old one."""
     credentials = await Players(redis).reissue(player_id)
     await messaging.tell_gateways(redis, Delivery(signed_out=player_id))
     return credentials
@@ -73,7 +73,7 @@ def _commands_to_leave(info: TableInfo, player_id: str) -> list[c.Command]:
 
 
 async def _unfinished_tables(redis: Connection, player_id: str) -> list[str]:
-    """At least all that the player has to leave, however far the lists lag."""
+    """Finds at least every table that the player must leave, however far the lists lag."""
     partitions, found = range((await leases.roster(redis)).partitions), set[str]()
     # The feeds are read first, since whatever is trimmed from them meanwhile is in the list.
     for partition in partitions:
@@ -114,7 +114,7 @@ async def _withdraw(
 async def _ask_or_queue(
     redis: Connection, dispatcher: Dispatcher, player_id: str, table_id: str, command: c.Command
 ) -> None:
-    """If the table's service is down, the command waits in its stream."""
+    """Sends a command. If the table's service is down, leaves it waiting in its stream."""
     key = secrets.token_hex(8)
     try:
         await dispatcher.ask(table_id, command, player_id, key=key)

@@ -22,7 +22,7 @@ class Visit:
     def __init__(self, gateway: Gateway, reader: Me | None, address: str) -> None:
         self.gateway = gateway
         self.reader = reader
-        """None for a spectator."""
+        """The player who makes the request, or None for a spectator."""
         self._address = address
         self._paid = 0
 
@@ -36,7 +36,7 @@ class Visit:
         return self.reader
 
     def charge(self, cost: int) -> None:
-        """Counts this as so many requests against the rate limit."""
+        """Counts `cost` requests against the caller's rate limit. Raises `Rejected` if over it."""
         who = self.reader.player_id if self.reader else self._address
         if not self.gateway.rate_limit.allows(who, cost, self._paid):
             raise Rejected.of(TOO_FAST)
@@ -66,7 +66,7 @@ class Visit:
     async def slow_query(
         self, table_id: str, query: Command, service: str | None = None, cost: int = 50
     ) -> bytes:
-        """The same, for one that takes a process of the ruleset's pool."""
+        """Like `query`, for work in the ruleset's process pool: it costs more and waits longer."""
         self.charge(cost)
         return await self.query(table_id, query, service, SLOW_QUERY_SECONDS)
 

@@ -13,7 +13,7 @@ from turnstream.store.connection import Connection
 from turnstream.store.messaging import encode
 
 KEPT_SECONDS = 90 * 24 * 3600
-"""Counted from a table's last message."""
+"""How long a table's chat is kept after its last message."""
 
 
 class _ChatLine(msgspec.Struct, array_like=True):
@@ -29,7 +29,7 @@ def _messages(entries: StreamEntries) -> Iterator[ChatMessage]:
 
 
 async def post(redis: Connection, table_id: str, author: Me, text: str) -> ChatMessage:
-    # The note of where the player has written comes first, so that erasing misses nothing.
+    # Record the table under the player first, so that erasing the player misses no message.
     await redis.client.sadd(keys.player_chats(author.player_id), table_id)
     fields = {FIELD: encode(_ChatLine(author.player_id, text))}
     pipeline = redis.pipeline()

@@ -1,4 +1,4 @@
-"""Files as responses that browsers keep, but check on each use, so that upgrades show at once."""
+"""Serves files with an ETag that browsers check on each use, so that upgrades show at once."""
 
 import hashlib
 import mimetypes

@@ -9,7 +9,8 @@ from turnstream.contracts.errors import Problem, Rejected
 TOO_DEEP = Problem(400, "too_deep", f"JSON may be nested {limits.NESTING} deep at most")
 
 _TOKEN = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
-# They reorder the text around them, so a name could rewrite the sentence that it stands in.
+# These characters reorder the text around them, so a name that held one could garble the sentence
+# in which it stands.
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 

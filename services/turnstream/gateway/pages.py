@@ -12,7 +12,7 @@ from turnstream.gateway.files import file_response
 _WEB = Path(__file__).with_name("web")
 _FILES = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.is_file()}
 
-# One page serves them all: web/app.js tells them apart.
+# All these paths get the same HTML page, and web/app.js tells them apart.
 _PAGES = [
     "/",
     "/tables/{table_id:str}",

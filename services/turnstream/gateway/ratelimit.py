@@ -13,11 +13,15 @@ TOO_FAST = Problem(429, "rate_limited", "too many requests; slow down")
 class RateLimit:
     def __init__(self, per_second: float) -> None:
         self._per_second = per_second
-        # When each bucket will be full again, which is all there is to know about it.
+        # A bucket is stored as the time at which it will be full again, from which its level
+        # follows.
         self._full_at: dict[str, float] = {}
 
     def allows(self, who: str, cost: int = 1, paid: int = 0) -> bool:
-        """`paid` is what this request has been charged already, which must not count against it."""
+        """Charges `cost` to a bucket, or returns False if it is empty.
+
+        `paid` is what the same request has been charged already, which must not get it refused.
+        """
         if not self._per_second:
             return True
         now = time.monotonic()

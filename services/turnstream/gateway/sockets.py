@@ -144,7 +144,7 @@ class Conversation:
             raise Rejected(400, "late_hello", "hello must be the first frame")
         if token is None:
             return
-        # On failure the socket is closed, or the frames behind would pass as a spectator's.
+        # On failure the socket is closed, or its later frames would be taken as a spectator's.
         try:
             me = await self._gateway.players.authenticate(token)
         except OUTAGE:

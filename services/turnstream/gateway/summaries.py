@@ -40,7 +40,8 @@ async def _summaries(
 async def rematch_of(gateway: Gateway, table_id: str) -> tuple[str, TableInfo | None]:
     """The id of a table's rematch, with that table if someone has made it."""
     while True:
-        # In the same partition, so that the id does not depend on their number.
+        # A rematch stays in its table's partition, so that its id does not depend on how many
+        # partitions there are.
         derived = keys.new_table_id(1, f"rematch {table_id}")
         table_id = f"{keys.partition_of(table_id)}-{derived.partition('-')[2]}"
         info = await gateway.logs.info(table_id)

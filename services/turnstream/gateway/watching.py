@@ -209,7 +209,7 @@ class Watching:
             client.wire.hang_up(SIGNED_OUT, "the token is no longer valid")
 
     def _heartbeat(self, client: SocketClient) -> None:
-        """Each socket has its own timer, since a round of them all would hold up the moves."""
+        """Sends a heartbeat. Each socket has its own timer, since one loop would hold up moves."""
         if client in self.clients:
             versions = {one: max(w.version, w.known) for one, w in client.watches.items()}
             client.wire.send_text(to_json(Heartbeat(versions)))
@@ -224,7 +224,8 @@ class Watching:
             running = self._dispatcher.roster.workers
             for table_id, head in heads.items():
                 for watch in self._tables.get(table_id, ()):
-                    # Compared with the round before, since an update may be on its way right now.
+                    # Compare with the log's version at the previous check, since an update to its
+                    # present version may still be on its way.
                     if watch.version < watch.known or head.owner not in running:
                         self._watch_afresh((watch,))
                     watch.known = head.version
@@ -232,7 +233,7 @@ class Watching:
             await self._drop_revoked()
 
     async def _drop_revoked(self) -> None:
-        """For the word of a changed token that may have been lost with the connection."""
+        """Checks each socket's token, since a sign-out may have been lost during an outage."""
         for client in list(self.clients):
             if client.token and not await self._players.authenticate(client.token):
                 self._sign_out([client])

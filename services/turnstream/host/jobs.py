@@ -27,7 +27,7 @@ def think(
     seed: bytes,
     version: int,
 ) -> bytes:
-    """The process is given the seat's view and nothing else of the table."""
+    """Chooses a bot's move. The process gets only the seat's view, so the bot cannot cheat."""
     return _json(Suggestion(version, bots.choose(rules, seats, options, view, seat, level, seed)))
 
 

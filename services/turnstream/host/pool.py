@@ -50,7 +50,7 @@ def _run(service: str, job: Callable[..., bytes], *args: Any) -> bytes:
 
 
 class Pool:
-    """Its processes start with the first job, and run at a lower priority."""
+    """A pool whose processes start with the first job, and run at a lower priority."""
 
     def __init__(self, service: str, processes: int) -> None:
         self._service = service
@@ -63,7 +63,7 @@ class Pool:
         """Calls `job(rules, *args)`."""
         if self._jobs >= self._processes * _WAITING_PER_PROCESS:
             raise Rejected(503, "overloaded", "too much work is waiting; try again shortly")
-        # Spawned, not forked: a copy of this process would hold every table's secret.
+        # The processes are spawned, since a fork of this one would hold every table's secret.
         executor = self._executor = self._executor or ProcessPoolExecutor(
             self._processes, multiprocessing.get_context("spawn"), _prepare
         )
@@ -80,7 +80,7 @@ class Pool:
     def _submit(
         self, executor: ProcessPoolExecutor, job: Callable[..., bytes], args: tuple[Any, ...]
     ) -> Future[bytes]:
-        """Notes any process that the executor starts for the job, since it has no way to kill."""
+        """Submits a job, and notes any process started for it, so that `close` can kill it."""
         others = set(multiprocessing.active_children()) - self._children
         future = executor.submit(_run, self._service, job, *args)
         self._children = set(multiprocessing.active_children()) - others

@@ -1,4 +1,4 @@
-"""Playing many tables at once, and timing each move. Knows no protocol."""
+"""Playing many tables at once, and timing each move, whatever the server's protocol."""
 
 import asyncio
 import itertools
@@ -21,15 +21,15 @@ _POLL_SECONDS = 0.005
 
 class Measurement(Struct):
     moves: int
-    """Those that every seat has seen."""
+    """The number of moves that every seat has seen."""
     games_finished: int
     seconds: float
     moves_per_second: float
     p50_ms: float | None
-    """From sending a move, or wanting to, until the last opponent has seen it."""
+    """The median time from when a move was sent, or was due, until the last opponent saw it."""
     p99_ms: float | None
     generator_cpu: float
-    """The share of a core that this process took. Near 1, it was the limit."""
+    """The share of a core that this process used. Near 1, the generator was the bottleneck."""
     retries: dict[str, int]
     """Moves that had to be sent again, by the server's reason."""
     failures: dict[str, int]
@@ -49,7 +49,7 @@ class LoadTable(ABC):
         self.failed = False
         self.moves_left = 0.0
         self.owed: list[float] = []
-        """Under a set rate: when each move that is still to be sent became due."""
+        """When each unsent move became due. This is used only when the load has a fixed rate."""
         self._version = -1
         self._unseen = set(range(seats))
         self._turn: tuple[int, Sequence[bytes]] | None = None
@@ -69,7 +69,7 @@ class LoadTable(ABC):
         return bool(self._unseen) and not self.failed
 
     def saw(self, seat: int, version: int, legal: Sequence[bytes]) -> None:
-        """A seat has been sent a view, in which it has these moves."""
+        """Notes that a seat has received the view at `version`, with these legal moves."""
         if version <= self._version or seat not in self._unseen:
             return
         self._unseen.remove(seat)
@@ -98,7 +98,8 @@ class LoadTable(ABC):
         (seat, legal), self._turn = self._turn, None
         self.moves_left -= 1
         self._mover, self._unseen = seat, set(range(self.seats))
-        # Timed from when it was due, or a slow server would be excused the moves that it held up.
+        # Time the move from when it was due. Otherwise a slow server would not be charged for the
+        # time by which it delayed the sending.
         self._sent_at = self.owed.pop(0) if load.rate else time.perf_counter()
         self.send(seat, load.chance.choice(legal), self._version)
 
@@ -122,7 +123,10 @@ class LoadTable(ABC):
 
 
 class Load:
-    """Add `tables`, `deal`, then `run` any number of times. Leaving it closes the sockets."""
+    """A load test: add `tables`, call `deal`, then call `run` any number of times.
+
+    Leaving its `with` block closes the sockets.
+    """
 
     def __init__(self) -> None:
         self.tables: list[LoadTable] = []
@@ -159,10 +163,10 @@ class Load:
     async def run(
         self, seconds: float, moves_each: int | None = None, rate: float | None = None
     ) -> Measurement:
-        """Plays for so long, or until each table has made so many moves.
+        """Plays for `seconds`, or until each table has made `moves_each` moves.
 
-        With a `rate`, moves fall due at random moments, so many a second over all tables.
-        Without one, each is sent as soon as the last has been seen.
+        With a `rate`, moves fall due at random moments, at that many a second over all tables.
+        Without one, each move is sent as soon as the last has been seen.
         """
         self.rate, self.latencies, self.games_finished, self.retries = rate, [], 0, Counter()
         started, cpu = time.perf_counter(), time.process_time()

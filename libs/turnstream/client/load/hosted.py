@@ -20,7 +20,7 @@ class _View(Struct, gc=False):
 
 
 class _Frame(Struct, gc=False):
-    """The few fields that matter here, of any frame."""
+    """The fields of a server's frame that the load generator needs."""
 
     type: str
     table_id: str | None = None
@@ -33,7 +33,7 @@ _decode = msgspec.json.Decoder(_Frame).decode
 
 
 class HostedTable(LoadTable):
-    """Link-only and unrated, so that it shows in no lobby and on no leaderboard."""
+    """A table that is link-only and unrated, so that it is in no lobby and on no leaderboard."""
 
     def __init__(
         self, load: Load, http: Http, url: str, game: str, seats: int, tokens: Sequence[str] = ()

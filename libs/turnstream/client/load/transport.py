@@ -1,4 +1,4 @@
-"""HTTP and WebSocket connections that are cheap enough not to be a load's limit."""
+"""HTTP and WebSocket connections that use little CPU, so that the generator outruns the server."""
 
 import asyncio
 import secrets
@@ -37,7 +37,7 @@ async def _with_retries(attempt: Callable[[], Awaitable[T]]) -> T:
 
 
 class Http:
-    """One client per connection, since httpx searches its whole pool for every request."""
+    """A pool of one httpx client per connection, since httpx scans its own pool on each request."""
 
     def __init__(self) -> None:
         self._clients = [

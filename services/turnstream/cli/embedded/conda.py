@@ -15,5 +15,5 @@ async def install(prefix: str, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(sys.argv[1], sys.argv[2:]))
-    # rattler's threads can crash an interpreter that is shutting down, so this one does not.
+    # rattler's threads can crash the interpreter while it shuts down, so skip the shutdown.
     os._exit(0)

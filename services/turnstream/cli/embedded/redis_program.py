@@ -46,7 +46,7 @@ def redis_server() -> Path:
 
 def _download(prefix: Path) -> None:
     print(f"Downloading conda-forge's redis-server into {prefix}, once.", file=sys.stderr)
-    # In a process of its own: the installer starts threads, and `up` forks later.
+    # The installer runs in its own process, since it starts threads and `up` forks later.
     command = [
         sys.executable,
         "-m",

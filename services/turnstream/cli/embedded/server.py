@@ -21,12 +21,13 @@ from turnstream.engine.errors import BadInput
 _LONGEST_SOCKET_PATH = 100
 _WAIT_SECONDS = 30
 
-# Stops Redis when its standard input closes, which it does even if `up` is killed.
+# This shell script runs Redis, and stops it when its standard input closes. That input is a pipe
+# from `up`, the lifeline, which closes even if `up` is killed.
 _KEEPER = 'exec 3<&0; (read -r _ <&3; kill "$$" 2>/dev/null) & exec "$@" 3<&- </dev/null'
 
 
 def _close_in_forks(descriptors: list[int]) -> None:
-    """Keeps a lock or a lifeline from outliving this process in its forked children."""
+    """Closes these descriptors in forked children, so that they do not outlive this process."""
 
     def close() -> None:
         while descriptors:
@@ -36,7 +37,7 @@ def _close_in_forks(descriptors: list[int]) -> None:
 
 
 class DataDirectory:
-    """Held by one `up` at a time."""
+    """The data directory, with a lock that lets only one `up` use it at a time."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
@@ -59,7 +60,7 @@ class DataDirectory:
 
 
 def _socket_path(data: Path) -> Path:
-    """In the data directory, unless that makes the path too long for a Unix socket."""
+    """The socket goes in the data directory, unless that path is too long for a Unix socket."""
     if len(os.fsencode(beside := data / "redis.sock")) <= _LONGEST_SOCKET_PATH:
         return beside
     private = Path(tempfile.gettempdir()) / f"turnstream-{os.getuid()}"
@@ -127,7 +128,7 @@ class PrivateRedis:
             "save": "",
             "appendonly": "yes",
             "appendfsync": "always",
-            # Plain commands, since one version's snapshot format is closed to older ones.
+            # Store plain commands, since an older Redis cannot read a newer one's snapshots.
             "aof-use-rdb-preamble": "no",
             "maxmemory-policy": "noeviction",
         }
@@ -136,7 +137,7 @@ class PrivateRedis:
         self._lifeline.append(write_end)
         with (self._files / "lock").open("w") as lock:
             self._wait_for_last_server(lock.fileno())
-            # In a session of its own, so that Ctrl-C stops the services before their Redis.
+            # Redis gets its own session, so that Ctrl-C stops the services before it.
             self._process = subprocess.Popen(
                 ["/bin/sh", "-c", _KEEPER, "sh", program, *flags],
                 stdin=read_end,
@@ -154,7 +155,10 @@ class PrivateRedis:
         raise BadInput(f"the Redis server did not start; see {self._files / 'redis.log'}")
 
     def _wait_for_last_server(self, lock: int) -> None:
-        """The server inherits this lock, so that two never write to the same files."""
+        """Takes the lock on Redis's files, shutting down any earlier server that holds it.
+
+        The new server inherits the lock, so that two servers never write to the same files.
+        """
         deadline = time.monotonic() + _WAIT_SECONDS
         while time.monotonic() < deadline:
             with suppress(BlockingIOError):

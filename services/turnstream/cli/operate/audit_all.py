@@ -1,4 +1,4 @@
-"""`audit-all`."""
+"""`turnstream audit-all`: audits every table of a running system."""
 
 import asyncio
 from concurrent.futures import ProcessPoolExecutor

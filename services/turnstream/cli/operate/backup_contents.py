@@ -70,7 +70,9 @@ Item: TypeAlias = Results | TableLog | Value
 
 
 async def contents(redis: Connection, logs: Logs, damaged: list[str]) -> AsyncIterator[Item]:
-    """Each part is read after those that refer to it, so that games can go on meanwhile.
+    """Yields all that a backup holds, while games go on.
+
+    Each part is read after the parts that refer to it, so that no reference is left dangling.
 
     The ids of tables whose logs cannot be decoded are added to `damaged`.
     """
@@ -120,14 +122,14 @@ async def _read_value(redis: Connection, key: bytes) -> Value | None:
 
 
 async def is_empty(redis: Connection) -> bool:
-    """Of our keys. Other programs may share the server."""
+    """Whether Redis holds no key of Turnstream's. Other programs may share the server."""
     async for _ in redis.client.scan_iter("ts:*", count=1000):
         return False
     return True
 
 
 async def restore(redis: Connection, item: Item, archive: Archive | None) -> None:
-    """With an archive, a sealed table passes straight through Redis into it."""
+    """Restores one item. With an archive, a sealed table is moved there from Redis at once."""
     match item:
         case Results(rated):
             await results.record(redis, rated)
@@ -144,7 +146,8 @@ async def _restore_log(redis: Connection, log: Log, archive: Archive | None) -> 
     if log.seal:
         appends.seals[table_id] = log.seal
     elif table.sealed or (table.status == "playing" and not table.dealt):
-        # The command that was on its way when the backup was made.
+        # The backup caught this table waiting for its seal or its deal. Commands are not backed up,
+        # so that one is sent again.
         service, command = (SESSIONS, SealLog()) if table.sealed else (table.owner, Deal())
         request = Request(0, table_id, None, _RESTORER, _RESTORER, command)
         appends.forwards.append((service, Batch(None, [request])))
@@ -153,7 +156,8 @@ async def _restore_log(redis: Connection, log: Log, archive: Archive | None) -> 
     assert lease
     await append(redis, lease, appends, topics.START)
     commit = lease.commit()
-    # Old news must not be sent again.
+    # The append also wrote to the feed and the turns. Delete those, or players would be notified of
+    # old games again.
     commit.add("UNLINK", keys.feed(partition))
     commit.add("UNLINK", keys.turns(partition))
     await commit.run(redis)

@@ -1,4 +1,4 @@
-"""`backup` and `restore`."""
+"""`turnstream backup` and `turnstream restore`."""
 
 import dataclasses
 import os
@@ -56,7 +56,7 @@ def backup(file: Path, /, *, signing_key: KeyFile = None, target: Where = None) 
 
 def restore(file: Path, /, *, signing_key: KeyFile = None, target: Where = None) -> None:
     """Put a backup into an empty Redis, or a new data directory, before any service starts."""
-    # Read to its end first, so that a damaged file changes nothing.
+    # Read the whole file first, so that a damaged one changes nothing.
     pems = [item.pem for item in backup_file.reading(file) if isinstance(item, SigningKey)]
     if not pems:
         raise BadInput(f"{file} holds no signing key")

@@ -1,4 +1,4 @@
-"""`dead-letters`."""
+"""`turnstream dead-letters`: lists, retries or drops the messages that could not be handled."""
 
 import sys
 
@@ -74,7 +74,7 @@ def retry(*ids: str, all: Flag = False, target: Where = None) -> int:
 async def _retry(
     system: System, dispatcher: Dispatcher, letter_id: str, letter: DeadLetter
 ) -> str | None:
-    """Why it failed, if it did."""
+    """Sends a dead letter's commands again. Returns the reason if that fails."""
     try:
         requests = msgspec.msgpack.decode(letter.batch, type=Batch).requests
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
@@ -92,7 +92,8 @@ async def _retry(
                 correlation_id=request.correlation_id,
             )
     except Rejected as refusal:
-        if refusal.problem.status != 503:  # It is settled, or has made a new dead letter.
+        # Any refusal but a 503 is final, or has made a new dead letter, so this one can go.
+        if refusal.problem.status != 503:
             await dead_letters.remove(system.redis, letter_id)
         return str(refusal)
     await dead_letters.remove(system.redis, letter_id)

@@ -1,4 +1,4 @@
-"""`rebuild`."""
+"""`turnstream rebuild`: builds the read models again from the logs."""
 
 import json as json_module
 import sys

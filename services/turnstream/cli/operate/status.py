@@ -1,4 +1,4 @@
-"""`status`."""
+"""`turnstream status`: shows the health of a running system."""
 
 import asyncio
 import time
@@ -22,7 +22,7 @@ _PROBE_SECONDS = 3
 class Status(Survey, kw_only=True):
     moves_per_second: float
     latency_ms: dict[str, float | None]
-    """By writing service: the slowest partition's answer to a command. Null if one gave none."""
+    """The latency of each writing service's slowest partition, or None if one gave no answer."""
 
     @property
     def healthy(self) -> bool:

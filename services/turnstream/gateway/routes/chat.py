@@ -31,7 +31,8 @@ async def say(caller: Caller, table_id: FromPath[str], data: NewMessage) -> Chat
     caller.charge(50)
     await caller.gateway.table(table_id)
     message = await chat.post(caller.gateway.redis, table_id, author, text)
-    with suppress(Rejected):  # It is stored: those who miss it live get it when they next read.
+    # The message is stored, so anyone who misses this announcement gets it on their next read.
+    with suppress(Rejected):
         await caller.command(table_id, Announce(msgspec.json.encode(ChatFrame(table_id, message))))
     return message
 

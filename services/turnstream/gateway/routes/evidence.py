@@ -30,7 +30,8 @@ async def log(caller: Caller, table_id: FromPath[str]) -> Response[str]:
     if (await gateway.table(table_id)).ended_at is None:
         raise Rejected(403, "game_not_over", "the log stays closed until the game is over")
     stored = await gateway.logs.read(table_id)
-    if stored and stored.seal is None:  # Sessions is about to sign it: wait in line for that.
+    # The sessions service is about to seal the log. Asking it to do so waits until it has.
+    if stored and stored.seal is None:
         await gateway.dispatcher.ask(table_id, c.SealLog(), service=SESSIONS)
         stored = await gateway.logs.read(table_id)
     if not (stored and stored.seal):

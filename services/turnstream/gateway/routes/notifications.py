@@ -71,7 +71,7 @@ async def set_email(caller: Caller, data: n.NewEmail) -> n.EmailDocument:
     else:
         email = n.Email(address, data.language, secrets.token_bytes(32), now_ms())
     if not email.confirmed:
-        # By mailbox too, since anyone can become any number of players.
+        # Mails are counted per mailbox too, since anyone can sign up as any number of players.
         for subject in (player_id, contacts.mailbox_of(address)):
             count = await contacts.count_confirmation(redis, subject, _DAY_SECONDS)
             if count > CONFIRMATIONS_A_DAY:
@@ -92,7 +92,7 @@ async def remove_email(caller: Caller) -> None:
 async def _follow_link(
     redis: Connection, token: str, purpose: contacts.Purpose
 ) -> tuple[str, n.Email | None]:
-    """The player, with their address unless it has been removed."""
+    """Checks a link's token. Returns the player's id, and their address unless it was removed."""
     player_id = token.partition(".")[0]
     if is_player_id(player_id):
         email = (await contacts.of_player(redis, player_id)).email
@@ -121,7 +121,10 @@ async def unsubscribe(caller: Caller, token: Token) -> dict[str, bool]:
 
 @get("/mail/unsubscribe", include_in_schema=False)
 async def unsubscribe_page(caller: Caller, token: Token) -> Redirect:
-    """For a mail program that opens List-Unsubscribe in a browser. Scanners do too: no change."""
+    """Redirects a browser that opens the List-Unsubscribe link to the page for unsubscribing.
+
+    The request itself changes nothing, since mail scanners open such links too.
+    """
     return Redirect(f"/mail/unsubscribe#{quote(token, safe='')}")
 
 

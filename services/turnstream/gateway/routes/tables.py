@@ -18,9 +18,9 @@ from turnstream.gateway.summaries import document, rematch_of
 
 
 async def _new_id(caller: Visit, key: str | None) -> str:
-    """With a key the id follows from it, so that a retry finds the table that it made."""
+    """Derives a table's id from the idempotency key, if any, so that a retry finds its table."""
     player_id = caller.me.player_id
-    # Salted, since a player's id is public and their keys may be as plain as "1".
+    # The key is salted, or the id could be guessed: a player's id is public, and a key may be "1".
     salt = await caller.gateway.players.salt(player_id) if key else None
     return await caller.gateway.new_table_id(salt and f"{salt} {key}")
 
@@ -89,7 +89,8 @@ async def rematch(caller: Caller, table_id: FromPath[str], data: api.WithNonce) 
         bots = tuple(who.bot for who in info.players if who.bot and not who.player_id)
         settings = msgspec.structs.replace(info.settings, public=False)
         await _create(caller, next_id, c.CreateTable(plan, settings, sat, data.nonce, bots))
-        with suppress(Rejected):  # The old table's document names the rematch too.
+        # The announcement may fail, since the old table's document names the rematch too.
+        with suppress(Rejected):
             frame = msgspec.json.encode(RematchFrame(table_id, next_id))
             await caller.command(table_id, c.Announce(frame))
         made = await gateway.table(next_id)
