@@ -21,7 +21,7 @@ log = structlog.get_logger()
 
 Serve = Callable[[Lease], Coroutine[Any, Any, None]]
 
-_LOOK_SECONDS = 0.2
+_REBALANCE_SECONDS = 0.2
 _AFTER_BUG_SECONDS = 2
 
 
@@ -56,7 +56,7 @@ async def share_partitions(service: Service, name: str, serve: Serve) -> None:
         gauge.set(len(held))
 
     try:
-        await together(service.be_present(name), every(_LOOK_SECONDS, rebalance))
+        await together(service.be_present(name), every(_REBALANCE_SECONDS, rebalance))
     finally:
         for task in held.values():
             if not task.cancelling():
@@ -67,7 +67,7 @@ async def share_partitions(service: Service, name: str, serve: Serve) -> None:
 async def _hold(service: Service, lease: Lease, serve: Serve) -> None:
     async def renew() -> None:
         while True:
-            # In step with the other leases, so that their renewals share one write to disk.
+            # Renew at the same moments as the other leases, so that all share one write to disk.
             await asyncio.sleep(BEAT_SECONDS - time.time() % BEAT_SECONDS + 0.002)
             if not await leases.renew(service.redis, lease):
                 raise Fenced

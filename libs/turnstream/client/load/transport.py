@@ -1,4 +1,4 @@
-"""HTTP and WebSocket connections that are cheap enough not to be a load's limit."""
+"""HTTP and WebSocket connections that use little CPU, so that the generator outruns the server."""
 
 import asyncio
 import secrets
@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 60
 _tls = cache(httpx.create_ssl_context)
 
 
-async def _patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+async def _with_retries(attempt: Callable[[], Awaitable[T]]) -> T:
     """Tries again while the server says that it is busy, or that it limits our rate."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -37,7 +37,7 @@ async def _patiently(attempt: Callable[[], Awaitable[T]]) -> T:
 
 
 class Http:
-    """One client per connection, since httpx searches its whole pool for every request."""
+    """A pool of one httpx client per connection, since httpx scans its own pool on each request."""
 
     def __init__(self) -> None:
         self._clients = [
@@ -70,7 +70,7 @@ class Http:
                 raise ApiError.of_response(response)
             return response.json()
 
-        return await _patiently(attempt)
+        return await _with_retries(attempt)
 
 
 class Link(asyncio.Protocol):
@@ -107,7 +107,7 @@ class Link(asyncio.Protocol):
                 raise ApiError({"status": status, "code": code, "detail": f"{url} refused us"})
             return link
 
-        return await _patiently(attempt)
+        return await _with_retries(attempt)
 
     def send(self, text: bytes) -> None:
         if self._open:

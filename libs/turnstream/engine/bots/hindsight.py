@@ -15,10 +15,10 @@ from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import AnyRuleset, Seat
 
 IMAGINED_MOVES = 50_000
-"""Per review: about three seconds of one of our games."""
+"""How many moves one review may simulate. In our games this takes about three seconds."""
 
 MOST_DECISIONS_WORTH = 10
-"""A game whose moves are slow says so in its strong bot's budget, which caps a review's."""
+"""A review costs at most this many decisions of the strong bot, which bounds it in a slow game."""
 
 SURVEY_PLAYOUTS = 300
 """The first pass cuts its play-outs short rather than make fewer than this."""
@@ -28,25 +28,28 @@ TURNS_SHOWN = 3
 SMALLEST_SWING = 0.05
 
 SLIP_ONE_IN = 12
-"""Imagined players sometimes try another candidate, or a game with no luck would have one end."""
+"""One simulated move in this many is a random candidate, and not the policy's choice.
+
+Otherwise, in a game without luck, every play-out from a position would end the same way.
+"""
 
 
 class Point(Struct, frozen=True):
     version: int
     chances: list[float]
-    """By seat; they add up to 1."""
+    """Each seat's chance of winning. The chances add up to 1."""
 
 
 class TurningPoint(Struct, frozen=True):
     version: int
     seat: Seat
     swing: float
-    """What the seat's own chance gained, or if negative lost, by its turn."""
+    """How much the turn raised the seat's own chance of winning; negative if it lowered it."""
 
 
 class Review(Struct, frozen=True):
     points: list[Point]
-    """After the deal, and after each run of moves by one seat."""
+    """There is a point after the deal, and one after each run of moves by one seat."""
     turns: list[TurningPoint]
 
 
@@ -61,7 +64,7 @@ class _Stop(Struct):
     playouts: int = 0
     certain: bool = False
 
-    def doubt(self) -> float:
+    def variance(self) -> float:
         """The variance of the share of play-outs won."""
         if self.certain:
             return 0.0
@@ -70,7 +73,10 @@ class _Stop(Struct):
 
 
 def review(rules: AnyRuleset, log: Log) -> Review:
-    """The course of a game that has ended, seen face up. The same log gives the same review."""
+    """Estimates each seat's chances through an ended game, with every card known.
+
+    The same log always gives the same review.
+    """
     stops = _stops(rules, log)
     seats = log.header.seats
     if not stops or seats == 1:
@@ -82,13 +88,13 @@ def review(rules: AnyRuleset, log: Log) -> Review:
     depth = None if length / 2 < survey / SURVEY_PLAYOUTS else survey // SURVEY_PLAYOUTS
     open_stops = [stop for stop in stops if not stop.certain]
     if open_stops:
-        _imagine(rules, _spread(open_stops), survey, depth)
+        _run_playouts(rules, _spread(open_stops), survey, depth)
         looked_at: set[int] = set()
         for _ in range(CLOSER_LOOKS):
             for index, _swing in _swings(stops, _smoothed(stops), looked_at)[:1]:
                 looked_at.add(index)
                 pair = [stop for stop in stops[index - 1 : index + 1] if not stop.certain]
-                _imagine(rules, pair, (budget - survey) // CLOSER_LOOKS, depth)
+                _run_playouts(rules, pair, (budget - survey) // CLOSER_LOOKS, depth)
     chances = _smoothed(stops)
     points = [
         Point(stop.version, [round(chance, 4) for chance in row])
@@ -113,24 +119,26 @@ def _stops(rules: AnyRuleset, log: Log) -> list[_Stop]:
 
 
 def _spread(stops: list[_Stop]) -> list[_Stop]:
-    """In an order of which any beginning covers the whole game evenly."""
+    """Orders the stops so that, wherever the budget runs out, those visited are evenly spread."""
     golden = (5**0.5 - 1) / 2
     return [stops[at] for at in sorted(range(len(stops)), key=lambda at: at * golden % 1)]
 
 
-def _imagine(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int | None) -> None:
+def _run_playouts(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int | None) -> None:
     """Spends a budget of moves on play-outs from these stops, in turn."""
 
-    def fallible(state: Any, seat: Seat, whim: Rng) -> Any:
-        if whim.below(SLIP_ONE_IN):
-            return rules.playout_move(state, seat, whim)
-        return whim.choice(rules.candidates(state, seat) or rules.legal(state, seat))
+    def fallible(state: Any, seat: Seat, policy_rng: Rng) -> Any:
+        if policy_rng.below(SLIP_ONE_IN):
+            return rules.playout_move(state, seat, policy_rng)
+        return policy_rng.choice(rules.candidates(state, seat) or rules.legal(state, seat))
 
     while True:
         for stop in stops:
             # Every stop's nth play-out has the same luck, which keeps luck out of the swings.
-            chance, whim = QuickRng(2 * stop.playouts), QuickRng(2 * stop.playouts + 1)
-            ending = play_out(rules, len(stop.wins), stop.state, depth, chance, whim, fallible)
+            chance, policy_rng = QuickRng(2 * stop.playouts), QuickRng(2 * stop.playouts + 1)
+            ending = play_out(
+                rules, len(stop.wins), stop.state, depth, chance, policy_rng, fallible
+            )
             stop.wins = [won + share for won, share in zip(stop.wins, _shares(ending), strict=True)]
             stop.playouts += 1
             moves -= ending.moves + SET_UP_COST
@@ -141,7 +149,8 @@ def _imagine(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int | Non
 def _shares(ending: PlayoutEnd) -> Sequence[float]:
     if ending.shares:
         return ending.shares
-    # For a play-out that was cut short, a lead of a fifth of the top score is odds of e to 1.
+    # A play-out that was cut short has no winner, so its scores are turned into chances. A lead of
+    # a fifth of the top score counts as odds of e to 1.
     best = max(ending.scores)
     scale = max(map(abs, ending.scores)) / 5 or 1
     odds = [exp((score - best) / scale) for score in ending.scores]
@@ -149,24 +158,25 @@ def _shares(ending: PlayoutEnd) -> Sequence[float]:
 
 
 def _smoothed(stops: list[_Stop]) -> list[list[float]]:
-    """A Kalman smoother: a stop with few play-outs leans on its neighbours.
+    """Applies a Kalman smoother, so that a stop with few play-outs borrows from its neighbours.
 
-    A chance wanders from even to settled over a game, which gives its variance per stop.
+    A chance is modelled as a random walk from an even share to 0 or 1 over the whole game. `drift`
+    is the variance that this walk adds at each stop.
     """
     seats = len(stops[0].wins)
     drift = (1 - 1 / seats) / len(stops)
-    mean, doubt = [1 / seats] * seats, 1.0
-    means, doubts = [], []
+    mean, variance = [1 / seats] * seats, 1.0
+    means, variances = [], []
     for stop in stops:
-        doubt += drift
+        variance += drift
         if stop.playouts:
-            trust = doubt / (doubt + stop.doubt())
-            mean = _towards(mean, [wins / stop.playouts for wins in stop.wins], trust)
-            doubt *= 1 - trust
+            gain = variance / (variance + stop.variance())
+            mean = _towards(mean, [wins / stop.playouts for wins in stop.wins], gain)
+            variance *= 1 - gain
         means.append(mean)
-        doubts.append(doubt)
+        variances.append(variance)
     for at in reversed(range(len(stops) - 1)):
-        means[at] = _towards(means[at], means[at + 1], doubts[at] / (doubts[at] + drift))
+        means[at] = _towards(means[at], means[at + 1], variances[at] / (variances[at] + drift))
     return means
 
 
@@ -175,13 +185,13 @@ def _towards(start: list[float], goal: list[float], part: float) -> list[float]:
 
 
 def _swings(
-    stops: list[_Stop], chances: list[list[float]], but: set[int]
+    stops: list[_Stop], chances: list[list[float]], excluded: set[int]
 ) -> list[tuple[int, float]]:
-    """The stops' indexes with what each did to its mover's chance, the largest first."""
+    """Pairs each stop's index with the change in its mover's chance, the largest change first."""
     swings = [
         (at, chances[at][stop.mover] - chances[at - 1][stop.mover])
         for at, stop in enumerate(stops)
-        if stop.mover is not None and at not in but
+        if stop.mover is not None and at not in excluded
     ]
     return sorted(swings, key=lambda swing: -abs(swing[1]))
 
