@@ -44,6 +44,11 @@ class PersonDrafted(Struct, frozen=True, tag=True):
     tile: Tile
 
 
+SetUpEvent: TypeAlias = (
+    CalendarLaid | SuperEventDrawn | SuperEventLaidFaceDown | DraftBegan | PersonDrafted
+)
+
+
 # Actions
 
 
@@ -74,17 +79,6 @@ class GoodsGained(Struct, frozen=True, tag=True):
     amount: int
 
 
-class PointsGained(Struct, frozen=True, tag=True):
-    seat: Seat
-    source: Source
-    points: int
-
-
-class TrackAdvanced(Struct, frozen=True, tag=True):
-    seat: Seat
-    steps: int
-
-
 class FloorsGained(Struct, frozen=True, tag=True):
     seat: Seat
     floors: int
@@ -95,10 +89,35 @@ class FloorPlaced(Struct, frozen=True, tag=True):
     palace: int | None
 
 
+class TrackAdvanced(Struct, frozen=True, tag=True):
+    seat: Seat
+    steps: int
+
+
+class PointsGained(Struct, frozen=True, tag=True):
+    seat: Seat
+    source: Source
+    points: int
+
+
 class PrivilegeBought(Struct, frozen=True, tag=True):
     seat: Seat
     size: Privilege
     cost: int
+
+
+ActionPhaseEvent: TypeAlias = (
+    MonthBegan
+    | ActionsDealt
+    | ActionTaken
+    | ToppedUp
+    | GoodsGained
+    | FloorsGained
+    | FloorPlaced
+    | TrackAdvanced
+    | PointsGained
+    | PrivilegeBought
+)
 
 
 # Persons
@@ -132,32 +151,9 @@ class NewcomerTurnedAway(Struct, frozen=True, tag=True):
     tile: Tile
 
 
-class PersonReleased(Struct, frozen=True, tag=True):
-    seat: Seat
-    tile: Tile
-    palace: int
-    cause: Cause
-
-
-# The Great Wall
-
-
-class WallTileLaid(Struct, frozen=True, tag=True):
-    seat: Seat
-    tile: WallTile
-    month: int
-
-
-class WallScored(Struct, frozen=True, tag=True):
-    length: int
-    needed: int
-    points: PerSeat
-
-
-class WallFellShort(Struct, frozen=True, tag=True):
-    length: int
-    needed: int
-    must_release: tuple[Seat, ...]
+PersonPhaseEvent: TypeAlias = (
+    RecruitingBegan | PersonRecruited | CardSpent | PersonHoused | NewcomerTurnedAway
+)
 
 
 # Event tiles
@@ -187,6 +183,75 @@ class FestivalHeld(Struct, frozen=True, tag=True):
 class ReleasesDemanded(Struct, frozen=True, tag=True):
     cause: Cause
     persons: PerSeat
+
+
+class PersonReleased(Struct, frozen=True, tag=True):
+    seat: Seat
+    tile: Tile
+    palace: int
+    cause: Cause
+
+
+EventPhaseEvent: TypeAlias = (
+    EventBegan
+    | TributePaid
+    | PalacesSupplied
+    | MongolsFought
+    | FestivalHeld
+    | ReleasesDemanded
+    | PersonReleased
+)
+
+
+# Scoring
+
+
+class PalacesDecayed(Struct, frozen=True, tag=True):
+    seat: Seat
+    palaces: tuple[int, ...]
+
+
+class MonthScored(Struct, frozen=True, tag=True):
+    palaces: PerSeat
+    court_ladies: PerSeat
+    privileges: PerSeat
+
+
+class YearEnded(Struct, frozen=True, tag=True):
+    """Month 12 has been scored; W6 and D15 follow."""
+
+
+class FinalScored(Struct, frozen=True, tag=True):
+    persons: PerSeat
+    monks: PerSeat
+    money: PerSeat
+
+
+ScoringEvent: TypeAlias = PalacesDecayed | MonthScored | YearEnded | FinalScored
+
+
+# The Great Wall
+
+
+class WallTileLaid(Struct, frozen=True, tag=True):
+    seat: Seat
+    tile: WallTile
+    month: int
+
+
+class WallScored(Struct, frozen=True, tag=True):
+    length: int
+    needed: int
+    points: PerSeat
+
+
+class WallFellShort(Struct, frozen=True, tag=True):
+    length: int
+    needed: int
+    must_release: tuple[Seat, ...]
+
+
+GreatWallEvent: TypeAlias = WallTileLaid | WallScored | WallFellShort
 
 
 # Super events
@@ -245,62 +310,8 @@ class CharterUsed(Struct, frozen=True, tag=True):
     person: Person
 
 
-# Scoring
-
-
-class PalacesDecayed(Struct, frozen=True, tag=True):
-    seat: Seat
-    palaces: tuple[int, ...]
-
-
-class MonthScored(Struct, frozen=True, tag=True):
-    palaces: PerSeat
-    court_ladies: PerSeat
-    privileges: PerSeat
-
-
-class YearEnded(Struct, frozen=True, tag=True):
-    """Month 12 has been scored; W6 and D15 follow."""
-
-
-class FinalScored(Struct, frozen=True, tag=True):
-    persons: PerSeat
-    monks: PerSeat
-    money: PerSeat
-
-
-Event: TypeAlias = (
-    CalendarLaid
-    | SuperEventDrawn
-    | SuperEventLaidFaceDown
-    | DraftBegan
-    | PersonDrafted
-    | MonthBegan
-    | ActionsDealt
-    | ActionTaken
-    | ToppedUp
-    | GoodsGained
-    | PointsGained
-    | TrackAdvanced
-    | FloorsGained
-    | FloorPlaced
-    | PrivilegeBought
-    | RecruitingBegan
-    | PersonRecruited
-    | CardSpent
-    | PersonHoused
-    | NewcomerTurnedAway
-    | PersonReleased
-    | WallTileLaid
-    | WallScored
-    | WallFellShort
-    | EventBegan
-    | TributePaid
-    | PalacesSupplied
-    | MongolsFought
-    | FestivalHeld
-    | ReleasesDemanded
-    | SuperEventBegan
+SuperEventStep: TypeAlias = (
+    SuperEventBegan
     | SuperEventScored
     | ChoicesDemanded
     | FloorLost
@@ -311,8 +322,15 @@ Event: TypeAlias = (
     | NobodyWelcomed
     | PrivilegesDiscarded
     | CharterUsed
-    | PalacesDecayed
-    | MonthScored
-    | YearEnded
-    | FinalScored
+)
+
+
+Event: TypeAlias = (
+    SetUpEvent
+    | ActionPhaseEvent
+    | PersonPhaseEvent
+    | EventPhaseEvent
+    | ScoringEvent
+    | GreatWallEvent
+    | SuperEventStep
 )
