@@ -1,6 +1,6 @@
 /** One table, kept in step with the server. */
 
-/** @import { GameEvent, Message, Moment, Move, Table, View } from "../core/types.js" */
+/** @import { Api, GameEvent, Message, Move, ServerFrame, Table, Update, View } from "../core/types.js" */
 
 import { ApiError, command, get } from "../core/api.js";
 import { keepCommitment, keepReceipt } from "../core/evidence.js";
@@ -18,9 +18,17 @@ const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
  * @property {GameEvent[]} events
  * @property {Message[]} chat
  * @property {number} skew the server's clock less this browser's
- * @property {boolean} moving a move is on its way, or its outcome is
+ * @property {boolean} moving a move has been sent, and the view does not show it yet
  * @property {string} [trouble] "offline", or the code of the error that holds the table up
  * @property {ApiError} [missing]
+ */
+
+/**
+ * How far the player's move has come. The server's answer to a move and the view that shows its
+ * outcome travel separately, and either may arrive first.
+ * @typedef {{stage: "idle"}
+ *   | {stage: "awaiting_answer"}
+ *   | {stage: "awaiting_view", version: number}} MoveProgress
  */
 
 /** @extends {Store<Live>} */
@@ -28,7 +36,7 @@ export class LiveTable extends Store {
   #socket;
   #path;
   #closed = false;
-  #acknowledged = 0;
+  #progress = /** @type {MoveProgress} */ ({ stage: "idle" });
   #reading = false;
   #outOfDate = false;
   /** The seat through whose eyes the events so far were seen. */
@@ -54,17 +62,17 @@ export class LiveTable extends Store {
   /** Sends a move, however long the server takes to come back. @param {Move} move @param {View} view */
   async move(move, { version, seat }) {
     if (this.value.moving) return;
-    this.#acknowledged = Infinity;
-    this.#change({ moving: true });
+    this.#advance({ stage: "awaiting_answer" });
     try {
+      /** @type {Api["MoveBody"]} */
       const body = { move, expected_version: version, seat };
-      this.#acknowledged = (await command(`${this.#path}/moves`, body, Infinity)).version;
+      /** @type {Api["VersionAnswer"]} */
+      const answer = await command(`${this.#path}/moves`, body, Infinity);
+      this.#advance({ stage: "awaiting_view", version: answer.version });
     } catch (error) {
-      this.#acknowledged = 0;
       this.#readTable();
+      this.#advance({ stage: "idle" });
       throw error;
-    } finally {
-      this.#change({});
     }
   }
 
@@ -79,10 +87,20 @@ export class LiveTable extends Store {
     this.#change({ chat: [...byId.values()].sort((one, other) => one.at - other.at) });
   }
 
+  /** @param {MoveProgress} progress */
+  #advance(progress) {
+    this.#progress = progress;
+    this.#change({});
+  }
+
   /** @param {Partial<Live>} news */
   #change(news) {
     const next = { ...this.value, ...news };
-    this.set({ ...next, moving: next.moving && (next.view?.version ?? 0) < this.#acknowledged });
+    const shown = next.view?.version ?? 0;
+    if (this.#progress.stage === "awaiting_view" && shown >= this.#progress.version) {
+      this.#progress = { stage: "idle" };
+    }
+    this.set({ ...next, moving: this.#progress.stage !== "idle" });
   }
 
   #watch(after = this.value.events.at(-1)?.version ?? 0) {
@@ -94,7 +112,10 @@ export class LiveTable extends Store {
     this.#watch();
     await this.#readTable();
     if (this.value.missing) return;
-    this.hear((await this.#read(`${this.#path}/chat`))?.items ?? []);
+    /** @type {Api["Chat"] | undefined} */
+    const chat = await this.#read(`${this.#path}/chat`);
+    this.hear(chat?.items ?? []);
+    /** @type {Api["HostDocument"] | false | undefined} */
     const upgraded = wasAway && (await this.#read("/host"));
     if (upgraded && upgraded.version !== host.value?.version) this.#reloadWhenIdle();
   }
@@ -124,6 +145,7 @@ export class LiveTable extends Store {
     if (this.#reading) return;
     this.#reading = true;
     this.#outOfDate = false;
+    /** @type {Api["TableDocument"] | undefined} */
     const table = await this.#read(this.#path);
     this.#reading = false;
     if (!table) {
@@ -135,7 +157,7 @@ export class LiveTable extends Store {
     if (this.#outOfDate && !this.#closed) this.#readTable();
   }
 
-  /** @param {any} frame */
+  /** @param {ServerFrame} frame */
   #take(frame) {
     if (frame.type === "update") this.#update(frame);
     if (frame.type === "chat") this.hear([frame.message]);
@@ -148,7 +170,7 @@ export class LiveTable extends Store {
     }
   }
 
-  /** @param {Moment} update */
+  /** @param {Update} update */
   #update({ version, hash, events, view }) {
     const { table, trouble, events: known } = this.value;
     const from = events[0]?.version ?? version + 1;
