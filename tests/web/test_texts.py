@@ -3,10 +3,12 @@
 import json
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from turnstream.contracts.entries import TABLE_ENTRIES
+from turnstream.contracts.notices import NoticeType
 
 ROOT = Path(__file__).parents[2]
 WEB = ROOT / "services/turnstream/gateway/web"
@@ -44,3 +46,9 @@ def test_every_documented_error_has_a_sentence():
 def test_every_platform_entry_has_a_sentence():
     untold = {name for name in TABLE_ENTRIES if f"entry.{name}" not in ENGLISH}
     assert untold == {"MoveMade", "TableDealt"}
+
+
+def test_every_kind_of_notice_has_a_sentence():
+    kinds = get_args(NoticeType)
+    assert "your_turn" in kinds
+    assert {kind for kind in kinds if f"notice.{kind}" not in ENGLISH} == set()

@@ -1,6 +1,6 @@
 /** What waits for the player: in the page, in its title, and in the browser's notifications. */
 
-/** @import { Notice, Table } from "./types.js" */
+/** @import { Api, Notice, Table, View } from "./types.js" */
 
 import { ApiError, request } from "./api.js";
 import { loadGames } from "./games.js";
@@ -26,9 +26,9 @@ export function tablesAwaitingMe() {
 
 export const mayNotify = () => "Notification" in window && Notification.permission === "granted";
 
-/** Tells a player who is looking elsewhere.
- * @param {string} type @param {string} tableId @param {string} gameName */
-export async function notify(type, tableId, gameName) {
+/** Shows a notification of the browser's, unless the player is looking at this page.
+ * @param {Notice["type"]} type @param {string} tableId @param {string} gameName */
+async function notify(type, tableId, gameName) {
   if (!mayNotify() || document.hasFocus()) return;
   const address = `/tables/${tableId}`;
   const details = { body: gameName, tag: tableId, icon: "/static/icon.svg", data: address };
@@ -44,13 +44,36 @@ export async function notify(type, tableId, gameName) {
   }
 }
 
-/** The mark is in storage, so that of several tabs only one speaks. @param {Notice[]} latest */
+/**
+ * The kinds of notice that the table on the screen recognises in a change of its view, and so
+ * announces without waiting for the next poll. Any other kind needs no entry here.
+ * @type {Map<Notice["type"], (before: View, after: View) => boolean>}
+ */
+const SEEN_AT_THE_TABLE = new Map([
+  ["your_turn", (before, after) => !before.legal.length && after.legal.length > 0],
+  ["game_over", (before, after) => !before.result && Boolean(after.result)],
+]);
+
+/** Announces what a change of the table on the screen means to a player who sits at it.
+ * @param {View} before @param {View} after @param {string} tableId @param {string} gameName */
+export function announceChange(before, after, tableId, gameName) {
+  if (after.seat === null) return;
+  for (const [type, happened] of SEEN_AT_THE_TABLE) {
+    if (happened(before, after)) notify(type, tableId, gameName);
+  }
+}
+
+/** @param {Notice} notice */
+const announcedByTable = ({ type, table_id }) =>
+  table_id === tableInView.value?.id && SEEN_AT_THE_TABLE.has(type);
+
+/** Announces the notices that are new. The time of the last one announced is kept in storage, so
+ * that only one of several tabs announces each.
+ * @param {Notice[]} latest */
 async function announce(latest) {
   const told = recall("told", Date.now());
   remember("told", Math.max(told, ...latest.map((notice) => notice.at)));
-  const toldByTable = (/** @type {Notice} */ { type, table_id }) =>
-    table_id === tableInView.value?.id && (type === "your_turn" || type === "game_over");
-  const news = latest.filter((notice) => notice.at > told && !toldByTable(notice));
+  const news = latest.filter((notice) => notice.at > told && !announcedByTable(notice));
   if (!news.length || !mayNotify()) return;
   const games = await loadGames();
   for (const { type, table_id, ruleset } of news.toReversed()) {
@@ -62,6 +85,7 @@ export async function refreshInbox() {
   const asking = me.value?.player_id;
   if (!asking) return;
   try {
+    /** @type {[Api["MyTables"], Api["Inbox"]]} */
     const [tables, inbox] = await Promise.all([
       request("GET", "/me/tables"),
       request("GET", "/me/notifications"),

@@ -1,7 +1,7 @@
 /** @import { Game } from "../core/games.js" */
 
 import { useGame } from "../core/games.js";
-import { notify, refreshInbox, tableInView } from "../core/inbox.js";
+import { announceChange, refreshInbox, tableInView } from "../core/inbox.js";
 import { html, useEffect, useMemo } from "../core/preact.js";
 import { seatNames } from "../core/seats.js";
 import { useStore } from "../core/store.js";
@@ -21,10 +21,7 @@ function useAttention(live, game) {
       const { view } = live.value;
       const myTurn = Boolean(view?.legal.length);
       if (tableInView.value?.myTurn !== myTurn) tableInView.set({ id: live.id, myTurn });
-      if (game && view && last && view.seat !== null) {
-        if (myTurn && !last.legal.length) notify("your_turn", live.id, game.name);
-        if (view.result && !last.result) notify("game_over", live.id, game.name);
-      }
+      if (game && last && view) announceChange(last, view, live.id, game.name);
       last = view;
     };
     look();
