@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # Needs Node.js, as does the peer in `bench`. Playing and testing do not.
-lint-web:
+lint-web: .venv/installed
 	tests/web/check
 
 lint-deploy: .venv/installed-dev

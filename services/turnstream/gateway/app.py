@@ -1,7 +1,8 @@
 """The Litestar app, and its OpenAPI document."""
 
+from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import msgspec
 from litestar import Litestar, Request, Response, Router, get
@@ -9,7 +10,10 @@ from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
 
+from turnstream.contracts import frames
 from turnstream.contracts.api import ProblemDocument
+from turnstream.contracts.views import Update
+from turnstream.engine.audit import Verdict
 from turnstream.gateway import pages, problems
 from turnstream.gateway.caller import identify, passed_on
 from turnstream.gateway.context import Gateway
@@ -29,12 +33,57 @@ _ERRORS = {
     "503": "Unavailable. The outcome of a write is unknown: retry with the same key",
 }
 
+_SERVER_FRAME = (
+    Update
+    | frames.Ack
+    | frames.ErrorFrame
+    | frames.Heartbeat
+    | frames.ChatFrame
+    | frames.RematchFrame
+)
+
+
+def _structs_in(annotations: Iterable[Any]) -> set[type[msgspec.Struct]]:
+    """The structs that these annotations name, and those in their fields, at any depth."""
+    found: set[type[msgspec.Struct]] = set()
+    pending = list(annotations)
+    while pending:
+        one = pending.pop()
+        if not (isinstance(one, type) and issubclass(one, msgspec.Struct)):
+            pending += get_args(one)
+        elif one not in found:
+            found.add(one)
+            pending += (field.type for field in msgspec.structs.fields(one))
+    return found
+
+
+def _schemas() -> dict[str, Any]:
+    """The schemas of all that the server sends, and of the WebSocket's frames.
+
+    Litestar knows nothing of frames or errors. It also calls every field with a default optional,
+    which is true of a request but not of an answer.
+    """
+    hints = [get_type_hints(handler.fn) for handler in ROUTES]
+    received = _structs_in([frames.ClientFrame, *(one.get("data") for one in hints)])
+    sent = _structs_in([_SERVER_FRAME, ProblemDocument, Verdict, *(one["return"] for one in hints)])
+    (client_frame, server_frame, verdict, *_), schemas = msgspec.json.schema_components(
+        [frames.ClientFrame, _SERVER_FRAME, Verdict, *sent],
+        ref_template="#/components/schemas/{name}",
+    )
+    for struct in sent - received:
+        if not struct.__struct_config__.omit_defaults:
+            schema = schemas[struct.__name__]
+            schema["required"] = list(schema["properties"])
+    # The struct has a plain dict here, because the contracts may not import the engine.
+    schemas["Inspection"]["properties"]["verdict"] = verdict
+    return {**schemas, "ClientFrame": client_frame, "ServerFrame": server_frame}
+
 
 @cache
 def _openapi(app: Litestar) -> bytes:
     document = app.openapi_schema.to_schema()
-    (_,), schemas = msgspec.json.schema_components([ProblemDocument])
-    document["components"]["schemas"].update(schemas)
+    schemas = document["components"]["schemas"] | _schemas()
+    document["components"]["schemas"] = dict(sorted(schemas.items()))
     document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{}, {"token": []}]
     content = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDocument"}}}
@@ -50,11 +99,20 @@ async def openapi(request: Request[Any, Any, Any]) -> Response[Any]:
     return passed_on(_openapi(request.app))
 
 
+def openapi_document() -> bytes:
+    """What `/openapi.json` answers, without a server or Redis."""
+    return _openapi(_app(State()))
+
+
 def create_app(gateway: Gateway) -> Litestar:
+    return _app(State({"gateway": gateway}))
+
+
+def _app(state: State) -> Litestar:
     api = Router(API, route_handlers=[*ROUTES, openapi], dependencies={"caller": Provide(identify)})
     return Litestar(
         [api, *pages.ROUTES],
-        state=State({"gateway": gateway}),
+        state=state,
         exception_handlers={Exception: problems.handle},
         openapi_config=OpenAPIConfig(
             "Turnstream", VERSION, path=f"{API}/schema", render_plugins=[]

@@ -1,5 +1,7 @@
 /** Requests to the HTTP API. */
 
+/** @import { Api } from "./types.js" */
+
 import { KeptStore, Store } from "./store.js";
 
 export const API = "/api/v1";
@@ -21,7 +23,7 @@ export function dropToken(refused) {
 token.subscribe(() => signedOut.set(false));
 
 export class ApiError extends Error {
-  /** @param {{status: number, code: string, detail?: string, rule?: string}} problem */
+  /** @param {Partial<Api["ProblemDocument"]> & Pick<Api["ProblemDocument"], "status" | "code">} problem */
   constructor({ status, code, detail, rule }) {
     super(detail ?? code);
     this.status = status;

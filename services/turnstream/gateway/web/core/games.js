@@ -1,6 +1,6 @@
 /** A game's announcement, texts and board. */
 
-/** @import { Move, Ruleset } from "./types.js" */
+/** @import { Api, Move, Ruleset } from "./types.js" */
 
 import { API, get } from "./api.js";
 import { useLoad } from "./hooks.js";
@@ -84,7 +84,11 @@ async function withTexts(info) {
 }
 
 /** Every game on offer, at the version that new tables get. @returns {Promise<Game[]>} */
-export const loadGames = async () => Promise.all((await get("/rulesets")).items.map(withTexts));
+export async function loadGames() {
+  /** @type {Api["Rulesets"]} */
+  const { items } = await get("/rulesets");
+  return Promise.all(items.map(withTexts));
+}
 
 /** @param {string} address */
 function addStyles(address) {
@@ -111,7 +115,7 @@ async function loadBoard(game) {
 }
 
 /** The game that a table plays, with its board.
- * @param {{ruleset: string, ruleset_version: number} | null | undefined} table */
+ * @param {Pick<Api["TableInfo"], "ruleset" | "ruleset_version"> | null | undefined} table */
 export function useGame(table) {
   return useLoad(async () => {
     if (!table) return undefined;

@@ -1,6 +1,6 @@
 /** Who is at this browser, and which host it talks to. */
 
-/** @import { Host, Me } from "./types.js" */
+/** @import { Api, Host, Me } from "./types.js" */
 
 import { ApiError, get, request, token } from "./api.js";
 import { recall, remember, Store } from "./store.js";
@@ -35,6 +35,7 @@ export async function signUp(form) {
   if (me.value) return;
   const name = String(form.get("name")).trim();
   const invite = String(form.get("invite") ?? "").trim() || recall("invite");
+  /** @type {Api["Credentials"]} */
   const made = await request("POST", "/players", { body: { name, invite } });
   remember("invite", null);
   token.set(made.token);

@@ -1,5 +1,7 @@
 /** A WebSocket that keeps itself connected. */
 
+/** @import { Api, ServerFrame } from "./types.js" */
+
 import { API, dropToken, token } from "./api.js";
 
 /** The server sends a heartbeat every three seconds. */
@@ -7,7 +9,7 @@ const SILENCE_LIMIT = 10_000;
 const LONGEST_PAUSE = 4000;
 const SIGNED_OUT = 4401;
 
-/** @typedef {{onOpen: () => void, onFrame: (frame: any) => void, onLost: () => void}} Listener */
+/** @typedef {{onOpen: () => void, onFrame: (frame: ServerFrame) => void, onLost: () => void}} Listener */
 
 export class Socket {
   /** @type {WebSocket | undefined} */
@@ -28,7 +30,7 @@ export class Socket {
     });
   }
 
-  /** @param {object} frame */
+  /** @param {Api["ClientFrame"]} frame */
   send(frame) {
     if (this.#wire?.readyState === WebSocket.OPEN) this.#wire.send(JSON.stringify(frame));
   }

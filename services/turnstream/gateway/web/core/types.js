@@ -1,81 +1,63 @@
-/** The API's documents. docs/api.md describes them. */
+/**
+ * The types of the API's documents, which docs/api.md describes.
+ *
+ * `tests/web/check` generates the module "turnstream-api" from the server's OpenAPI document, so a
+ * field that is added to a struct needs no change here. The browser never loads that module.
+ */
+
+/** @import { components } from "turnstream-api" */
+
+/** @typedef {components["schemas"]} Api every schema, by the name of its struct */
 
 /**
- * @typedef {{player_id: string, name: string}} Me
- * @typedef {{version: string, public_keys: string[], public_url: string | null,
- *   invite_only: boolean, mail: boolean, webhooks: boolean, abandon_after_days: number}} Host
+ * @typedef {Api["Me"]} Me
+ * @typedef {Api["HostDocument"]} Host
+ * @typedef {Api["Occupant"]} Occupant
+ * @typedef {Api["Settings"]} Settings
+ * @typedef {Api["Standing"]} Standing
+ * @typedef {Api["Result"]} Result
+ * @typedef {Api["TableInfo"]["status"]} Status
+ * @typedef {Api["ChatMessage"]} Message
+ * @typedef {Api["Notice"]} Notice
+ * @typedef {Api["Verdict"]} Verdict
+ * @typedef {Api["Inspection"]} Inspection
+ * @typedef {Api["Review"]} Review
+ */
+
+/**
+ * A table from any source. A log file gives only its info; each list, and the table's own address,
+ * add some fields to that.
+ * @typedef {Api["TableInfo"]
+ *   & Partial<Omit<Api["TableDocument"] & Api["MyTable"], keyof Api["TableInfo"]>>} Table
+ */
+
+// Each game defines its own moves, events, state and options, so the API leaves them open. The
+// types below say what the client expects of them.
+
+/**
+ * `T`, with a more exact type for one of its fields.
+ * @template T
+ * @template {keyof T} Field
+ * @template Value
+ * @typedef {Omit<T, Field> & Record<Field, Value>} Narrow
+ */
+
+/**
+ * The part of JSON Schema that the options form understands.
  * @typedef {{type?: string, enum?: unknown[], anyOf?: Schema[], default?: unknown, format?: string,
  *   description?: string, minimum?: number, maximum?: number,
  *   properties?: Record<string, Schema>}} Schema
- * @typedef {{id: string, name: string, version: number, min_seats: number, max_seats: number,
- *   options_schema: Schema, standing_orders: string[], stand_in_cards: boolean, assets: string[],
- *   available: boolean}} Ruleset
- * @typedef {{player_id: string | null, bot: string | null, resigned: boolean}} Occupant
- * @typedef {{public: boolean, clock_seconds: number | null, undo: boolean, hot_seat: boolean,
- *   rated: boolean}} Settings
- * @typedef {{seat: number, rank: number, score: number, sources: Record<string, number>}} Standing
- * @typedef {{standings: Standing[]}} Result
- * @typedef {"open" | "playing" | "finished" | "abandoned"} Status
+ */
+
+/**
  * @typedef {{type: string} & Record<string, any>} Move
- * @typedef {{version: number, type: string, data: Record<string, any>}} GameEvent
- * @typedef {{version: number, hash: string, events: GameEvent[], view: View}} Moment
- * @typedef {{id: string, player_id: string, name: string | null, text: string, at: number}} Message
- * @typedef {{id: string, type: string, table_id: string, ruleset: string, at: number}} Notice
- * @typedef {{ok: boolean, bad_version: number | null, reason: string | null,
- *   table_id: string | null, signer: string | null, signer_verified: boolean, entries: number,
- *   moves: number, receipts: number, notes: string[]}} Verdict
- * @typedef {{verdict: Verdict, table: Table | null, cards: unknown[] | null,
- *   moments: Moment[] | null}} Inspection
- * @typedef {{points: {version: number, chances: number[]}[],
- *   turns: {version: number, seat: number, swing: number}[]}} Review
- */
-
-/**
- * @typedef {object} View
- * @property {number} version
- * @property {Status} status
- * @property {number | null} seat
- * @property {number[]} to_move
- * @property {Move[]} legal
- * @property {any} state
- * @property {Result | null} result
- * @property {Record<string, "now" | "consent">} [undo]
- * @property {{seat: number, to_version: number, waiting_for: number[]}} [undo_request]
- * @property {string[]} [orders]
- */
-
-/**
- * @typedef {object} Table
- * @property {string} table_id
- * @property {number} version
- * @property {string} ruleset
- * @property {number} ruleset_version
- * @property {Status} status
- * @property {number} seats
- * @property {Occupant[]} players
- * @property {string} creator
- * @property {Record<string, unknown>} options
- * @property {boolean} custom_cards
- * @property {Settings} settings
- * @property {boolean} rated
- * @property {boolean} paused
- * @property {string} commitment
- * @property {string[]} nonces
- * @property {number} created_at
- * @property {number | null} ended_at
- * @property {Result | null} result
- * @property {[string, number] | null} played_on_from
- * @property {(string | null)[]} [names]
- * @property {string | null} [creator_name]
- * @property {number[]} [to_move]
- * @property {number} [updated_at]
- * @property {boolean} [available]
- * @property {boolean} [your_turn]
- * @property {unknown[] | null} [cards]
- * @property {boolean} [stopped]
- * @property {(number | null)[]} [deadlines]
- * @property {number} [now]
- * @property {string | null} [rematch]
+ * @typedef {Narrow<Api["RulesetDocument"], "options_schema", Schema>} Ruleset
+ * @typedef {Narrow<Api["VisibleEvent"], "data", Record<string, any>>} GameEvent
+ * @typedef {Narrow<Api["View"], "legal", Move[]>} View
+ * @typedef {Narrow<Api["Suggestion"], "move", Move>} Suggestion
+ * @typedef {Narrow<Narrow<Api["Moment"], "view", View>, "events", GameEvent[]>} Moment
+ * @typedef {Narrow<Narrow<Api["Update"], "view", View>, "events", GameEvent[]>} Update
+ * @typedef {Update | Exclude<Api["ServerFrame"], Api["Update"]>} ServerFrame
  */
 
 export {};

@@ -1,5 +1,5 @@
 /** @import { Game } from "../core/games.js" */
-/** @import { Table } from "../core/types.js" */
+/** @import { Api, Table } from "../core/types.js" */
 
 import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
@@ -71,6 +71,7 @@ async function firstTables(path, count) {
   const tables = [];
   while (true) {
     wishes.set("limit", String(Math.min(count - tables.length, 200)));
+    /** @type {Api["TablePage"]} */
     const { items, next } = await get(`${route}?${wishes}`);
     tables.push(...items);
     if (!next || tables.length >= count) return { tables, more: Boolean(next) };

@@ -1,6 +1,6 @@
 /** The player's own page: name, private link, notifications, erasure. */
 
-/** @import { Me } from "../core/types.js" */
+/** @import { Api, Me } from "../core/types.js" */
 
 import { request, token } from "../core/api.js";
 import { t } from "../core/language.js";
@@ -23,7 +23,9 @@ async function rename(fields) {
 
 async function revoke() {
   if (!(await confirmed("revoke"))) return;
-  token.set((await request("POST", "/me/token")).token);
+  /** @type {Api["Credentials"]} */
+  const renewed = await request("POST", "/me/token");
+  token.set(renewed.token);
   toast(t("account.revoked"));
 }
 

@@ -1,5 +1,7 @@
 /** Links that carry an invitation or a player. */
 
+/** @import { Me } from "../core/types.js" */
+
 import { get, token } from "../core/api.js";
 import { t } from "../core/language.js";
 import { path, takeFragment } from "../core/router.js";
@@ -22,6 +24,7 @@ export function readLink() {
 export async function becomeLinkedPlayer(carried) {
   if (!carried) return;
   try {
+    /** @type {Me} */
     const other = await get("/me", { as: encodeURIComponent(carried) });
     const current = me.value;
     const replaces = current && current.player_id !== other.player_id;

@@ -1,5 +1,7 @@
 /** How the player hears of their turns: from the browser, by mail, by webhook. */
 
+/** @import { Api } from "../core/types.js" */
+
 import { get, request } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
 import { language, t } from "../core/language.js";
@@ -20,11 +22,12 @@ function FromBrowser() {
 const Remove = ({ path, onChange }) =>
   html`<${Action} does=${() => request("DELETE", path).then(onChange)}>${t("seat.remove")}<//>`;
 
-/** @param {{email: {address: string, confirmed: boolean} | null, onChange: () => void}} props */
+/** @param {{email: Api["EmailDocument"] | null, onChange: () => void}} props */
 function ByMail({ email, onChange }) {
   /** @param {FormData} fields */
   async function save(fields) {
     const body = { address: fields.get("address"), language: language.value };
+    /** @type {Api["EmailDocument"]} */
     const saved = await request("PUT", "/me/email", { body });
     toast(t(saved.confirmed ? "account.saved" : "channels.mail.sent"));
     onChange();
@@ -38,13 +41,15 @@ function ByMail({ email, onChange }) {
   <//>`;
 }
 
-/** @param {{webhook: {url: string, format: string} | null, onChange: () => void}} props */
+/** @param {{webhook: Api["WebhookDocument"] | null, onChange: () => void}} props */
 function ByWebhook({ webhook, onChange }) {
   const [secret, setSecret] = useState("");
   /** @param {FormData} fields */
   async function save(fields) {
     const body = { ...Object.fromEntries(fields), language: language.value };
-    setSecret((await request("PUT", "/me/webhook", { body })).secret);
+    /** @type {Api["WebhookWithSecret"]} */
+    const saved = await request("PUT", "/me/webhook", { body });
+    setSecret(saved.secret);
     onChange();
   }
   const formats = [
@@ -70,8 +75,11 @@ function ByWebhook({ webhook, onChange }) {
   <//>`;
 }
 
+/** @returns {Promise<Api["ChannelsDocument"]>} */
+const loadChannels = () => get("/me/channels");
+
 export function Channels() {
-  const { data, error, reload } = useLoad(() => get("/me/channels"), []);
+  const { data, error, reload } = useLoad(loadChannels, []);
   return html`<section class="ts-card">
     <h2>${t("inbox.title")}</h2>
     <${FromBrowser} />

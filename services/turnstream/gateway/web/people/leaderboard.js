@@ -1,3 +1,5 @@
+/** @import { Api } from "../core/types.js" */
+
 import { get } from "../core/api.js";
 import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
@@ -7,13 +9,13 @@ import { me } from "../core/session.js";
 import { Loading } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
 
-/** @typedef {{player_id: string, name: string | null, rating: number, games: number}} Leader */
+/** @param {string} ruleset @returns {Promise<Api["Leaderboard"]>} */
+const loadLeaders = (ruleset) => get(`/leaderboards/${ruleset}`);
 
 /** @param {{ruleset: string}} props */
 function Leaders({ ruleset }) {
-  const { data, error } = useLoad(() => get(`/leaderboards/${ruleset}`), [ruleset]);
+  const { data, error } = useLoad(() => loadLeaders(ruleset), [ruleset]);
   if (!data) return html`<${Loading} error=${error} />`;
-  /** @type {Leader[]} */
   const leaders = data.items;
   if (!leaders.length) return html`<p class="ts-empty">${t("leaders.empty")}</p>`;
   return html`<table class="ts-table ts-leaders">

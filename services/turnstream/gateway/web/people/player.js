@@ -1,6 +1,7 @@
 /** What anyone may know of a player: ratings, averages and finished games. */
 
 /** @import { Game } from "../core/games.js" */
+/** @import { Api } from "../core/types.js" */
 
 import { get } from "../core/api.js";
 import { loadGames } from "../core/games.js";
@@ -12,12 +13,10 @@ import { PagedTables } from "../lobby/table-list.js";
 import { Loading } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
 
-/**
- * @typedef {{ruleset: string, rating: number | null, games: number, wins: number,
- *   average_score: number, average_sources: Record<string, number>}} Career
- */
+/** @param {string} id @returns {Promise<Api["PlayerPage"]>} */
+const loadPlayer = (id) => get(`/players/${id}`);
 
-/** @param {{career: Career, game?: Game}} props */
+/** @param {{career: Api["GameRecord"], game?: Game}} props */
 function CareerCard({ career, game }) {
   const sources = Object.entries(career.average_sources).filter(([, points]) => points);
   const largest = Math.max(...sources.map(([, points]) => Math.abs(points)));
@@ -51,14 +50,14 @@ function CareerCard({ career, game }) {
 
 /** @param {{id: string}} props */
 export function PlayerPage({ id }) {
-  const { data, error } = useLoad(() => Promise.all([get(`/players/${id}`), loadGames()]), [id]);
+  const { data, error } = useLoad(() => Promise.all([loadPlayer(id), loadGames()]), [id]);
   useTitle(data?.[0].name);
   if (!data) return html`<${Loading} error=${error} />`;
   const [player, games] = data;
   return html`<div class="ts-page ts-narrow ts-stack">
     <h1><bdi>${player.name ?? t("seat.erased")}</bdi></h1>
     ${player.games.map(
-      (/** @type {Career} */ career) =>
+      (career) =>
         html`<${CareerCard} career=${career} game=${games.find(({ info }) => info.id === career.ruleset)} />`,
     )}
     <h2>${t("player.history")}</h2>

@@ -1,6 +1,6 @@
 /** The replay of one of this host's tables, and of a log file from anywhere. */
 
-/** @import { Table } from "../core/types.js" */
+/** @import { Api, Table } from "../core/types.js" */
 /** @import { Audit } from "./audit.js" */
 
 import { get } from "../core/api.js";
@@ -22,7 +22,7 @@ export function ReplayPage({ id }) {
   );
   if (!data) return html`<${Loading} error=${error} />`;
   const load = async (/** @type {URLSearchParams} */ query) =>
-    (await get(`${path}/replay?${query}`)).moments;
+    /** @type {Api["Replay"]} */ (await get(`${path}/replay?${query}`)).moments;
   return html`<${Viewer} hosted table=${data} load=${load} audited=${audited} />`;
 }
 

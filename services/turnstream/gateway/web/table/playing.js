@@ -1,6 +1,6 @@
 /** A table from its deal on. */
 
-/** @import { Move, View } from "../core/types.js" */
+/** @import { Move, Suggestion, View } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 /** @import { LiveTable } from "./live.js" */
 
@@ -39,7 +39,7 @@ function UndoButtons({ live, view }) {
 
 /** @param {LiveTable} live @param {View} view */
 function useHint(live, view) {
-  const [given, setGiven] = useState(/** @type {{version: number, move: Move} | null} */ (null));
+  const [given, setGiven] = useState(/** @type {Suggestion | null} */ (null));
   const ask = async () => setGiven(await get(`/tables/${live.id}/hint`));
   return { hint: given?.version === view.version ? given.move : null, ask };
 }

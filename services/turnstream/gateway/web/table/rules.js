@@ -14,7 +14,7 @@ export function optionValue(game, name, value) {
 /** What was chosen when the table was made. @param {{game: Game, table: Table}} props */
 export function Choices({ game, table }) {
   const { settings, options, custom_cards, played_on_from: origin } = table;
-  const yesOrNo = (/** @type {boolean} */ value) => t(`option.${value}`);
+  const yesOrNo = (/** @type {boolean | undefined} */ value) => t(`option.${value}`);
   const mayBeRated = settings.rated && !(settings.hot_seat || custom_cards || origin);
   const rated =
     table.status === "open" ? mayBeRated && !table.players.some((who) => who.bot) : table.rated;

@@ -1,6 +1,6 @@
 /** How a game came out. */
 
-/** @import { Moment, Result, Table } from "../core/types.js" */
+/** @import { Api, Moment, Result, Table } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 
 import { get } from "../core/api.js";
@@ -72,6 +72,7 @@ export function Course({ scene, moments, ...rest }) {
 
 /** @param {Table} table */
 async function rematch(table) {
+  /** @type {Table | "" | null | undefined} */
   const made = table.rematch && (await get(`/tables/${table.rematch}`));
   // Only someone who takes a new seat adds to the seed.
   const needsSeat =
@@ -86,6 +87,7 @@ export function Outcome({ scene }) {
   const path = `/tables/${table.table_id}`;
   const charted = Boolean(view.result && board?.scores);
   const { data } = useLoad(
+    /** @returns {Promise<Api["Replay"]> | null} */
     () => (charted ? get(`${path}/replay?face_up=true`) : null),
     [path, charted],
   );
