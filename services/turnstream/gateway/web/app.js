@@ -44,7 +44,7 @@ export function App() {
   useStore(language);
   useStore(me);
   useEffect(() => {
-    // A new page starts at its top for a screen reader too.
+    // Move the focus to the new page, so that a screen reader starts reading at its top.
     if (address !== arrivedAt.current) main.current?.focus({ preventScroll: true });
     arrivedAt.current = address;
   }, [address]);

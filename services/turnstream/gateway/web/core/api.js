@@ -10,10 +10,11 @@ const ANSWER_WITHIN = 60_000;
 
 export const token = new KeptStore("token", /** @type {string | null} */ (null));
 
-/** The server no longer knows the token that this browser had. */
+/** True when the server no longer knows the token that this browser had. */
 export const signedOut = new Store(false);
 
-/** Storage is left alone: another tab may be about to put the token's successor there.
+/** Forgets a token that the server refused, in this tab only. It stays in storage, because another
+ * tab may be about to store its replacement.
  * @param {string | null} refused */
 export function dropToken(refused) {
   if (!refused || refused !== token.value) return;
@@ -31,13 +32,13 @@ export class ApiError extends Error {
     this.rule = rule;
   }
 
-  /** The same request may well succeed later. */
+  /** True if the error is temporary, so that the same request may succeed later. */
   get passing() {
     return this.status >= 502 || this.code === "rate_limited";
   }
 }
 
-/** `crypto.randomUUID` needs HTTPS, which a host on a home network lacks. */
+/** This avoids `crypto.randomUUID`, which needs HTTPS: a host on a home network has none. */
 export function randomHex() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -69,12 +70,12 @@ async function once(method, path, wishes) {
     throw new ApiError({ status: 503, code: "offline" });
   }
   if (response.ok && file) return answer;
-  // A proxy's own error page is no JSON.
+  // The answer may be a proxy's error page, which is not JSON.
   const json = answer.type.includes("json") ? JSON.parse(await answer.text()) : null;
   if (response.ok) return json;
   if (response.status === 401 && as && !wishes.as) {
     dropToken(as);
-    // What a spectator may read can still be read.
+    // Try a read again without the token, since it may be open to spectators.
     if (method === "GET") return once(method, path, wishes);
   }
   throw new ApiError({ code: "offline", ...json, status: response.status });
@@ -96,7 +97,8 @@ export async function request(method, path, wishes = {}) {
 /** @param {string} path @param {Wishes} [wishes] */
 export const get = (path, wishes) => request("GET", path, { patience: PATIENCE, ...wishes });
 
-/** A write to a table. It is repeated through an outage with one key, and so counts once.
+/** Sends a command to a table. Retries during an outage carry the same idempotency key, so the
+ * command takes effect only once.
  * @param {string} path @param {object} [body] */
 export const command = (path, body = {}, patience = PATIENCE) =>
   request("POST", path, { body, key: randomHex(), patience });

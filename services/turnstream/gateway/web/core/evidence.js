@@ -1,11 +1,11 @@
-/** What this browser saw of a table while it was played, to hold against the log afterwards. */
+/** What this browser saw of a table while it was played, to compare with the log afterwards. */
 
 /** @import { Table } from "./types.js" */
 
 import { command, randomHex } from "./api.js";
 import { recall, remember } from "./store.js";
 
-/** Each hash vouches for all before it, so the last few say as much as all. */
+/** Each hash covers all the entries before it, so it is enough to keep the last few. */
 const RECEIPTS_KEPT = 8;
 
 /** @typedef {{commitment?: string, nonces: string[], receipts: string[]}} Evidence */
@@ -19,7 +19,9 @@ function keep(tableId, change) {
   remember(`evidence ${tableId}`, { ...kept, ...change(kept) });
 }
 
-/** Only the first commitment counts, and only if the secret was not out yet. @param {Table} table */
+/** Keeps the first commitment seen for a table. One seen after the game has ended proves nothing,
+ * because the host's secret is public by then.
+ * @param {Table} table */
 export function keepCommitment({ table_id, commitment, ended_at }) {
   if (!ended_at) keep(table_id, (kept) => ({ commitment: kept.commitment ?? commitment }));
 }

@@ -21,7 +21,7 @@ export class Game {
     this.#byLanguage = byLanguage;
   }
 
-  /** In the reader's language, with English for what is missing. */
+  /** The game's texts in the reader's language, with English for any that are missing. */
   get texts() {
     const code = language.value;
     this.#merged[code] ??= { ...this.#byLanguage.en, ...this.#byLanguage[code] };
@@ -37,13 +37,14 @@ export class Game {
     return this.texts[`${prefix}.${name}`] ?? inWords(name);
   }
 
-  /** The `t` of a board. @param {string[]} names */
+  /** Makes the function `t`, with which a board looks up and fills in the game's texts.
+   * @param {string[]} names */
   translator(names) {
     return (/** @type {string} */ key, data = {}) =>
       fill(this.texts[key] ?? key, data, this.texts, names);
   }
 
-  /** A move or an event for which the game has no text.
+  /** Describes a move or an event for which the game has no text.
    * @param {string} type @param {Record<string, any>} fields @param {string[]} names */
   plainly(type, { seat, ...rest }, names) {
     const said = [inWords(type), valueInWords(rest)].filter(Boolean).join(": ");
@@ -56,13 +57,15 @@ export class Game {
     return template ? fill(template, fields, this.texts, names) : this.plainly(type, fields, names);
   }
 
-  /** A sentence of the page's that may name seats. @param {string} key @param {object} data
+  /** Fills in one of the client's own texts, which may refer to players by seat.
+   * @param {string} key @param {object} data
    * @param {string[]} names */
   say(key, data, names) {
     return fill(pageTexts[key], data, pageTexts, names);
   }
 
-  /** The address of one of the game's files, or null if it has none such. @param {string} path */
+  /** The address of one of the game's files, or null if it has no such file.
+   * @param {string} path */
   asset(path) {
     return this.info.assets.includes(path) ? API + assetPath(this.info, path) : null;
   }
@@ -101,7 +104,8 @@ function addStyles(address) {
   });
 }
 
-/** Null stands for the plain board. @param {Game} game @returns {Promise<BoardModule | null>} */
+/** Loads a game's own board. Returns null if the plain board is to be used.
+ * @param {Game} game @returns {Promise<BoardModule | null>} */
 async function loadBoard(game) {
   const [script, styles] = [game.asset("board/board.js"), game.asset("board/board.css")];
   if (!script || new URLSearchParams(location.search).get("board") === "plain") return null;

@@ -95,7 +95,7 @@ export async function refreshInbox() {
     notices.set(inbox.items);
     await announce(inbox.items);
   } catch (error) {
-    // The next round asks again.
+    // A failed request is ignored, because the next poll repeats it.
     if (!(error instanceof ApiError)) throw error;
   }
 }

@@ -45,13 +45,14 @@ const UNITS = [
   ["minute", 60],
 ];
 
-/** "5 minutes", in the largest unit that gives a whole number. @param {number} seconds */
+/** Formats a duration, such as "5 minutes", in the largest unit that gives a whole number.
+ * @param {number} seconds */
 export function duration(seconds, unitDisplay = /** @type {"long" | "narrow"} */ ("long")) {
   const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? ["second", 1];
   return (seconds / size).toLocaleString(language.value, { style: "unit", unit, unitDisplay });
 }
 
-/** "3 hours ago". @param {number} at */
+/** Formats a past time, such as "3 hours ago". @param {number} at */
 export function ago(at) {
   const seconds = (Date.now() - at) / 1000;
   const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["second", Infinity];
@@ -63,5 +64,5 @@ export function ago(at) {
 export const number = (value, maximumFractionDigits = 0) =>
   value.toLocaleString(language.value, { maximumFractionDigits });
 
-/** "Ada, Bo and Cy". @param {string[]} words */
+/** Joins words into a list, such as "Ada, Bo and Cy". @param {string[]} words */
 export const together = (words) => new Intl.ListFormat(language.value).format(words);

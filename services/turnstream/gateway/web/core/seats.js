@@ -8,7 +8,7 @@ export function seatNames({ players, names }) {
   const called = players.map((who, seat) => {
     const n = seat + 1;
     if (!who.player_id) return who.bot ? t("seat.bot", { n }) : t("seat.numbered", { n });
-    // A log file holds no names.
+    // A table that was read from a log file has no names, so its players are numbered.
     return names ? (names[seat] ?? t("seat.erased")) : t("seat.player", { n });
   });
   const shared = (/** @type {string} */ name) => called.indexOf(name) !== called.lastIndexOf(name);

@@ -18,7 +18,7 @@ async function identify() {
     const found = as && (await get("/me", { patience: Infinity }));
     if (as === token.value) me.set(found);
   } catch (error) {
-    // A revoked token has been dropped by now, which signs this browser out.
+    // A 401 needs no handling here: `request` has dropped the token, which signs this browser out.
     if (!(error instanceof ApiError && error.status === 401)) throw error;
   }
 }

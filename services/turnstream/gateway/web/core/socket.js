@@ -4,7 +4,8 @@
 
 import { API, dropToken, token } from "./api.js";
 
-/** The server sends a heartbeat every three seconds. */
+/** A socket that is silent for this long is dead: the server sends a heartbeat every three
+ * seconds. */
 const SILENCE_LIMIT = 10_000;
 const LONGEST_PAUSE = 4000;
 const SIGNED_OUT = 4401;
@@ -23,7 +24,7 @@ export class Socket {
   constructor(listener) {
     this.#listener = listener;
     this.#connect();
-    // A socket speaks for one player all its life.
+    // The server ties a socket to one player, so a change of token needs a new socket.
     this.#unsubscribe = token.subscribe(() => {
       this.#hangUp();
       this.#connect();
@@ -67,7 +68,8 @@ export class Socket {
     };
   }
 
-  /** A phone that slept, or changed its network, is never told that the socket is dead. */
+  /** Reconnects unless a frame arrives soon. A phone that has slept, or changed its network, gets
+   * no close event for its dead socket. */
   #expectNews() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#reconnect(), SILENCE_LIMIT);
@@ -76,7 +78,7 @@ export class Socket {
   #reconnect() {
     this.#hangUp();
     this.#listener.onLost();
-    // Spread out, so that a server that comes back is not met by everyone at once.
+    // The pause is random, so that clients do not all reconnect at once when a server comes back.
     const pause = Math.min(250 * 2 ** this.#failures++, LONGEST_PAUSE) * (0.5 + Math.random() / 2);
     this.#timer = setTimeout(() => this.#connect(), pause);
   }

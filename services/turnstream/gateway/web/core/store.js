@@ -71,7 +71,8 @@ export class KeptStore extends Store {
     super.set(value);
   }
 
-  /** For this tab alone. @param {T} value */
+  /** Sets the value in this tab only, leaving storage and the other tabs as they are.
+   * @param {T} value */
   setHere(value) {
     super.set(value);
   }

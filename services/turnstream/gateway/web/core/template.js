@@ -32,14 +32,14 @@ export function fill(template, data, texts, names) {
   return template.replace(FIELD, (_, field, style) => show(data[field] ?? null, style));
 }
 
-/** `great_wall` and `GreatWall` as "Great wall", for a game that has no text for them.
+/** Turns `great_wall` or `GreatWall` into "Great wall", for a game that has no text for it.
  * @param {string} name */
 export function inWords(name) {
   const words = name.replace(/_/g, " ").replace(/(?<=[a-z])[A-Z]/g, (c) => ` ${c.toLowerCase()}`);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** Any value of a move or an event, with no brackets or quotes.
+/** Writes any value of a move or an event as plain words, with no brackets or quotes.
  * @param {unknown} value @returns {string} */
 export function valueInWords(value) {
   if (value === null || value === undefined) return "–";

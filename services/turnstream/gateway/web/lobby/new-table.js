@@ -80,7 +80,7 @@ export function NewTable({ game, onClose }) {
       },
       sit,
     };
-    // A nonce comes with a seat.
+    // Only a creator who takes a seat adds a nonce to the table's seed.
     const table = await (sit ? commandWithNonce : command)("/tables", wish);
     navigate(`/tables/${table.table_id}`);
   }

@@ -8,7 +8,8 @@ import { html } from "../core/preact.js";
 import { optionValue } from "../table/rules.js";
 import { Check, Field } from "../ui/controls.js";
 
-/** An option that may be null is shown as the other thing that it may be. @param {Game} game */
+/** Lists a game's options. One of the type `X | null` gets the form field for `X`.
+ * @param {Game} game */
 const optionsOf = (game) =>
   Object.entries(game.info.options_schema.properties ?? {}).map(([name, declared]) => {
     const others = declared.anyOf?.filter(({ type }) => type !== "null");
@@ -63,7 +64,8 @@ function Option({ game, name, schema, optional }) {
 export const OptionFields = ({ game }) =>
   optionsOf(game).map((option) => html`<${Option} key=${option.name} game=${game} ...${option} />`);
 
-/** The bytes as they are: the server works out a spreadsheet's encoding. @param {File} file */
+/** Encodes a file's raw bytes, because it is the server that detects a spreadsheet's encoding.
+ * @param {File} file */
 const base64 = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -72,7 +74,7 @@ const base64 = (file) =>
     reader.readAsDataURL(file);
   });
 
-/** Undefined leaves the option at its default.
+/** Reads an option from its form field. Returns undefined to leave the option at its default.
  * @param {FormDataEntryValue | null} entry @param {Schema} schema @param {boolean} optional */
 async function readOption(entry, schema, optional) {
   if (entry instanceof File) return entry.name ? { base64: await base64(entry) } : undefined;

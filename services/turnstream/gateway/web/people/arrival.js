@@ -19,7 +19,7 @@ export function readLink() {
   return carried.get("token");
 }
 
-/** Becomes the player of a private link, after asking if that would replace another.
+/** Signs in with the token of a private link. If another player is signed in, it asks first.
  * @param {string | null} carried */
 export async function becomeLinkedPlayer(carried) {
   if (!carried) return;

@@ -12,7 +12,7 @@ function anyOf(key) {
   return words[Math.floor(Math.random() * words.length)];
 }
 
-/** What `signUp` reads from a form. Someone who is already a player is asked nothing. */
+/** The form fields that `signUp` reads. Someone who is already a player is asked nothing. */
 export function NameFields() {
   const suggested = useMemo(
     () => t("name.suggested", { animal: anyOf("name.animals"), trait: anyOf("name.traits") }),

@@ -33,7 +33,7 @@ export async function audit(file, { tableId = null, key }) {
   return sawIt ? audit(file, { tableId: named, key }) : { ...found, tableId: tableId ?? named };
 }
 
-/** Each check, by its text. `passed` is null for what could not be checked.
+/** Lists the checks, each by the key of its text. `passed` is null for what could not be checked.
  * @param {Audit} found @returns {{key: string, passed: boolean | null}[]} */
 function checksOf({ verdict, table, tableId }) {
   if (!table)
@@ -68,7 +68,8 @@ export function Verdict({ found }) {
     verdict.signer && `--key ${verdict.signer}`,
     receipt && `--receipt ${receipt}`,
   ];
-  // The words of a file from elsewhere do not belong in a command that someone will paste.
+  // The id and the key come from an untrusted file, so the command is offered for pasting into a
+  // shell only if they hold no special characters.
   const safe = /^[\w-]+$/.test(`${tableId}${verdict.signer}`);
   const remarks = [verdict.reason, ...verdict.notes].filter(Boolean);
   return html`<div class="ts-verdict">

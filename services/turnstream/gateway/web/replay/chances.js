@@ -7,7 +7,8 @@ import { html } from "../core/preact.js";
 import { Chart } from "../ui/chart.js";
 import { Loading } from "../ui/controls.js";
 
-/** A review takes the server seconds, and never changes. @type {Map<string, Review>} */
+/** Reviews are cached by table, because each takes the server seconds and never changes.
+ * @type {Map<string, Review>} */
 const reviews = new Map();
 
 /** @param {string} tableId */

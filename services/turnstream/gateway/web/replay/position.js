@@ -12,13 +12,15 @@ export const ALL_CARDS = "all";
  * @property {(query: URLSearchParams) => Promise<Moment[]>} load
  */
 
-/** Whose eyes and which moment, as the address gives them. @param {Source} source */
+/** Tracks which seat's view (`eyes`) and which moment a replay shows, and keeps both in the
+ * address.
+ * @param {Source} source */
 export function usePosition({ table, hosted, load }) {
   const [asked] = useState(() => new URLSearchParams(hosted ? location.search : ""));
   const choices = table.ended_at ? [ALL_CARDS, ...table.players.keys()].map(String) : [];
   const [eyes, setEyes] = useState(choices.find((one) => one === asked.get("eyes")) ?? choices[0]);
   const [at, setAt] = useState(Number(asked.get("at") ?? (table.ended_at ? 0 : Infinity)));
-  // While a game runs, the server picks the only eyes that the reader may have.
+  // A running game offers no choice of seat: the server sends the one view that the reader may see.
   const query = eyes === ALL_CARDS ? "face_up=true" : eyes && `seat=${eyes}`;
   const { data, error } = useLoad(() => load(new URLSearchParams(query)), [eyes]);
   const latest = useRef(data);
@@ -32,7 +34,7 @@ export function usePosition({ table, hosted, load }) {
   const address = `${location.pathname}?${wanted}`;
   useEffect(() => {
     if (!hosted) return;
-    // Browsers refuse a flood of changes to the address.
+    // Wait until the slider rests, because browsers limit how often the address may change.
     const timer = setTimeout(() => history.replaceState(null, "", address), 200);
     return () => clearTimeout(timer);
   }, [address]);

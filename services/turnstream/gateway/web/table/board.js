@@ -32,7 +32,7 @@ export const boardProps = ({ game, table, view, names }) => ({
   lang: language.value,
 });
 
-/** What a board's `prompt` or `scores` says. A fault in it must not take the page down.
+/** Calls a board's `prompt` or `scores`. An error in it is logged, and does not break the page.
  * @template {"prompt" | "scores"} Name
  * @param {Scene} scene @param {Name} name
  * @returns {ReturnType<NonNullable<BoardModule[Name]>> | undefined} */
@@ -57,7 +57,8 @@ function inSight(element) {
   return height > 0 && bottom > statusBar && top < innerHeight;
 }
 
-/** On a phone, the next move may lie a screen away from the last. Whoever is in a panel stays. */
+/** Scrolls to a move if none is in sight, as often happens on a phone. The page does not scroll
+ * while the player is using a side panel. */
 function bringMovesIntoSight() {
   const board = document.querySelector(".ts-board");
   if (!board || !inSight(board) || document.activeElement?.closest(".ts-side")) return;
@@ -65,7 +66,8 @@ function bringMovesIntoSight() {
   if (!moves.some(inSight)) moves[0]?.scrollIntoView({ block: "center" });
 }
 
-/** The second half of a double click must not land on whatever the first half brought up. */
+/** Stops the second click of a double click from pressing a button that the first one brought
+ * up. */
 function useDoubleClickGuard() {
   const last = useRef({ time: 0, x: 0, y: 0, moved: false });
 
@@ -74,7 +76,7 @@ function useDoubleClickGuard() {
     const { timeStamp: time, clientX: x, clientY: y } = event;
     const before = last.current;
     const target = /** @type {Element} */ (event.target).closest("[data-move]");
-    // Not every phone counts taps.
+    // Some phones do not count taps in `event.detail`, so compare their times and places too.
     const tappedAgain =
       event.pointerType === "touch" &&
       time - before.time < DOUBLE_TAP.milliseconds &&
@@ -114,7 +116,7 @@ export function Board({ scene, act = () => {}, hint = null, busy = false }) {
   const { version, legal, state } = scene.view;
 
   useEffect(() => {
-    // The button that was pressed is gone, and with it the place of someone who uses no mouse.
+    // The focus was lost with the button that was pressed, so give a keyboard user the next move.
     if (byKeyboard.current && legal.length && document.activeElement === document.body)
       focusMoves();
     if (legal.length) bringMovesIntoSight();

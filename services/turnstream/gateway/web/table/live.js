@@ -8,7 +8,7 @@ import { host } from "../core/session.js";
 import { Socket } from "../core/socket.js";
 import { Store } from "../core/store.js";
 
-/** The entries after which the table's document has changed. */
+/** Log entries of these types change the table's document, which must then be read again. */
 const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
 
 /**
@@ -39,7 +39,7 @@ export class LiveTable extends Store {
   #progress = /** @type {MoveProgress} */ ({ stage: "idle" });
   #reading = false;
   #outOfDate = false;
-  /** The seat through whose eyes the events so far were seen. */
+  /** The seat for which the server chose what the events so far may reveal. */
   #eyes = /** @type {number | null} */ (null);
 
   /** @param {string} id */
@@ -76,7 +76,7 @@ export class LiveTable extends Store {
     }
   }
 
-  /** Any other write. @param {string} verb @param {object} [body] */
+  /** Sends any command other than a move. @param {string} verb @param {object} [body] */
   ask(verb, body) {
     return command(`${this.#path}/${verb}`, body);
   }
@@ -120,7 +120,7 @@ export class LiveTable extends Store {
     if (upgraded && upgraded.version !== host.value?.version) this.#reloadWhenIdle();
   }
 
-  /** A new server comes with a new client. */
+  /** Reloads the page to get an upgraded server's client, once that would interrupt nothing. */
   #reloadWhenIdle() {
     const busy = this.value.moving || document.querySelector("input:focus, dialog[open]");
     if (this.#closed) return;
@@ -128,7 +128,8 @@ export class LiveTable extends Store {
     else location.reload();
   }
 
-  /** Gives undefined in an outage, after which the socket sets off another read.
+  /** Returns undefined if the request fails. After an outage, the socket's reconnection causes
+   * another read.
    * @param {string} path */
   async #read(path) {
     try {
@@ -139,7 +140,7 @@ export class LiveTable extends Store {
     }
   }
 
-  /** One read at a time, however many are asked for meanwhile. */
+  /** Reads the table's document. Calls made during a read lead to just one more read after it. */
   async #readTable() {
     this.#outOfDate = true;
     if (this.#reading) return;
@@ -164,7 +165,7 @@ export class LiveTable extends Store {
     if (frame.type === "rematch") this.#readTable();
     if (frame.type === "error") this.#change({ trouble: frame.code });
     if (frame.type === "heartbeat" && !this.value.missing) {
-      // A watch or a read that was turned away, by a rate limit for instance.
+      // Repeat a watch or a read that the server turned away, for instance under its rate limit.
       if (!(this.id in frame.versions)) this.#watch();
       if (this.#outOfDate) this.#readTable();
     }
@@ -174,7 +175,8 @@ export class LiveTable extends Store {
   #update({ version, hash, events, view }) {
     const { table, trouble, events: known } = this.value;
     const from = events[0]?.version ?? version + 1;
-    // At a shared screen, the story so far may hold the last seat's secrets.
+    // When a shared screen passes to another seat, fetch all events again, because those already
+    // here may hold the previous seat's secrets.
     if (view.seat !== this.#eyes && from > 1) return this.#watch(0);
     this.#eyes = view.seat;
     if (view.seat !== null && view.status === "playing") keepReceipt(this.id, hash);

@@ -9,10 +9,10 @@ import { fill, valueInWords } from "../core/template.js";
 import { SeatChip } from "../ui/seat.js";
 import { Stepper } from "../ui/stepper.js";
 
-/** More moves than this that differ in one number become a stepper. */
+/** When more than this many moves differ in only one number, they are shown as one stepper. */
 const FEW = 5;
 
-/** A view does not say which of its numbers are seats, so their names have to. */
+/** A view does not say which of its numbers are seats, so this guesses from a field's name. */
 const NAMES_A_SEAT = /(^|_)(seats?|player|owner|order)$/;
 
 /** @typedef {{game: Game, names: string[]}} Reading */
@@ -75,7 +75,8 @@ const Fields = ({ fields, ...reading }) =>
     )}
   </dl>`;
 
-/** A list as long as the table is taken to be by seat, unless something says otherwise.
+/** Guesses whether a list has one item per seat. It does if it has that length, unless its items,
+ * its name or a text of the game's give it another meaning.
  * @param {string} name @param {unknown} value @param {Reading} reading */
 const isBySeat = (name, value, { game, names }) =>
   Array.isArray(value) &&
@@ -84,7 +85,8 @@ const isBySeat = (name, value, { game, names }) =>
   !NAMES_A_SEAT.test(name) &&
   !game.texts[`view.${name}.value`];
 
-/** Moves that differ only in the number that varies most, as groups. @param {Move[]} legal */
+/** Groups the moves of each type that differ only in the numeric field with the most values.
+ * @param {Move[]} legal */
 function grouped(legal) {
   return [...new Set(legal.map((move) => move.type))].flatMap((type) => {
     const moves = legal.filter((move) => move.type === type);

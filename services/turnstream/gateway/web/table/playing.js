@@ -72,13 +72,14 @@ export function Playing({ live, scene }) {
     }
   }
 
-  /** On a phone the panels lie below the board. @param {string} panel */
+  /** Opens a panel and scrolls to it, because on a phone the panels lie below the board.
+   * @param {string} panel */
   function goTo(panel) {
     show(panel);
     side.current?.scrollIntoView();
   }
 
-  // Shown in the status bar where there is room, and on a phone in the row below it.
+  // These buttons are shown in the status bar where there is room, and on a phone below it.
   const aids = () => html`<div class="ts-aids">
     ${
       myTurn &&

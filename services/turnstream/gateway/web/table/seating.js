@@ -84,7 +84,7 @@ export function Join({ live, table }) {
   /** @param {FormData} fields */
   async function join(fields) {
     await signUp(fields);
-    // Once the game has started, the seed is fixed.
+    // A player who joins after the start sends no nonce, because the seed is fixed by then.
     if (table.status === "open") await commandWithNonce(`/tables/${live.id}/join`, {}, live.id);
     else await live.ask("join");
   }

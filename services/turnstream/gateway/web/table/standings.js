@@ -52,7 +52,7 @@ export function Standings({ scene: { game, names }, result }) {
   </div>`;
 }
 
-/** Each seat's score from move to move, if the board tells it.
+/** A chart of each seat's score from move to move, if the game's board exports `scores`.
  * @param {{scene: Scene, moments: Moment[], cursor?: number, onPick?: (version: number) => void}} props */
 export function Course({ scene, moments, ...rest }) {
   const points = useMemo(
@@ -74,7 +74,7 @@ export function Course({ scene, moments, ...rest }) {
 async function rematch(table) {
   /** @type {Table | "" | null | undefined} */
   const made = table.rematch && (await get(`/tables/${table.rematch}`));
-  // Only someone who takes a new seat adds to the seed.
+  // Only a player who makes or joins the rematch sends a nonce for its seed.
   const needsSeat =
     !made || (made.status === "open" && mySeats(table).length && !mySeats(made).length);
   const next = needsSeat ? await commandWithNonce(`/tables/${table.table_id}/rematch`) : made;

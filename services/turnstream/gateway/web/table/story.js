@@ -33,9 +33,11 @@ function lineFor({ version, type, data }, game, names) {
   return { version, seat, kind: heading ? "heading" : "event", text };
 }
 
-/** From the start of the game on. @param {GameEvent[]} events @param {Game} game @param {string[]} names */
+/** Turns the events since the start of the game into the lines of its story.
+ * @param {GameEvent[]} events @param {Game} game @param {string[]} names */
 export function useStory(events, game, names) {
-  // Kept for as long as the words stay the same, since a long game has thousands of events.
+  // Each event's line is cached until the language or a name changes, because a long game has
+  // thousands of events.
   const written = useMemo(() => new WeakMap(), [game, language.value, names.join()]);
   return useMemo(() => {
     /** @type {Line[]} */

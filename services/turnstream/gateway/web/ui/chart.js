@@ -55,7 +55,8 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
     PAD.top + ((high - value) / (high - low)) * (HEIGHT - PAD.top - PAD.bottom);
   const shown = points.findLast((point) => point.x <= (cursor ?? end)) ?? points[0];
 
-  /** The seat's shape rides on its line, so that colour is not the only clue. @param {number} seat */
+  /** Draws a seat's line with the seat's shape along it, so that colour is not the only clue.
+   * @param {number} seat */
   function line(seat) {
     const riders = Array.from({ length: SHAPES_PER_LINE }, (_, place) => {
       const share = place ? (place - seat / names.length / 2) / SHAPES_PER_LINE : 1;
@@ -71,7 +72,8 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
     </g>`;
   }
 
-  /** Its number moves aside for those that follow closely. @param {number} at @param {number} place */
+  /** Draws a numbered marker. The number shifts left if it would overlap those of later markers.
+   * @param {number} at @param {number} place */
   function mark(at, place) {
     const middle = Math.min(...marks.slice(place).map((next, gap) => x(next) - gap * MARK_WIDTH));
     return html`<g class="ts-chart-mark">

@@ -9,7 +9,7 @@ import { complain, toast } from "./toast.js";
 /** @param {{does: () => unknown, icon?: string, children?: unknown} & Record<string, unknown>} props */
 export function Action({ does, icon, children, ...rest }) {
   const { busy, run } = useWork(complain);
-  // The server may well answer between the two halves of a double click.
+  // Ignore the second click of a double click: the first one's work may already have finished.
   const onClick = (/** @type {MouseEvent} */ event) => event.detail < 2 && run(does);
   return html`<button type="button" aria-busy=${busy} onClick=${onClick} ...${rest}>
     ${icon && html`<${Icon} name=${icon} />`}${children}

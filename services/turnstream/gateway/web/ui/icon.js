@@ -1,6 +1,6 @@
 import { html } from "../core/preact.js";
 
-/** Strokes in a box of 24 by 24. */
+/** Each icon is an SVG path, drawn as a stroke in a box of 24 by 24. */
 const PATHS = {
   back: "M15 5l-7 7 7 7",
   bell: "M5 17h14l-1.5-2.5V10a5.5 5.5 0 0 0-11 0v4.5zM10 20.5h4",

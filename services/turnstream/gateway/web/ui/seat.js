@@ -1,7 +1,8 @@
 import { t } from "../core/language.js";
 import { html } from "../core/preact.js";
 
-/** Circle, square, triangle, diamond, star and hexagon, in a box of 20 by 20. */
+/** The seats' shapes as SVG paths in a box of 20 by 20: circle, square, triangle, diamond, star and
+ * hexagon. */
 const SHAPES = [
   "M10 1.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17z",
   "M4 2.5h12l1.5 1.5v12l-1.5 1.5H4L2.5 16V4z",

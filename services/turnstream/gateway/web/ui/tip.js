@@ -70,7 +70,7 @@ export function Tip({ text, children }) {
 
   /** @param {PointerEvent} event */
   function onPointerOver(event) {
-    // Of two tips, one inside the other, the inner one speaks.
+    // When one tip lies inside another, only the inner one is shown.
     event.stopPropagation();
     if (owner === wrapper.current) return;
     hide();
@@ -103,7 +103,7 @@ export function Tip({ text, children }) {
     onPointerOut,
     onFocusIn,
     onFocusOut: close,
-    // A tap on a button presses it, so there it takes a held finger to ask.
+    // A tap on a button presses it, so a button's tip is shown by holding a finger on it.
     onPointerDown: (/** @type {PointerEvent} */ event) =>
       event.pointerType !== "mouse" && onPointerOver(event),
   };

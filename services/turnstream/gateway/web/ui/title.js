@@ -6,7 +6,7 @@ import { useEffect } from "../core/preact.js";
 
 let subject = "";
 
-/** Not through a render: those of a tab in the background may be put off. */
+/** Sets the title directly, because the browser may delay the renders of a background tab. */
 function write() {
   const { count } = tablesAwaitingMe();
   const parts = [count && t("title.turn", { count }), subject, "Turnstream"];

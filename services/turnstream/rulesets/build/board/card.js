@@ -14,7 +14,8 @@ export const textOf = (t, card) => t(`does.${card.kind}`, card).trim();
 /** @param {Translate} t @param {Card} card */
 export const explain = (t, card) => `${nameOf(t, card)}. ${textOf(t, card)}`;
 
-/** The same number for the same word, so that an owner's cards keep their look. @param {string} word */
+/** Hashes a word to a number, so that a card from a custom set always gets the same look.
+ * @param {string} word */
 const hash = (word) =>
   [...word].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 7);
 

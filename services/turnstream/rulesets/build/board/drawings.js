@@ -1,4 +1,4 @@
-// The artwork. A drawing is a list of layers: a paint from board.css, then path data.
+// The artwork. A drawing is a list of layers: a paint from drawings.css, then path data.
 
 /** @typedef {[paint: string, path: string][]} Drawing */
 
@@ -9,7 +9,7 @@ const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0
 const windows = (xs, ys, width = 3, height = 4) =>
   ys.flatMap((y) => xs.map((x) => `M${x} ${y}h${width}v${height}h${-width}z`)).join("");
 
-/** 48 by 48, standing on the lower edge. @type {Record<string, Drawing>} */
+/** Each building stands on the lower edge of a box of 48 by 48. @type {Record<string, Drawing>} */
 export const NORMAL_BUILDINGS = {
   "Holiday Cottage": [
     ["stone", "M32 13h5v11h-5z"],
@@ -82,7 +82,9 @@ export const GOLD_BUILDINGS = {
 
 const SHIELD = "M24 3l17 6v13c0 11-7 19-17 23C14 41 7 33 7 22V9z";
 
-/** 48 by 48: attacks by their effect, defences by what they block. @type {Record<string, Drawing>} */
+/** Each emblem is 48 by 48. An attack's is named for its effect, and a defence's for what it
+ * blocks.
+ * @type {Record<string, Drawing>} */
 export const EMBLEMS = {
   destroy_building: [
     ["brick", "M27 46V31l5-3-3-6 5-4-2-6h13v34zM22 13l4-2 2 4-4 2z"],
@@ -148,7 +150,8 @@ export const EMBLEMS = {
   ],
 };
 
-/** 120 by 90, with level ground below 62 for the buildings. @type {Record<string, Drawing>} */
+/** Each landscape is 120 by 90, with level ground for the buildings below y = 62.
+ * @type {Record<string, Drawing>} */
 export const TERRAINS = {
   seismic: [
     ["sky", "M0 0h120v90H0z"],
@@ -185,7 +188,8 @@ export const TERRAINS = {
   ],
 };
 
-/** For an owner's own terrains, which differ by hue. @type {Drawing} */
+/** The terrains of a custom card set all use this landscape, each in its own hue.
+ * @type {Drawing} */
 export const HILLS = [
   ["sky", "M0 0h120v90H0z"],
   ["sun", disc(92, 30, 8)],

@@ -1,4 +1,4 @@
-// From clicks to moves, and what a move would cost.
+// Matches clicks to legal moves, and works out what a move would cost.
 import { html } from "/static/kit.js";
 
 /** @import { Card, Loss, Move, Table, View } from "./types.js" */
@@ -35,7 +35,8 @@ export function MoveButton({ table, move, class: look, unlabelled, children }) {
 }
 
 /**
- * What is at stake: from the hit that awaits answers, or else from a catastrophe being considered.
+ * Lists what players stand to lose, either to the attack that awaits their answers or to the
+ * catastrophe that the viewer is considering.
  * @param {View} state @param {(name: string) => Card} card @param {Move[]} offered
  * @returns {Loss[]}
  */

@@ -105,7 +105,7 @@ function WallChoice({ game }) {
 /** @param {{ game: Game }} props */
 export function Actions({ game }) {
   const { state, seat, version, t } = game;
-  // Kept as a version, so that the choice of a wall tile closes by itself after any move.
+  // The choice of a wall tile records the version at which it opened, so that any move closes it.
   const [openAt, setOpenAt] = useState(-1);
   const open = openAt === version;
   const toggle = () => setOpenAt(open ? -1 : version);

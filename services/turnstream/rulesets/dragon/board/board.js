@@ -15,7 +15,7 @@ export default function Board(game) {
   const root = useRef(/** @type {HTMLElement | null} */ (null));
   const asked = legal.length ? `${seat} ${state.month} ${state.duties[0].task}` : "";
   useEffect(() => {
-    // On a phone the place to click is often out of sight.
+    // Scroll to the place to click, which on a phone is often out of sight.
     if (asked) root.current?.querySelector(".active")?.scrollIntoView({ block: "nearest" });
   }, [asked]);
 

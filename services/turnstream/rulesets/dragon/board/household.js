@@ -52,7 +52,8 @@ function Newcomer({ game, tile }) {
   </div>`;
 }
 
-/** Flood: how much of one good to return. @param {{ game: Game, good: string }} props */
+/** Lets the player choose how much of one good to return in a flood.
+ * @param {{ game: Game, good: string }} props */
 function Return({ game, good }) {
   const { legal, hint, t } = game;
   const moves = legal.filter((move) => move.type === "ReturnGoods" && move.good === good);

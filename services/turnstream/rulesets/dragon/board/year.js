@@ -103,7 +103,7 @@ function Omen({ icon, title, help, outlook, verdict }) {
   </li>`;
 }
 
-/** The next event that matters. @param {{ game: Game }} props */
+/** Shows the next event that is not Peace. @param {{ game: Game }} props */
 function NextEvent({ game }) {
   const { state, t } = game;
   const from = state.phase === "event" ? state.month : nextEventMonth(state);

@@ -3,7 +3,7 @@
 import { html } from "/static/kit.js";
 
 const EMBLEMS = [
-  // Waves, a pole star, a mesa, a river's mouth, a fir.
+  // The companies' emblems are waves, a pole star, a mesa, a river's mouth and a fir.
   "M2 7q2.5-4 5 0t5 0 5 0 5 0v4q-2.5 4-5 0t-5 0-5 0-5 0zM2 15q2.5-4 5 0t5 0 5 0 5 0v4q-2.5 4-5 0t-5 0-5 0-5 0z",
   "M12 1l2.4 8.6L23 12l-8.6 2.4L12 23l-2.4-8.6L1 12l8.6-2.4z",
   "M1 21l3-5 1-10h6l1 10h2l1-6h4l1 7 3 4z",
@@ -54,7 +54,7 @@ export const Locomotive = () =>
     <path d="M2 50h96v1.5H2z" />
   </svg>`;
 
-/** Each city's own skyline, drawn from its name: the richer, the taller.
+/** Draws a city's skyline. Its name decides the shapes, and a richer city has taller buildings.
  * @param {{name: string, income: number}} props */
 export function Skyline({ name, income }) {
   let seed = [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65521, 7);

@@ -27,10 +27,12 @@ export default function Board(game) {
   </div>`;
 }
 
-/** The column whose bottom card the player is considering. A hint chooses its own.
+/** The column whose bottom card the player is considering. A hint chooses the column that it
+ * suggests.
  * @param {Game} game */
 function useChosenColumn({ state, hint, legal }) {
-  // Not the table's version, which also changes with clocks and standing orders.
+  // A choice lasts until the position changes. The table's version cannot stand for the position,
+  // because it also changes with clocks and standing orders.
   const position = [
     state.phase,
     state.turn,

@@ -56,7 +56,7 @@ const MoveButton = ({ game, move, look, children }) =>
     ${children}
   </button>`;
 
-/** One way in which things may go: a button if the viewer can choose it.
+/** Shows one possible outcome, as a button if the viewer can choose it.
  * @param {{game: Game, title: unknown, lines: string[], move?: Move}} props */
 function Outcome({ game, title, lines, move }) {
   const body = html`<b>${title}</b>${lines.map((line) => html`<span>${line}</span>`)}`;
@@ -70,7 +70,8 @@ function ShareTerms({ game, seat, moves }) {
   const { state, hint, t } = game;
   const { type, column = 0 } = moves[0];
   const company = companyNamed(state, bottom(state.share_columns[column]).company);
-  // Where the director's purchase is legal with less than $1000, it costs all there is (R11).
+  // Where the director's purchase is legal with less than $1000, it costs all the player's cash
+  // (R11).
   const prices = moves.map(
     (move) => move.price ?? Math.min(DIRECTORS_PRICE, state.cash[seat] ?? 0),
   );

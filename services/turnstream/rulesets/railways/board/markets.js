@@ -52,7 +52,7 @@ function Market({ game, chosen, choose, phase, columns, show }) {
     const { face, tip } = show(card, whole);
     if (!(whole && open && legal.some((move) => move.column === column))) {
       const offered = whole && open && state.offer?.column === column;
-      // Sixty covered cards would be too many tab stops on the way to a move.
+      // The Tab key skips covered cards, because there may be sixty on the way to a move.
       return html`<${Tip} text=${tip}>
         <span class=${classes({ "rw-card": true, "rw-chosen": offered })} tabindex=${whole ? 0 : -1}>
           ${face}

@@ -27,7 +27,7 @@ export const money = (amount) => `$${amount}`;
 /** @param {number[]} amounts */
 export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);
 
-/** R5. @param {number} amount */
+/** R5: half of an amount, rounded down to a hundred. @param {number} amount */
 export const half = (amount) => Math.floor(amount / (2 * HUNDRED)) * HUNDRED;
 
 /** @template T @param {T[]} column */
@@ -62,7 +62,8 @@ export function withShare(company, seat) {
   return { ...company, holdings, director: leads ? seat : company.director };
 }
 
-/** R21. @param {View} state @param {number} seat */
+/** R21: what a seat's coast-to-coast symbols are worth at the end.
+ * @param {View} state @param {number} seat */
 export const coastBonus = (state, seat) =>
   sum(state.companies.map((company) => company.holdings[seat] * company.symbols * HUNDRED));
 

@@ -24,14 +24,16 @@ const pays = ({ state, seat, t }, buyer, price) =>
     ? t("then.you_pay", { price, left: (state.cash[seat] ?? 0) - price })
     : t("then.pays", { buyer, price });
 
-/** R6. @param {Game} game @param {Company} company @param {number} buyer @param {number} price */
+/** R6: describes the founding of a company.
+ * @param {Game} game @param {Company} company @param {number} buyer @param {number} price */
 export const founding = (game, company, buyer, price) => [
   pays(game, buyer, price),
   treasury(game, company, price),
   game.t("then.founder"),
 ];
 
-/** R7, R8. @param {Game} game @param {Company} company @param {number} buyer @param {number} price */
+/** R7, R8: describes the sale of a share.
+ * @param {Game} game @param {Company} company @param {number} buyer @param {number} price */
 export function sale(game, company, buyer, price) {
   const after = withShare(company, buyer);
   const takeover = game.t(buyer === game.seat ? "then.you_direct" : "then.directs", { buyer });
@@ -43,7 +45,8 @@ export function sale(game, company, buyer, price) {
   ];
 }
 
-/** R9, R9a. @param {Game} game @param {Offer} offer @param {number} proposer */
+/** R9, R9a: describes what happens if the director takes the offered share.
+ * @param {Game} game @param {Offer} offer @param {number} proposer */
 export function preemption(game, { company: name, director, price }, proposer) {
   const company = companyNamed(game.state, name);
   const again = game.state.share_columns.flat().length > 1;
@@ -56,7 +59,8 @@ export function preemption(game, { company: name, director, price }, proposer) {
   ];
 }
 
-/** R14. @param {Game} game @param {Company} company @param {Card} city @param {number} buyer */
+/** R14: describes a company's purchase of a city.
+ * @param {Game} game @param {Company} company @param {Card} city @param {number} buyer */
 export function purchase(game, company, city, buyer) {
   const after = { ...company, income: company.income + city.income };
   const amount = city.symbols * company.holdings[buyer] * HUNDRED;
