@@ -1,6 +1,6 @@
 /** Who is at this browser, and which host it talks to. */
 
-/** @import { Host, Me } from "./types.js" */
+/** @import { Api, Host, Me } from "./types.js" */
 
 import { ApiError, get, request, token } from "./api.js";
 import { recall, remember, Store } from "./store.js";
@@ -18,7 +18,7 @@ async function identify() {
     const found = as && (await get("/me", { patience: Infinity }));
     if (as === token.value) me.set(found);
   } catch (error) {
-    // A revoked token has been dropped by now, which signs this browser out.
+    // A 401 needs no handling here: `request` has dropped the token, which signs this browser out.
     if (!(error instanceof ApiError && error.status === 401)) throw error;
   }
 }
@@ -35,6 +35,7 @@ export async function signUp(form) {
   if (me.value) return;
   const name = String(form.get("name")).trim();
   const invite = String(form.get("invite") ?? "").trim() || recall("invite");
+  /** @type {Api["Credentials"]} */
   const made = await request("POST", "/players", { body: { name, invite } });
   remember("invite", null);
   token.set(made.token);

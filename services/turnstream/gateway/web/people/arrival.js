@@ -1,5 +1,7 @@
 /** Links that carry an invitation or a player. */
 
+/** @import { Me } from "../core/types.js" */
+
 import { get, token } from "../core/api.js";
 import { t } from "../core/language.js";
 import { path, takeFragment } from "../core/router.js";
@@ -17,11 +19,12 @@ export function readLink() {
   return carried.get("token");
 }
 
-/** Becomes the player of a private link, after asking if that would replace another.
+/** Signs in with the token of a private link. If another player is signed in, it asks first.
  * @param {string | null} carried */
 export async function becomeLinkedPlayer(carried) {
   if (!carried) return;
   try {
+    /** @type {Me} */
     const other = await get("/me", { as: encodeURIComponent(carried) });
     const current = me.value;
     const replaces = current && current.player_id !== other.player_id;

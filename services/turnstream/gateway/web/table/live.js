@@ -1,6 +1,6 @@
 /** One table, kept in step with the server. */
 
-/** @import { GameEvent, Message, Moment, Move, Table, View } from "../core/types.js" */
+/** @import { Api, GameEvent, Message, Move, ServerFrame, Table, Update, View } from "../core/types.js" */
 
 import { ApiError, command, get } from "../core/api.js";
 import { keepCommitment, keepReceipt } from "../core/evidence.js";
@@ -8,7 +8,7 @@ import { host } from "../core/session.js";
 import { Socket } from "../core/socket.js";
 import { Store } from "../core/store.js";
 
-/** The entries after which the table's document has changed. */
+/** Log entries of these types change the table's document, which must then be read again. */
 const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
 
 /**
@@ -18,9 +18,17 @@ const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
  * @property {GameEvent[]} events
  * @property {Message[]} chat
  * @property {number} skew the server's clock less this browser's
- * @property {boolean} moving a move is on its way, or its outcome is
+ * @property {boolean} moving a move has been sent, and the view does not show it yet
  * @property {string} [trouble] "offline", or the code of the error that holds the table up
  * @property {ApiError} [missing]
+ */
+
+/**
+ * How far the player's move has come. The server's answer to a move and the view that shows its
+ * outcome travel separately, and either may arrive first.
+ * @typedef {{stage: "idle"}
+ *   | {stage: "awaiting_answer"}
+ *   | {stage: "awaiting_view", version: number}} MoveProgress
  */
 
 /** @extends {Store<Live>} */
@@ -28,10 +36,10 @@ export class LiveTable extends Store {
   #socket;
   #path;
   #closed = false;
-  #acknowledged = 0;
+  #progress = /** @type {MoveProgress} */ ({ stage: "idle" });
   #reading = false;
   #outOfDate = false;
-  /** The seat through whose eyes the events so far were seen. */
+  /** The seat for which the server chose what the events so far may reveal. */
   #eyes = /** @type {number | null} */ (null);
 
   /** @param {string} id */
@@ -54,21 +62,21 @@ export class LiveTable extends Store {
   /** Sends a move, however long the server takes to come back. @param {Move} move @param {View} view */
   async move(move, { version, seat }) {
     if (this.value.moving) return;
-    this.#acknowledged = Infinity;
-    this.#change({ moving: true });
+    this.#advance({ stage: "awaiting_answer" });
     try {
+      /** @type {Api["MoveBody"]} */
       const body = { move, expected_version: version, seat };
-      this.#acknowledged = (await command(`${this.#path}/moves`, body, Infinity)).version;
+      /** @type {Api["VersionAnswer"]} */
+      const answer = await command(`${this.#path}/moves`, body, Infinity);
+      this.#advance({ stage: "awaiting_view", version: answer.version });
     } catch (error) {
-      this.#acknowledged = 0;
       this.#readTable();
+      this.#advance({ stage: "idle" });
       throw error;
-    } finally {
-      this.#change({});
     }
   }
 
-  /** Any other write. @param {string} verb @param {object} [body] */
+  /** Sends any command other than a move. @param {string} verb @param {object} [body] */
   ask(verb, body) {
     return command(`${this.#path}/${verb}`, body);
   }
@@ -79,10 +87,20 @@ export class LiveTable extends Store {
     this.#change({ chat: [...byId.values()].sort((one, other) => one.at - other.at) });
   }
 
+  /** @param {MoveProgress} progress */
+  #advance(progress) {
+    this.#progress = progress;
+    this.#change({});
+  }
+
   /** @param {Partial<Live>} news */
   #change(news) {
     const next = { ...this.value, ...news };
-    this.set({ ...next, moving: next.moving && (next.view?.version ?? 0) < this.#acknowledged });
+    const shown = next.view?.version ?? 0;
+    if (this.#progress.stage === "awaiting_view" && shown >= this.#progress.version) {
+      this.#progress = { stage: "idle" };
+    }
+    this.set({ ...next, moving: this.#progress.stage !== "idle" });
   }
 
   #watch(after = this.value.events.at(-1)?.version ?? 0) {
@@ -94,12 +112,15 @@ export class LiveTable extends Store {
     this.#watch();
     await this.#readTable();
     if (this.value.missing) return;
-    this.hear((await this.#read(`${this.#path}/chat`))?.items ?? []);
+    /** @type {Api["Chat"] | undefined} */
+    const chat = await this.#read(`${this.#path}/chat`);
+    this.hear(chat?.items ?? []);
+    /** @type {Api["HostDocument"] | false | undefined} */
     const upgraded = wasAway && (await this.#read("/host"));
     if (upgraded && upgraded.version !== host.value?.version) this.#reloadWhenIdle();
   }
 
-  /** A new server comes with a new client. */
+  /** Reloads the page to get an upgraded server's client, once that would interrupt nothing. */
   #reloadWhenIdle() {
     const busy = this.value.moving || document.querySelector("input:focus, dialog[open]");
     if (this.#closed) return;
@@ -107,7 +128,8 @@ export class LiveTable extends Store {
     else location.reload();
   }
 
-  /** Gives undefined in an outage, after which the socket sets off another read.
+  /** Returns undefined if the request fails. After an outage, the socket's reconnection causes
+   * another read.
    * @param {string} path */
   async #read(path) {
     try {
@@ -118,12 +140,13 @@ export class LiveTable extends Store {
     }
   }
 
-  /** One read at a time, however many are asked for meanwhile. */
+  /** Reads the table's document. Calls made during a read lead to just one more read after it. */
   async #readTable() {
     this.#outOfDate = true;
     if (this.#reading) return;
     this.#reading = true;
     this.#outOfDate = false;
+    /** @type {Api["TableDocument"] | undefined} */
     const table = await this.#read(this.#path);
     this.#reading = false;
     if (!table) {
@@ -135,24 +158,25 @@ export class LiveTable extends Store {
     if (this.#outOfDate && !this.#closed) this.#readTable();
   }
 
-  /** @param {any} frame */
+  /** @param {ServerFrame} frame */
   #take(frame) {
     if (frame.type === "update") this.#update(frame);
     if (frame.type === "chat") this.hear([frame.message]);
     if (frame.type === "rematch") this.#readTable();
     if (frame.type === "error") this.#change({ trouble: frame.code });
     if (frame.type === "heartbeat" && !this.value.missing) {
-      // A watch or a read that was turned away, by a rate limit for instance.
+      // Repeat a watch or a read that the server turned away, for instance under its rate limit.
       if (!(this.id in frame.versions)) this.#watch();
       if (this.#outOfDate) this.#readTable();
     }
   }
 
-  /** @param {Moment} update */
+  /** @param {Update} update */
   #update({ version, hash, events, view }) {
     const { table, trouble, events: known } = this.value;
     const from = events[0]?.version ?? version + 1;
-    // At a shared screen, the story so far may hold the last seat's secrets.
+    // When a shared screen passes to another seat, fetch all events again, because those already
+    // here may hold the previous seat's secrets.
     if (view.seat !== this.#eyes && from > 1) return this.#watch(0);
     this.#eyes = view.seat;
     if (view.seat !== null && view.status === "playing") keepReceipt(this.id, hash);

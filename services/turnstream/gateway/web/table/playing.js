@@ -1,6 +1,6 @@
 /** A table from its deal on. */
 
-/** @import { Move, View } from "../core/types.js" */
+/** @import { Move, Suggestion, View } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 /** @import { LiveTable } from "./live.js" */
 
@@ -39,7 +39,7 @@ function UndoButtons({ live, view }) {
 
 /** @param {LiveTable} live @param {View} view */
 function useHint(live, view) {
-  const [given, setGiven] = useState(/** @type {{version: number, move: Move} | null} */ (null));
+  const [given, setGiven] = useState(/** @type {Suggestion | null} */ (null));
   const ask = async () => setGiven(await get(`/tables/${live.id}/hint`));
   return { hint: given?.version === view.version ? given.move : null, ask };
 }
@@ -72,13 +72,14 @@ export function Playing({ live, scene }) {
     }
   }
 
-  /** On a phone the panels lie below the board. @param {string} panel */
+  /** Opens a panel and scrolls to it, because on a phone the panels lie below the board.
+   * @param {string} panel */
   function goTo(panel) {
     show(panel);
     side.current?.scrollIntoView();
   }
 
-  // Shown in the status bar where there is room, and on a phone in the row below it.
+  // These buttons are shown in the status bar where there is room, and on a phone below it.
   const aids = () => html`<div class="ts-aids">
     ${
       myTurn &&

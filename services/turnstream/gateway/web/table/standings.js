@@ -1,6 +1,6 @@
 /** How a game came out. */
 
-/** @import { Moment, Result, Table } from "../core/types.js" */
+/** @import { Api, Moment, Result, Table } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 
 import { get } from "../core/api.js";
@@ -52,7 +52,7 @@ export function Standings({ scene: { game, names }, result }) {
   </div>`;
 }
 
-/** Each seat's score from move to move, if the board tells it.
+/** A chart of each seat's score from move to move, if the game's board exports `scores`.
  * @param {{scene: Scene, moments: Moment[], cursor?: number, onPick?: (version: number) => void}} props */
 export function Course({ scene, moments, ...rest }) {
   const points = useMemo(
@@ -72,8 +72,9 @@ export function Course({ scene, moments, ...rest }) {
 
 /** @param {Table} table */
 async function rematch(table) {
+  /** @type {Table | "" | null | undefined} */
   const made = table.rematch && (await get(`/tables/${table.rematch}`));
-  // Only someone who takes a new seat adds to the seed.
+  // Only a player who makes or joins the rematch sends a nonce for its seed.
   const needsSeat =
     !made || (made.status === "open" && mySeats(table).length && !mySeats(made).length);
   const next = needsSeat ? await commandWithNonce(`/tables/${table.table_id}/rematch`) : made;
@@ -86,6 +87,7 @@ export function Outcome({ scene }) {
   const path = `/tables/${table.table_id}`;
   const charted = Boolean(view.result && board?.scores);
   const { data } = useLoad(
+    /** @returns {Promise<Api["Replay"]> | null} */
     () => (charted ? get(`${path}/replay?face_up=true`) : null),
     [path, charted],
   );
