@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run install test lint lint-web lint-deploy chaos bench constraints
+.PHONY: run install test quick lint lint-web lint-deploy chaos bench constraints
 
 # Flags go in ARGS, as in: make run ARGS="--port 9000"
 run: install
@@ -14,6 +14,10 @@ test: .venv/installed-dev
 	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
 		|| $(BIN)/playwright install chromium
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# The tests that need no server and no browser.
+quick: .venv/installed-dev
+	TEST_QUICK=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

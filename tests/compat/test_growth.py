@@ -1,7 +1,7 @@
 """Stored formats can gain fields.
 
-The "later" release of these tests is this one with a new setting, and with a new field in a platform
-entry and in the standings, each added as docs/contributing.md says.
+The "later" release of these tests is this one with a new setting, and with a new field in a
+platform entry and in the standings, each added as docs/contributing.md says.
 """
 
 import gzip

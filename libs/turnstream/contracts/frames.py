@@ -5,6 +5,7 @@ from typing import TypeAlias
 from msgspec import Raw, Struct
 
 from turnstream.contracts.api import ChatMessage, SeatNumber, Version, Word
+from turnstream.contracts.views import Update
 
 
 class Hello(Struct, tag="hello"):
@@ -57,3 +58,6 @@ class ChatFrame(Struct, tag="chat"):
 class RematchFrame(Struct, tag="rematch"):
     table_id: str
     next_table_id: str
+
+
+ServerFrame: TypeAlias = Update | Ack | ErrorFrame | Heartbeat | ChatFrame | RematchFrame

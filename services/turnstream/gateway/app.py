@@ -12,7 +12,6 @@ from litestar.openapi import OpenAPIConfig
 
 from turnstream.contracts import frames
 from turnstream.contracts.api import ProblemDocument
-from turnstream.contracts.views import Update
 from turnstream.engine.audit import Verdict
 from turnstream.gateway import pages, problems
 from turnstream.gateway.caller import identify, passed_on
@@ -32,15 +31,6 @@ _ERRORS = {
     "429": "Past a limit",
     "503": "Unavailable. The outcome of a write is unknown: retry with the same key",
 }
-
-_SERVER_FRAME = (
-    Update
-    | frames.Ack
-    | frames.ErrorFrame
-    | frames.Heartbeat
-    | frames.ChatFrame
-    | frames.RematchFrame
-)
 
 
 def _structs_in(annotations: Iterable[Any]) -> set[type[msgspec.Struct]]:
@@ -65,9 +55,11 @@ def _schemas() -> dict[str, Any]:
     """
     hints = [get_type_hints(handler.fn) for handler in ROUTES]
     received = _structs_in([frames.ClientFrame, *(one.get("data") for one in hints)])
-    sent = _structs_in([_SERVER_FRAME, ProblemDocument, Verdict, *(one["return"] for one in hints)])
+    sent = _structs_in(
+        [frames.ServerFrame, ProblemDocument, Verdict, *(one["return"] for one in hints)]
+    )
     (client_frame, server_frame, verdict, *_), schemas = msgspec.json.schema_components(
-        [frames.ClientFrame, _SERVER_FRAME, Verdict, *sent],
+        [frames.ClientFrame, frames.ServerFrame, Verdict, *sent],
         ref_template="#/components/schemas/{name}",
     )
     for struct in sent - received:

@@ -14,10 +14,7 @@ export function optionValue(game, name, value) {
 /** What was chosen when the table was made. @param {{game: Game, table: Table}} props */
 export function Choices({ game, table }) {
   const { settings, options, custom_cards, played_on_from: origin } = table;
-  const yesOrNo = (/** @type {boolean | undefined} */ value) => t(`option.${value}`);
-  const mayBeRated = settings.rated && !(settings.hot_seat || custom_cards || origin);
-  const rated =
-    table.status === "open" ? mayBeRated && !table.players.some((who) => who.bot) : table.rated;
+  const yesOrNo = (/** @type {boolean} */ value) => t(`option.${value}`);
   const rows = [
     ...Object.entries(options).map(([name, value]) => [
       game.label("option", name),
@@ -32,7 +29,7 @@ export function Choices({ game, table }) {
       settings.clock_seconds ? duration(settings.clock_seconds) : t("setting.clock.none"),
     ],
     [t("setting.undo"), yesOrNo(settings.undo)],
-    [t("setting.rated"), yesOrNo(rated)],
+    [t("setting.rated"), yesOrNo(table.counts_as_rated ?? table.rated)],
     [t("setting.public"), t(`setting.public.${settings.public}`)],
     settings.hot_seat && [t("setting.hot_seat"), yesOrNo(true)],
     origin && [
