@@ -61,6 +61,14 @@ class Server(ABC):
         assert outcome.moves and not outcome.failures, outcome
         return msgspec.structs.asdict(outcome) | self._usage(before, outcome.moves)
 
+    async def cpu_per_move(self, load, seconds):
+        """In µs. It leaves out memory, which takes longer to read than a short run lasts."""
+        before = self._by_process(cpu_seconds)
+        outcome = await load.run(seconds)
+        assert outcome.moves and not outcome.failures, outcome
+        after = self._by_process(cpu_seconds)
+        return {"cpu_us": 1e6 * (sum(after.values()) - sum(before.values())) / outcome.moves}
+
     async def measure_at_rest(self, seconds):
         """What is used while nobody moves; the CPU is per second."""
         before = self._by_process(cpu_seconds)

@@ -8,6 +8,7 @@ from itertools import product
 from statistics import median
 
 from tests.bench.meter import MEBIBYTE
+from tests.bench.plain_calls import AS_SHIPPED, PLAIN_CALLS
 from tests.bench.scenarios import IN_MEMORY, LAYOUTS, ON_FILES, OURS, REAL_GAMES, SIZES
 
 SYSTEM_NAMES = {
@@ -176,6 +177,22 @@ def _offline(results):
     return _table("Offline, in moves per second", [*headings, "`audit`", "`rebuild`"], rows)
 
 
+def shortcuts(results):
+    """Each run with a plain call is divided by the run as shipped of the same round."""
+
+    def added(name, size):
+        runs, shipped = (results[f"plain call {one} {size}"] for one in (name, AS_SHIPPED))
+        ratios = (run["cpu_us"] / one["cpu_us"] for run, one in zip(runs, shipped, strict=True))
+        return f"{median(ratios) - 1:+.0%}"
+
+    rows = []
+    for name in PLAIN_CALLS:
+        with suppress(KeyError):
+            rows.append([name, *(added(name, size) for size in SIZES)])
+    headings = ["Plain call", *(f"Tables: {size:,}" for size in SIZES)]
+    return _table("CPU that a plain library call adds to a move", headings, rows)
+
+
 def markdown(results):
     small = {
         f"small {system} {size}": (f"{size:,}", name)
@@ -208,6 +225,7 @@ def markdown(results):
         scaling(results),
         _by_service(results, "CPU per move by process, µs", "cpu_us_by_service", marks | real),
         _by_service(results, "Memory by process, MiB", "memory_mib_by_service", marks),
+        shortcuts(results),
         targets(results),
     )
     return "".join(parts)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import resource
 import sys
 import tempfile
@@ -10,7 +11,8 @@ from collections import defaultdict
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
-from tests.bench import ours, peer
+from tests.bench import ours, peer, plain_calls
+from tests.bench.plain_calls import AS_SHIPPED, PLAIN_CALLS
 from tests.support.system import turnstream
 
 OURS, IN_MEMORY, ON_FILES = "ours", "memory", "files"
@@ -33,6 +35,7 @@ _SPARE_FILES = 200
 _NO_LIMIT_SECONDS = 300
 _SIMULATED_GAMES = 400
 _AUDITED_GAMES = 100
+_SHORT_RUNS_PER_REPEAT = 30
 
 
 class Bench:
@@ -182,6 +185,30 @@ async def offline(bench):
             bench.add(f"audit {game}", {"moves_per_second": speed})
 
 
+async def shortcuts(bench):
+    """Many short runs in a shuffled order, since the differences are smaller than the drift."""
+    switch, start_up = bench.directory / "switch", bench.directory / "plug-in/sitecustomize.py"
+    switch.write_bytes(bytes(1))
+    start_up.write_text(
+        f"import runpy; runpy.run_path({plain_calls.__file__!r})['install']({str(switch)!r})"
+    )
+    with bench.server(OURS) as server:
+        start_up.unlink()
+        for tables in SIZES:
+            # Whether a socket stays with uvicorn is settled when it is opened.
+            plain_calls.choose(switch, AS_SHIPPED)
+            async with server.seated(tables) as load:
+                plain_calls.choose(switch, "asgi")
+                async with server.seated(tables) as by_asgi:
+                    names = [AS_SHIPPED, *PLAIN_CALLS]
+                    for turn in range(_SHORT_RUNS_PER_REPEAT * bench.repeats):
+                        for name in random.Random(turn).sample(names, len(names)):
+                            plain_calls.choose(switch, name)
+                            playing = by_asgi if name == "asgi" else load
+                            run = await server.cpu_per_move(playing, bench.seconds / 30)
+                            bench.results[f"plain call {name} {tables}"].append(run)
+
+
 def _most_sockets():
     files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     return files - _SPARE_FILES
@@ -192,5 +219,8 @@ def _printed(command):
     return json.loads(command.stdout)
 
 
-SCENARIOS = {one.__name__: one for one in (small, plain, long, crowd, real, scaling, rest, offline)}
+SCENARIOS = {
+    one.__name__: one
+    for one in (small, plain, long, crowd, real, scaling, rest, offline, shortcuts)
+}
 NEED_THE_PEER = {"small", "plain", "crowd"}

@@ -109,6 +109,15 @@ def test_a_layout_is_compared_with_the_runs_beside_it():
     assert report.scaling(results).strip().splitlines()[-1] == row
 
 
+def test_a_plain_call_is_compared_with_the_run_of_its_own_round():
+    results = {
+        f"plain call {name} {size}": [{"cpu_us": cost} for cost in costs]
+        for name, costs in (("as shipped", (100, 200, 400)), ("pool", (150, 220, 400)))
+        for size in SIZES
+    }
+    assert report.shortcuts(results).strip().splitlines()[-1] == "| pool | +10% | +10% | +10% |"
+
+
 def test_a_table_at_rest_is_charged_only_what_it_adds():
     def run(cpu, memory):
         services = ("gateway", "worker", "redis", "others")

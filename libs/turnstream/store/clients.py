@@ -13,6 +13,7 @@ from redis.asyncio.retry import Retry
 from redis.asyncio.sentinel import MasterNotFoundError, Sentinel, SentinelManagedConnection
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
+from redis.exceptions import TimeoutError as RedisTimeoutError
 
 from turnstream.store.urls import Address, Host
 
@@ -29,14 +30,14 @@ _COMMON: dict[str, Any] = {
 
 
 @cache
-def _cancellable(base: type) -> Any:
-    """redis-py sends through `asyncio.wait_for`, which before Python 3.12 swallows a cancellation
-    that comes just as the sending ends. A worker would then keep a partition, or ignore SIGTERM.
-    """
+def _tuned(base: type) -> Any:
+    """One of redis-py's connection classes, with two of its public methods overridden."""
 
-    class Cancellable(base):  # type: ignore[misc]
+    class Tuned(base):  # type: ignore[misc]
+        socket_timeout: float | None
+
         def pack_command(self, *args: Any) -> list[bytes]:
-            # redis-py would first convert each argument in Python, and a commit has thousands.
+            """redis-py would first convert each argument in Python, and a commit has thousands."""
             name, *rest = args
             try:
                 return [hiredis.pack_command((*name.split(), *rest))]
@@ -44,33 +45,34 @@ def _cancellable(base: type) -> Any:
                 return list(super().pack_command(*args))
 
         async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
-            if type(command) is list and self._writer and not self._writer.is_closing():
-                # No task to wait for the sending: the answer is awaited next, with a timeout.
-                self._writer.writelines(command)
-                return
-            task = asyncio.current_task()
-            assert task
-            before = task.cancelling()
+            """With a socket timeout, redis-py sends through `asyncio.wait_for`. Before Python 3.12
+            that swallows a cancellation which comes just as the sending ends, and a worker would
+            then keep a partition or ignore SIGTERM. So the timeout is applied here instead.
+            """
+            seconds, self.socket_timeout = self.socket_timeout, None
             try:
-                await super().send_packed_command(command, check_health)
+                async with asyncio.timeout(seconds):
+                    await super().send_packed_command(command, check_health)
+            except TimeoutError:
+                raise RedisTimeoutError("Timeout writing to socket") from None
             finally:
-                if task.cancelling() > before:
-                    await self.disconnect(nowait=True)
-                    raise asyncio.CancelledError
+                self.socket_timeout = self.socket_timeout or seconds
 
-    return Cancellable
+    return Tuned
 
 
 class _Pool(BlockingConnectionPool):
-    """Keeps a few connections at hand: taking one from the pool costs as much as a command."""
+    """Keeps a few idle connections in a plain list, since taking one from redis-py's pool costs
+    about as much as a command does.
+    """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._at_hand: list[Any] = []
+        self._idle: list[Any] = []
 
     async def get_connection(self, *_: Any, **__: Any) -> Any:
-        while self._at_hand:
-            connection = self._at_hand.pop()
+        while self._idle:
+            connection = self._idle.pop()
             with suppress(RedisError, OSError):
                 if connection.is_connected and not await connection.can_read():
                     return connection
@@ -78,9 +80,9 @@ class _Pool(BlockingConnectionPool):
         return await super().get_connection()  # type: ignore[no-untyped-call]
 
     async def release(self, connection: Any) -> None:
-        # So small a share that nobody waits for the pool while these lie idle.
-        if len(self._at_hand) < self.max_connections // 100 and not connection.should_reconnect():
-            self._at_hand.append(connection)
+        # Keep at most 1% of the pool idle here, so that other tasks never wait for a connection.
+        if len(self._idle) < self.max_connections // 100 and not connection.should_reconnect():
+            self._idle.append(connection)
         else:
             await super().release(connection)
 
@@ -114,13 +116,13 @@ def server_client(address: Address, host: Host | None) -> Any:
     options = {**_COMMON, **address.options}
     if host:
         options["host"], options["port"] = host
-    options["connection_class"] = _cancellable(options.get("connection_class", Connection))
+    options["connection_class"] = _tuned(options.get("connection_class", Connection))
     return Redis.from_pool(_Pool(**options))
 
 
 def cluster_client(address: Address) -> Any:
     options = {**_COMMON, **address.options}
-    connection_class = _cancellable(options.pop("connection_class", Connection))
+    connection_class = _tuned(options.pop("connection_class", Connection))
     client = RedisCluster(
         startup_nodes=[ClusterNode(*host) for host in address.hosts],
         require_full_coverage=False,
@@ -148,6 +150,6 @@ def sentinel_clients(address: Address) -> tuple[Any, Any]:
         "max_connections": _COMMON["max_connections"],
     }
     managed = _ToMasterOnlyByTls if tls else _ToMasterOnly
-    options["connection_class"] = _cancellable(managed)
+    options["connection_class"] = _tuned(managed)
     sentinels = Sentinel(address.hosts, sentinel_kwargs=for_sentinels)
     return sentinels.master_for(address.master, **options), sentinels

@@ -1,8 +1,8 @@
 """An open WebSocket, taken over from uvicorn once it has made the handshake.
 
 Through ASGI, each frame in costs a queue, a task switch and two system calls to pause and resume
-reading, each frame out a task switch, and each idle socket 20 KB. That would be most of what a
-gateway uses.
+reading, each frame out a task switch, and each idle socket 20 KB. docs/contributing.md has
+the figures. Incoming frames are still parsed by the websockets library.
 """
 
 import asyncio
@@ -12,12 +12,11 @@ import typing
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import (  # type: ignore[attr-defined]
+from websockets.frames import (
     DATA_OPCODES,
     CloseCode,
     Frame,
     Opcode,
-    apply_mask,
 )
 from websockets.protocol import Protocol, Side
 
@@ -32,25 +31,11 @@ PING_AFTER_BEATS = 7
 _LOGGER = logging.getLogger(EXTENSION)
 _LOGGER.setLevel(logging.WARNING)
 
+# The header of a frame that holds a whole text message (RFC 6455, section 5.2). Its second byte is
+# the length, or else says that the length follows in 16 or in 64 bits.
 _WHOLE_TEXT = 0x80 | Opcode.TEXT
-_MASKED = 0x80
+_LENGTH_IN_16_BITS, _LENGTH_IN_64_BITS = 126, 127
 _short, _medium, _long = (struct.Struct(form).pack for form in ("!BB", "!BBH", "!BBQ"))
-
-
-def _lone_text(data: bytes) -> bytes | None:
-    """The payload, if the data is exactly one whole text message, as nearly every read is.
-
-    The library's parser, which takes all else, is the costliest Python on a gateway's path.
-    """
-    size = len(data)
-    if 6 <= size < 6 + 126:
-        head = _short(_WHOLE_TEXT, _MASKED | size - 6)
-    elif 8 + 126 <= size <= limits.FRAME_BYTES:
-        head = _medium(_WHOLE_TEXT, _MASKED | 126, size - 8)
-    else:
-        return None
-    start = len(head) + 4
-    return apply_mask(data[start:], data[len(head) : start]) if data.startswith(head) else None
 
 
 class Listener(typing.Protocol):
@@ -61,13 +46,12 @@ class Listener(typing.Protocol):
 
 class Wire(asyncio.Protocol):
     __slots__ = (
-        "_in",
+        "_connections",
+        "_fragments",
         "_is_text",
-        "_open",
         "_out",
         "_parser",
-        "_silent",
-        "_unparsed",
+        "_silent_heartbeats",
         "listener",
         "transport",
     )
@@ -77,14 +61,12 @@ class Wire(asyncio.Protocol):
 
     def __init__(self, transport: asyncio.Transport, connections: set[Any]) -> None:
         self.transport = transport
-        self._open = connections
+        self._connections = connections
         self._parser = Protocol(Side.SERVER, max_size=limits.FRAME_BYTES, logger=_LOGGER)
-        self._in = b""
+        self._fragments = b""
         self._is_text = False
         self._out: list[bytes] = []
-        self._silent = 0
-        self._unparsed = 0
-        """At least as many bytes as the parser holds of a frame that has not ended."""
+        self._silent_heartbeats = 0
         connections.add(self)
         transport.set_protocol(self)
 
@@ -95,25 +77,25 @@ class Wire(asyncio.Protocol):
             if not self._unflushed:
                 asyncio.get_running_loop().call_soon(self._flush_all)
             self._unflushed.append(self)
-        if size < 126:
+        if size < _LENGTH_IN_16_BITS:
             out += _short(_WHOLE_TEXT, size), text
         elif size < 2**16:
-            out += _medium(_WHOLE_TEXT, 126, size), text
+            out += _medium(_WHOLE_TEXT, _LENGTH_IN_16_BITS, size), text
         else:
-            out += _long(_WHOLE_TEXT, 127, size), text
+            out += _long(_WHOLE_TEXT, _LENGTH_IN_64_BITS, size), text
 
     def hang_up(self, code: int, reason: str = "") -> None:
         self._parser.fail(code, reason)
-        self._obey_parser()
+        self._send_control_frames()
 
     def check_alive(self) -> None:
         """To be called with each heartbeat."""
-        self._silent += 1
-        if self._silent >= 2 * PING_AFTER_BEATS:
+        self._silent_heartbeats += 1
+        if self._silent_heartbeats >= 2 * PING_AFTER_BEATS:
             self.transport.abort()
-        elif self._silent == PING_AFTER_BEATS and not self.transport.is_closing():
+        elif self._silent_heartbeats == PING_AFTER_BEATS and not self.transport.is_closing():
             self._parser.send_ping(b"")
-            self._obey_parser()
+            self._send_control_frames()
 
     @classmethod
     def _flush_all(cls) -> None:
@@ -132,7 +114,7 @@ class Wire(asyncio.Protocol):
         else:
             transport.write(data)
 
-    def _obey_parser(self) -> None:
+    def _send_control_frames(self) -> None:
         """Sends the control frames that the protocol calls for. An empty one means the end."""
         if frames := self._parser.data_to_send():
             self._out += frames
@@ -143,15 +125,12 @@ class Wire(asyncio.Protocol):
     def _take(self, frame: Frame) -> None:
         if frame.opcode is not Opcode.CONT:
             self._is_text = frame.opcode is Opcode.TEXT
-        self._in += frame.data
+        self._fragments += frame.data
         if not frame.fin:
             return
-        message, self._in = self._in, b""
-        self._deliver(message, self._is_text)
-
-    def _deliver(self, message: bytes, is_text: bool) -> None:
+        message, self._fragments = self._fragments, b""
         try:
-            if is_text:
+            if self._is_text:
                 message.decode()
         except UnicodeDecodeError:
             self.hang_up(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
@@ -161,22 +140,16 @@ class Wire(asyncio.Protocol):
     # What asyncio calls.
 
     def data_received(self, data: bytes) -> None:
-        self._silent = 0
-        between_messages = not self._unparsed and self._parser.current_size is None
-        if between_messages and (text := _lone_text(data)) is not None:
-            self._deliver(text, is_text=True)
-            return
-        self._unparsed += len(data)
+        self._silent_heartbeats = 0
         self._parser.receive_data(data)
         for frame in self._parser.events_received():
             assert isinstance(frame, Frame)
-            self._unparsed -= len(frame.data) + (6 if len(frame.data) < 126 else 8)
             if frame.opcode in DATA_OPCODES and not self.transport.is_closing():
                 self._take(frame)
-        self._obey_parser()
+        self._send_control_frames()
 
     def connection_lost(self, _: Exception | None) -> None:
-        self._open.discard(self)
+        self._connections.discard(self)
         self.listener.end()
 
     # What uvicorn calls.
