@@ -43,15 +43,15 @@ def review(rules: AnyRuleset, log: Log) -> bytes:
     return _json(bots.review(rules, log))
 
 
-def inspect(rules: AnyRuleset, query: InspectLog) -> bytes:
-    parsed = audit.read_log(query.log)
-    verdict = audit.audit(parsed, key=query.key, receipts=query.receipts)
+def inspect(rules: AnyRuleset, wish: InspectLog) -> bytes:
+    parsed = audit.read_log(wish.log)
+    verdict = audit.audit(parsed, key=wish.key, receipts=wish.receipts)
     if not verdict.ok:
         return _json(Inspection(to_plain(verdict), None, None, None))
     log = parsed.to_log()
-    if query.seat is not None and query.seat >= log.header.seats:
+    if wish.seat is not None and wish.seat >= log.header.seats:
         raise Rejected(422, "no_such_seat", f"the seats are 0 to {log.header.seats - 1}")
-    moments = list(history.moments(rules, log, query.seat, query.face_up))
+    moments = list(history.moments(rules, log, wish.seat, wish.face_up))
     info = Table.from_log(log).info()
     return _json(Inspection(to_plain(verdict), info, log.header.cards, moments))
 
