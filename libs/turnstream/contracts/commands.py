@@ -31,6 +31,8 @@ class CreateTable(Struct, frozen=True, tag=True):
     nonce: str | None = None
     bots: tuple[BotLevel, ...] = ()
     """They take the last seats."""
+    kept_for: tuple[str, ...] = ()
+    private_chat: bool = False
 
 
 class Start(Struct, frozen=True, tag=True):
@@ -48,6 +50,11 @@ class Abandon(Struct, frozen=True, tag=True):
     expected_version: int | None = None
 
 
+class WarnOfAbandonment(Struct, frozen=True, tag=True):
+    abandon_at: int
+    expected_version: int | None = None
+
+
 class SealLog(Struct, frozen=True, tag=True):
     pass
 
@@ -57,10 +64,13 @@ class SealLog(Struct, frozen=True, tag=True):
 
 class Join(Struct, frozen=True, tag=True):
     nonce: str | None = None
+    seat: int | None = None
+    """By default the first that is free."""
 
 
 class AddBot(Struct, frozen=True, tag=True):
     level: BotLevel
+    seat: int | None = None
 
 
 class Leave(Struct, frozen=True, tag=True):
@@ -106,7 +116,16 @@ class SetOrder(Struct, frozen=True, tag=True):
 
 
 class Resign(Struct, frozen=True, tag=True):
+    seat: int | None = None
+    """Only for a player who holds several seats."""
+
+
+class ClaimWin(Struct, frozen=True, tag=True):
     pass
+
+
+class Hurry(Struct, frozen=True, tag=True):
+    seat: int
 
 
 class ResumeSeat(Struct, frozen=True, tag=True):
@@ -119,6 +138,17 @@ class ClockRanOut(Struct, frozen=True, tag=True):
 
 class PauseClocks(Struct, frozen=True, tag=True):
     paused: bool
+    seconds: int | None = None
+    ask: bool = False
+    """Lets a player who is not in charge ask the others."""
+
+
+class AnswerPause(Struct, frozen=True, tag=True):
+    agree: bool
+
+
+class PauseRanOut(Struct, frozen=True, tag=True):
+    pass
 
 
 class Upgrade(Struct, frozen=True, tag=True):
@@ -158,6 +188,8 @@ class Announce(Struct, frozen=True, tag=True):
     """Passes a WebSocket frame to all who watch the table."""
 
     frame: bytes
+    only: tuple[str, ...] | None = None
+    """If given, only these players get it."""
 
 
 class Think(Struct, frozen=True, tag=True):
@@ -223,6 +255,7 @@ Command: TypeAlias = (
     | Start
     | Cancel
     | Abandon
+    | WarnOfAbandonment
     | SealLog
     | Join
     | AddBot
@@ -235,9 +268,13 @@ Command: TypeAlias = (
     | AnswerUndo
     | SetOrder
     | Resign
+    | ClaimWin
+    | Hurry
     | ResumeSeat
     | ClockRanOut
     | PauseClocks
+    | AnswerPause
+    | PauseRanOut
     | Upgrade
     | Restart
     | Refresh

@@ -26,9 +26,19 @@ class SeatLeft(Struct, frozen=True, tag=True):
     removed: bool
 
 
-class TableStarted(Struct, frozen=True, tag=True):
+class RematchDeclined(Struct, frozen=True, tag=True):
+    player_id: str
+
+
+class OrganiserLeft(Struct, frozen=True, tag=True):
+    """A creator who has no seat gives up being in charge."""
+
+
+class TableStarted(Struct, frozen=True, tag=True, omit_defaults=True):
     nonce: str | None
     rated: bool
+    seating: tuple[int, ...] | None = None
+    """With `random_seats`: for each seat, the seat that its occupant had until now."""
 
 
 class TableDealt(Struct, frozen=True, tag=True):
@@ -41,16 +51,20 @@ class PositionDealt(Struct, frozen=True, tag=True):
     state: Any
 
 
-class MoveMade(Struct, frozen=True, tag=True):
+class MoveMade(Struct, frozen=True, tag=True, omit_defaults=True):
     """Followed by the move's events. Until the end, only the mover sees `move`."""
 
     seat: int
     move: dict[str, Any]
+    order: str | None = None
+    """The standing order that made the move, if one did. It is as private as `move`."""
 
 
-class UndoRequested(Struct, frozen=True, tag=True):
+class UndoRequested(Struct, frozen=True, tag=True, omit_defaults=True):
     seat: int
     to_version: int
+    asked: tuple[int, ...] | None = None
+    """The seats that must agree. Release 0.1.0 did not write them down."""
 
 
 class UndoAnswered(Struct, frozen=True, tag=True):
@@ -64,7 +78,7 @@ class Undone(Struct, frozen=True, tag=True):
 
 
 class StandingOrderSet(Struct, frozen=True, tag=True):
-    """Until the end, hidden from the other seats."""
+    """Only release 0.1.0 wrote these. Until the end, they are hidden from the other seats."""
 
     seat: int
     order: str
@@ -81,20 +95,59 @@ class SeatResumed(Struct, frozen=True, tag=True):
     seat: int
 
 
-class ClocksPaused(Struct, frozen=True, tag=True):
-    pass
+class PauseRequested(Struct, frozen=True, tag=True):
+    seat: int
+    paused: bool
+    """False asks to end a pause early."""
+    seconds: int | None
+    asked: tuple[int, ...]
+
+
+class PauseAnswered(Struct, frozen=True, tag=True):
+    seat: int
+    agreed: bool
+
+
+class ClocksPaused(Struct, frozen=True, tag=True, omit_defaults=True):
+    until: int | None = None
 
 
 class ClocksResumed(Struct, frozen=True, tag=True):
     pass
 
 
+class SeatHurried(Struct, frozen=True, tag=True):
+    """At a table without a clock, the seat has so long for its present move."""
+
+    seat: int
+    seconds: int
+
+
+class OutageExcused(Struct, frozen=True, tag=True):
+    """The table could not be played for so much of the time that the seat's clock has run."""
+
+    seat: int
+    milliseconds: int
+
+
+class AbandonmentAnnounced(Struct, frozen=True, tag=True):
+    abandon_at: int
+
+
+class WinClaimed(Struct, frozen=True, tag=True):
+    """Followed by `TableFinished`."""
+
+    seat: int
+
+
 class RulesetUpgraded(Struct, frozen=True, tag=True):
     ruleset_version: int
 
 
-class TableFinished(Struct, frozen=True, tag=True):
+class TableFinished(Struct, frozen=True, tag=True, omit_defaults=True):
     standings: tuple[Standing, ...]
+    table_rules: int = 1
+    """The edition that ranked the seats. It is later than the header's after an upgrade."""
 
 
 class TableAbandoned(Struct, frozen=True, tag=True):
@@ -105,6 +158,8 @@ TableEntry: TypeAlias = (
     TableOpened
     | SeatTaken
     | SeatLeft
+    | RematchDeclined
+    | OrganiserLeft
     | TableStarted
     | TableDealt
     | PositionDealt
@@ -115,8 +170,14 @@ TableEntry: TypeAlias = (
     | StandingOrderSet
     | SeatHandedToBot
     | SeatResumed
+    | PauseRequested
+    | PauseAnswered
     | ClocksPaused
     | ClocksResumed
+    | SeatHurried
+    | OutageExcused
+    | AbandonmentAnnounced
+    | WinClaimed
     | RulesetUpgraded
     | TableFinished
     | TableAbandoned

@@ -31,6 +31,10 @@ class Header(Struct, frozen=True, kw_only=True, dict=True):
     created_at: int
     commitment: str
     public_key: str
+    table_rules: int = 1
+    """The edition of the rules of a table under which this one was made."""
+    kept_for: tuple[str, ...] = ()
+    private_chat: bool = False
 
     @classmethod
     def from_stored(cls, fields: dict[str, Any]) -> "Header":
@@ -95,6 +99,17 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     facts: list[Fact]
 
 
+class StandingOrders(Struct, frozen=True):
+    """A table's standing orders. They lie beside the log, where no other seat can count them."""
+
+    version: int
+    """The table's version when they were last changed. Later entries may have ended some."""
+    orders: tuple[tuple[int, str], ...]
+    """Each is a seat and the name of an order."""
+    keys: tuple[str, ...] = ()
+    """Digests of the latest changes' idempotency keys."""
+
+
 class Log(Struct):
     """All that is stored of a table. It holds the secret: never send it to a player."""
 
@@ -102,3 +117,5 @@ class Log(Struct):
     secret: bytes
     records: list[Record]
     seal: Seal | None = None
+    orders: StandingOrders | None = None
+    """Only a table's writer reads these with the log."""

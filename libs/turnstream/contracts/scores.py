@@ -11,6 +11,8 @@ class RatedResult(Struct, frozen=True):
     ended_at: int
     ranks: tuple[tuple[str, int], ...]
     """Each rated player's id and rank, by seat."""
+    no_gain: tuple[str, ...] = ()
+    """The players whose rating this game may lower, but not raise."""
 
 
 class Skill(Struct, frozen=True, array_like=True):

@@ -11,6 +11,15 @@ Status: TypeAlias = Literal["open", "playing", "finished", "abandoned"]
 BotLevel: TypeAlias = Literal["random", "normal", "strong"]
 ClockSeconds: TypeAlias = Annotated[int, Meta(ge=1, le=limits.CLOCK_SECONDS_MAX)]
 
+IncrementSeconds: TypeAlias = Annotated[int, Meta(ge=0, le=limits.CLOCK_SECONDS_MAX)]
+Ending: TypeAlias = Literal["played", "claimed", "cancelled", "forgotten", "operator"]
+
+TABLE_RULES = 2
+"""The edition of the rules of a table that this release plays by. Release 0.1.0 had the first."""
+
+STAND_IN: BotLevel = "normal"
+"""The bot that plays for someone who has resigned or run out of time."""
+
 
 class Settings(Struct, frozen=True):
     """The choices that every game has, beside its own options."""
@@ -22,7 +31,13 @@ class Settings(Struct, frozen=True):
     hot_seat: bool = False
     """One player may take several seats."""
     rated: bool = True
-    """A wish: bots, hot-seat, custom cards and play-on rule it out."""
+    """Asks for a rated game. `TableInfo.may_be_rated` says what rules that out."""
+    increment_seconds: IncrementSeconds | None = None
+    """With this, `clock_seconds` is a bank for the whole game, and each move adds so much to it."""
+    auto_start: bool = False
+    """The game starts by itself once every seat is taken."""
+    random_seats: bool = False
+    """At the start, the table's seed decides who sits where."""
 
 
 class Occupant(Struct, frozen=True):
@@ -60,6 +75,35 @@ class Origin(Struct, frozen=True):
     """What `seat` saw then. All that it could not see is dealt anew."""
 
 
+class FormerPlayer(Struct, frozen=True):
+    """Someone, or a bot, who was removed from a seat."""
+
+    seat: int
+    player_id: str | None
+    bot: BotLevel | None
+    version: int
+    """The version of the removal. What the seat did before that, they did."""
+    at: int
+    state: Literal["waiting", "playing", "timed_out", "resigned"]
+    """How they stood when they were removed; `waiting` means that the game had not started."""
+    began_the_game: bool
+
+
+class Question(Struct, frozen=True):
+    """Something that a player has asked the others to agree to."""
+
+    about: Literal["undo", "pause", "resume"]
+    seat: int
+    version: int
+    at: int
+    waiting_for: tuple[int, ...]
+    to_version: int | None = None
+    """For an undo: the version to go back to."""
+    seconds: int | None = None
+    """For a pause: how long it is to last."""
+    declined_at: int | None = None
+
+
 class TableInfo(Struct, frozen=True, kw_only=True):
     """A table as of its last change of seats or status. A fold of its log."""
 
@@ -84,6 +128,47 @@ class TableInfo(Struct, frozen=True, kw_only=True):
     ended_at: int | None
     result: Result | None
     played_on_from: tuple[str, int] | None
+    table_rules: int = 1
+    in_charge: str | None = None
+    """Who has the creator's powers now. Read it through `manager`."""
+    in_charge_since: int | None = None
+    """When those powers last passed on, if they have."""
+    former_players: tuple[FormerPlayer, ...] = ()
+    resignations: tuple[tuple[int, str], ...] = ()
+    """The seat and the player of each resignation, in order."""
+    questions: tuple[Question, ...] = ()
+    """The latest question about an undo, and about the clocks, unless granted or lapsed."""
+    paused_until: int | None = None
+    kept_for: tuple[str, ...] = ()
+    """For a rematch: the only players who may sit down, each once for every seat that they had."""
+    offered_to: tuple[str, ...] = ()
+    """Those of them who have neither sat down nor declined."""
+    filled_at: int | None = None
+    """When someone other than the person in charge took the last seat of a waiting room."""
+    warned_at: int | None = None
+    abandon_at: int | None = None
+    """When the table will be abandoned, unless something happens at it first."""
+    ending: Ending | None = None
+    private_chat: bool = False
+
+    @property
+    def manager(self) -> str | None:
+        """`in_charge`, also for a snapshot of release 0.1.0, which does not name anyone."""
+        return self.in_charge or (None if self.in_charge_since else self.creator)
+
+    @property
+    def people(self) -> list[str]:
+        """All who made the table, sit at it, have played at it, or have a seat kept at it."""
+        former = (one.player_id for one in self.former_players if one.state != "waiting")
+        seated = (who.player_id for who in self.players)
+        return [
+            one for one in dict.fromkeys((*seated, *former, self.creator, *self.kept_for)) if one
+        ]
+
+    @property
+    def has_closed_chat(self) -> bool:
+        """T22: the id of a link-only table stands in its log, and gives the id of its rematch."""
+        return self.private_chat or (self.ended_at is not None and not self.settings.public)
 
     @property
     def may_be_rated(self) -> bool:
@@ -103,7 +188,13 @@ class Wait(Struct, frozen=True, array_like=True, gc=False):
     version: int
     """The version at which it was asked. A move that expects an earlier one is stale."""
     at: int
-    """When its clock started."""
+    """When its clock last started, or else when it was asked."""
+    allowed_ms: int | None = None
+    """The time that it had left at `at`, if that was not the table's `clock_seconds`."""
+    turn: tuple[int, int] | None = None
+    """The version and the time at which its player's turn began, if not `version` and `at`."""
+    overdue: bool = False
+    """Its time has run out, so the stand-in makes this move even if the player is back."""
 
 
 class Head(Struct, frozen=True, array_like=True, gc=False):

@@ -1,6 +1,7 @@
 """A table with its ruleset: the fold of a game's events, and the making of new records."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -9,15 +10,16 @@ from msgspec.structs import replace
 from turnstream.contracts import entries as e
 from turnstream.contracts.log import Log, Record
 from turnstream.contracts.results import Standing
-from turnstream.contracts.views import UndoRequest, UndoScope, View
+from turnstream.contracts.tables import TABLE_RULES
+from turnstream.contracts.views import UndoRequest, View
 from turnstream.engine import evidence, undo
 from turnstream.engine.options import join_options
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal, advance
 from turnstream.engine.shapes import from_plain, shapes, to_plain
 from turnstream.engine.table import Stamp, Table, table_entry
-
-UNDO_SCOPES: tuple[UndoScope, ...] = ("step", "turn")
+from turnstream.engine.table_rules import results, undoing
+from turnstream.engine.undo import UNDO_SCOPES as UNDO_SCOPES
 
 
 class BrokenRules(Exception):
@@ -45,7 +47,7 @@ class Game:
         "rules",
         "state",
         "table",
-        "undo_request",
+        "table_rules",
     )
 
     def __init__(self, rules: AnyRuleset, table: Table, options: Any = None) -> None:
@@ -57,7 +59,8 @@ class Game:
         self.state: Any = None
         self.checkpoints: list[undo.Checkpoint] = []
         self.orders: tuple[tuple[int, str], ...] = ()
-        self.undo_request: UndoRequest | None = None
+        self.table_rules = header.table_rules
+        """The edition that will rank the seats. A host sets its own, whatever the header says."""
         self._seed = b""
 
     @classmethod
@@ -68,6 +71,11 @@ class Game:
         return game
 
     # Reading.
+
+    @property
+    def undo_request(self) -> UndoRequest | None:
+        asked = self.table.open_question("undo") if self.table.questions else None
+        return UndoRequest(asked.seat, asked.to_version or 0, asked.waiting_for) if asked else None
 
     def to_move(self) -> tuple[int, ...]:
         if self.table.status != "playing" or not self.table.dealt:
@@ -94,20 +102,26 @@ class Game:
         if seat in to_move:
             view.legal = rules.legal(state, seat)
         if self.checkpoints:
-            for scope in UNDO_SCOPES:
-                if point := undo.target(table, self.checkpoints, seat, scope):
-                    asks = undo.must_agree(table, self.checkpoints, seat, point.version)
-                    view.undo[scope] = "consent" if asks else "now"
+            view.undo = undoing.on_offer(table, self.checkpoints, seat)
         return view
 
-    def ordered_move(self) -> tuple[int, Any] | None:
-        """A move that a standing order makes now, with its seat."""
+    def due_order(self) -> tuple[int, Any, str] | None:
+        """A move that a standing order makes now: its seat, the move, and the order."""
         for seat, order in self.orders:
             if self.table.wait_of(seat) and not self.table.players[seat].bot:
                 move = self.rules.ordered_move(self.state, seat, order)
                 if move is not None:
-                    return seat, move
+                    return seat, move, order
         return None
+
+    def ordered_move(self) -> tuple[int, Any] | None:
+        """A move that a standing order makes now, with its seat."""
+        due = self.due_order()
+        return due[:2] if due else None
+
+    def set_order(self, seat: int, order: str, active: bool) -> None:
+        others = tuple(held for held in self.orders if held != (seat, order))
+        self.orders = (*others, (seat, order)) if active else others
 
     # Writing.
 
@@ -121,25 +135,30 @@ class Game:
         state = advance(rules, rules.initial(header.seats, self.options), events)
         return self._record(stamp, e.TableDealt(), events, state, rng.draws)
 
-    def move(self, stamp: Stamp, seat: int, move: Struct) -> Record | Refusal:
-        """Plays a move for a seat that is to move."""
+    def move(
+        self, stamp: Stamp, seat: int, move: Struct, order: str | None = None
+    ) -> Record | Refusal:
+        """Plays a move for a seat that is to move. `order` is the standing order that makes it."""
         rng = self._rng()
         events = self.rules.decide(self.state, seat, move, rng)
         if isinstance(events, Refusal):
             return events
         state = advance(self.rules, self.state, events)
-        return self._record(stamp, e.MoveMade(seat, to_plain(move)), events, state, rng.draws)
+        return self._record(
+            stamp, e.MoveMade(seat, to_plain(move), order), events, state, rng.draws
+        )
 
     def write(self, stamp: Stamp, entry: e.TableEntry) -> Record:
         """Adds any other platform entry."""
-        if isinstance(entry, e.TableAbandoned):
-            to_move: tuple[int, ...] = ()
+        entries, to_move = [entry], tuple[int, ...]()
+        if isinstance(entry, e.WinClaimed):
+            entries.append(e.TableFinished(results.claimed_standings(self.table), TABLE_RULES))
         elif isinstance(entry, e.Undone):
             earlier = self.checkpoints[self._checkpoint_at(entry.to_version)].state
             to_move = self.rules.to_move(earlier, self.table.header.seats)
-        else:
+        elif not isinstance(entry, e.TableAbandoned):
             to_move = self.to_move()
-        record = self.table.compose(stamp, (entry,), self.table.draws, to_move)
+        record = self.table.compose(stamp, entries, self.table.draws, to_move)
         self.apply(record)
         return record
 
@@ -154,21 +173,22 @@ class Game:
         standings = self.rules.result(state)
         if standings is not None:
             to_move: tuple[int, ...] = ()
-            entries.append(e.TableFinished(self._resigned_last(standings)))
+            entries.append(self._finish(standings, state, cause, stamp))
         elif not (to_move := self.rules.to_move(state, self.table.header.seats)):
             raise BrokenRules("the game is not over, but no seat is to move")
         record = self.table.compose(stamp, entries, draws, to_move)
         self._advance(record, events, state)
         return record
 
-    def _resigned_last(self, standings: Sequence[Standing]) -> tuple[Standing, ...]:
-        players = self.table.players
-        stayed = [one.rank for one in standings if not players[one.seat].resigned]
-        ranked = (
-            replace(one, rank=1 + sum(players[one.seat].resigned or r < one.rank for r in stayed))
-            for one in standings
-        )
-        return tuple(sorted(ranked, key=lambda one: (one.rank, one.seat)))
+    def _finish(
+        self, standings: Sequence[Standing], state: Any, cause: e.TableEntry, stamp: Stamp
+    ) -> e.TableFinished:
+        if self.table_rules == 1:
+            return e.TableFinished(results.first_edition_standings(self.table, standings))
+        last_move = (cause.seat, stamp.actor == e.BOT) if isinstance(cause, e.MoveMade) else None
+        tie_break = partial(self.rules.tie_break, state)
+        ranked = results.final_standings(self.table, standings, tie_break, last_move)
+        return e.TableFinished(ranked, self.table_rules)
 
     # Folding.
 
@@ -182,8 +202,7 @@ class Game:
         elif first.type == "PositionDealt":
             state = from_plain(first.data["state"], shapes(rules).state)
         else:
-            self._evolve(table_entry(first))
-            self.table.apply(record)
+            self._evolve(table_entry(first), record)
             return
         events = events_of(rules, record)
         self._advance(record, events, advance(rules, state, events))
@@ -201,7 +220,7 @@ class Game:
             else:
                 point = undo.Checkpoint(table.version, self.state, first.data["seat"], record.actor)
                 self.checkpoints = [*self.checkpoints[1 - undo.STEPS_KEPT :], point]
-        self.state, self.orders, self.undo_request = state, orders, None
+        self.state, self.orders = state, orders
         table.apply(record)
 
     def _checkpoint_at(self, version: int) -> int:
@@ -210,23 +229,18 @@ class Game:
                 return index
         raise LookupError(f"version {version} is not one that an undo may return to")
 
-    def _evolve(self, entry: e.TableEntry) -> None:
-        request = self.undo_request
+    def _evolve(self, entry: e.TableEntry, record: Record) -> None:
         match entry:
-            case e.UndoRequested(seat, to_version):
+            case e.UndoRequested(seat, to_version, None):  # Release 0.1.0 did not say who is asked.
                 asked = undo.must_agree(self.table, self.checkpoints, seat, to_version)
-                self.undo_request = UndoRequest(seat, to_version, asked)
-            case e.UndoAnswered(seat, agreed) if request:
-                waiting = tuple(other for other in request.waiting_for if other != seat)
-                self.undo_request = replace(request, waiting_for=waiting) if agreed else None
+                (fact,) = record.facts
+                record = replace(record, facts=[replace(fact, data={**fact.data, "asked": asked})])
             case e.Undone(_, to_version):
                 index = self._checkpoint_at(to_version)
                 self.state = self.checkpoints[index].state
                 self.checkpoints = self.checkpoints[:index]
-                self.undo_request = None
             case e.StandingOrderSet(seat, order, active):
-                others = tuple(held for held in self.orders if held != (seat, order))
-                self.orders = (*others, (seat, order)) if active else others
+                self.set_order(seat, order, active)
             case e.SeatLeft(seat) | e.SeatHandedToBot(seat):
                 self.orders = tuple(held for held in self.orders if held[0] != seat)
-                self.undo_request = None
+        self.table.apply(record)

@@ -126,6 +126,13 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
         """The seats that have a legal move, in rising order. Override it for speed."""
         return tuple(seat for seat in range(seats) if self.legal(state, seat))
 
+    def tie_break(self, state: StateT, ahead: Seat, behind: Seat) -> str | None:
+        """For the standings, names what ranked one seat ahead of another with the same score.
+
+        The page shows the game's text `tie_break.NAME`.
+        """
+        return None
+
     # Hidden information. A game with none overrides none of these.
 
     def view(self, state: StateT, seat: Seat | None) -> ViewT:

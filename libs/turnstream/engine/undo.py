@@ -1,12 +1,13 @@
-"""Which moves may be taken back, and who must agree."""
+"""The moments that an undo can go back to. `table_rules.undoing` says who must agree."""
 
 from typing import Any, NamedTuple
 
 from turnstream.contracts.entries import BOT
 from turnstream.contracts.views import UndoScope
+from turnstream.engine.table import STEPS_KEPT as STEPS_KEPT
 from turnstream.engine.table import Table
 
-STEPS_KEPT = 100
+UNDO_SCOPES: tuple[UndoScope, ...] = ("step", "turn")
 
 
 class Checkpoint(NamedTuple):
@@ -37,7 +38,7 @@ def target(
 def must_agree(
     table: Table, checkpoints: list[Checkpoint], seat: int, to_version: int
 ) -> tuple[int, ...]:
-    """The seats whose consent an undo needs: everyone else's, if it passes another's move."""
+    """The seats that had to agree under the first edition of the rules, for reading its logs."""
     own = table.seats_of(table.players[seat].player_id)
     passes_another = any(
         point.seat not in own and (point.actor != BOT or table.rated)

@@ -34,7 +34,7 @@ def _repeats(game: Game, record: Record) -> bool:
             return False
         if cause.data["seat"] not in game.to_move():
             return False
-        again = game.move(stamp, cause.data["seat"], move)
+        again = game.move(stamp, cause.data["seat"], move, cause.data.get("order"))
     else:
         game.apply(record)
         return True

@@ -44,6 +44,7 @@ def audit(
         table_id=parsed.header.table_id,
         ruleset=parsed.header.ruleset,
         ruleset_version=parsed.ruleset_version,
+        table_rules=parsed.header.table_rules,
         entries=len(parsed.entries),
         moves=sum(entry.type == "MoveMade" for entry in parsed.entries),
     )

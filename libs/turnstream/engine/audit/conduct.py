@@ -1,15 +1,26 @@
-"""When the platform's entries may be written, and by whom."""
+"""When the platform's entries may be written, and by whom.
 
-from typing import Any, assert_never
+The audit has no rules of its own for this. It works out which command would have caused an entry,
+and asks the same decider that the services ask.
+"""
 
+from typing import Any
+
+from turnstream.contracts import commands as c
 from turnstream.contracts import entries as e
-from turnstream.engine import undo
-from turnstream.engine.game import UNDO_SCOPES, Game
+from turnstream.contracts.errors import Problem
+from turnstream.contracts.tables import Wait
+from turnstream.engine.audit import first_edition
+from turnstream.engine.game import Game
 from turnstream.engine.table import Table
+from turnstream.engine.table_rules import moving
+from turnstream.engine.table_rules.basics import Attempt
+from turnstream.engine.table_rules.decider import consequence, decide
+from turnstream.engine.undo import UNDO_SCOPES
 
 
-def objection(game: Game, entry: e.TableEntry, actor: str) -> str | None:
-    """Why this actor may not add this entry to the game as it stands, if there is a reason."""
+def objection(game: Game, entry: e.TableEntry, actor: str, at: int | None = None) -> str | None:
+    """Why this actor may not add this entry at this time, if there is a reason."""
     table = game.table
     if table.sealed:
         return "the game had already ended"
@@ -18,145 +29,103 @@ def objection(game: Game, entry: e.TableEntry, actor: str) -> str | None:
     match entry:
         case e.TableOpened():
             return "a table is opened by its first entry" if table.version else None
-        case e.SeatTaken():
-            return _taking(table, entry, actor)
-        case e.SeatLeft():
-            return _leaving(table, entry, actor)
-        case e.TableStarted():
-            return _start(table, entry, actor)
         case e.TableDealt() | e.PositionDealt():
-            return (
-                "there is one deal, after the start" if table.dealt or not _started(table) else None
-            )
-        case e.TableAbandoned():
-            return None
+            may_deal = table.status == "playing" and not table.dealt
+            return None if may_deal else "there is one deal, after the start"
         case e.TableFinished():
             return "the rules do not end the game here"
-        case _ if not _started(table):
+        case e.RulesetUpgraded() if table.status != "playing":
             return "the game had not started"
         case e.RulesetUpgraded(version):
             return None if version > table.ruleset_version else "an upgrade needs a later version"
-        case e.ClocksPaused() | e.ClocksResumed():
-            return _not_in_charge(table, actor)
-        case e.SeatHandedToBot() | e.SeatResumed():
-            return _stand_in(table, entry, actor)
-        case _ if not table.dealt:
-            return "the game had not been dealt"
-        case e.MoveMade(seat):
-            return _mover(table, seat, actor)
-        case e.StandingOrderSet(seat, order):
-            if order not in game.rules.standing_orders:
-                return "the game has no such standing order"
-            return _not_held(table, seat, actor)
-        case e.UndoRequested() | e.UndoAnswered() | e.Undone():
-            return _undo(game, entry, actor)
-        case _:
-            assert_never(entry)
+    reason = _breach(game, entry, actor, table.at if at is None else at)
+    # A table that release 0.1.0 made may have been continued by a later release.
+    if reason and table.header.table_rules == 1:
+        return first_edition.objection(game, entry, actor)
+    return reason
 
 
-def is_ordered(game: Game, seat: int, move: Any) -> bool:
-    """Whether one of the seat's standing orders makes this move now."""
+def is_ordered(game: Game, seat: int, move: Any, order: str | None = None) -> bool:
+    """Whether this standing order, or else one that the log has set, makes this move now."""
+    held = [one for holder, one in game.orders if holder == seat] if order is None else [order]
     return any(
-        holder == seat and game.rules.ordered_move(game.state, seat, order) == move
-        for holder, order in game.orders
+        one in game.rules.standing_orders and game.rules.ordered_move(game.state, seat, one) == move
+        for one in held
     )
 
 
-def _started(table: Table) -> bool:
-    return table.started_at is not None
-
-
-def _not_held(table: Table, seat: int, actor: str) -> str | None:
-    return (
-        None if table.players[seat].player_id == actor else f"its actor does not hold seat {seat}"
-    )
-
-
-def _not_in_charge(table: Table, actor: str) -> str | None:
-    return None if actor in (table.header.creator, e.HOST) else "its actor is not the creator"
-
-
-def _taking(table: Table, entry: e.SeatTaken, actor: str) -> str | None:
-    if not table.players[entry.seat].empty:
-        return f"seat {entry.seat} was already taken"
-    if (entry.player_id is None) == (entry.bot is None):
-        return "a seat is taken by a player or by a bot"
-    if entry.bot:
-        return _not_in_charge(table, actor)
-    if table.seats_of(entry.player_id) and not table.header.settings.hot_seat:
-        return "the player already had a seat"
-    if entry.player_id in table.former_players:
-        return "the player had been replaced in this game"
-    return None if actor == entry.player_id else "its actor seats another player"
-
-
-def _leaving(table: Table, entry: e.SeatLeft, actor: str) -> str | None:
-    who = table.players[entry.seat]
-    if who.empty:
-        return f"seat {entry.seat} was empty"
-    if not _started(table):
-        return (
-            _not_in_charge(table, actor) if entry.removed else _not_held(table, entry.seat, actor)
-        )
-    if table.seats_of(actor) and not who.absent:
-        return "a player may replace only one who has timed out or resigned"
-    return _not_in_charge(table, actor)
-
-
-def _start(table: Table, entry: e.TableStarted, actor: str) -> str | None:
-    if _started(table):
-        return "the game had already started"
-    if any(who.empty for who in table.players):
-        return "a seat was still empty"
-    if entry.rated and not table.info().may_be_rated:
-        return "this table cannot be rated"
-    return _not_in_charge(table, actor)
-
-
-def _stand_in(table: Table, entry: e.SeatHandedToBot | e.SeatResumed, actor: str) -> str | None:
-    who = table.players[entry.seat]
-    if who.resigned:
-        return f"seat {entry.seat} had resigned"
-    if isinstance(entry, e.SeatResumed):
-        return _not_held(table, entry.seat, actor) if who.bot else "no bot was standing in"
-    if entry.reason == "resigned":
-        return _not_held(table, entry.seat, actor)
-    if table.header.settings.clock_seconds is None or table.paused:
-        return "no clock was running"
-    if not table.wait_of(entry.seat):
-        return f"seat {entry.seat} was not to move, so its time cannot have run out"
-    return None if actor == e.HOST else "only the host calls time"
-
-
-def _mover(table: Table, seat: int, actor: str) -> str | None:
-    who = table.players[seat]
-    if not table.wait_of(seat):
-        return f"seat {seat} was not to move"
-    if who.bot:
-        return None if actor == e.BOT else f"a bot had seat {seat}"
-    return None if actor == e.ORDER else _not_held(table, seat, actor)
-
-
-def _undo(game: Game, entry: e.UndoRequested | e.UndoAnswered | e.Undone, actor: str) -> str | None:
-    table, request, seat = game.table, game.undo_request, entry.seat
-    if not table.header.settings.undo:
-        return "this table allows no undo"
-    if isinstance(entry, e.UndoAnswered):
-        withdraws = request and seat == request.seat and not entry.agreed
-        if not request or not (seat in request.waiting_for or withdraws):
-            return f"seat {seat} had not been asked"
-        return _not_held(table, seat, actor)
-    wish = (seat, entry.to_version)
-    granted = request and not request.waiting_for and (request.seat, request.to_version) == wish
-    if granted and isinstance(entry, e.Undone):
+def _breach(game: Game, entry: e.TableEntry, actor: str, at: int) -> str | None:
+    table, by = game.table, Attempt(None if actor == e.HOST else actor, at)
+    if due := consequence(table, at):
+        return None if (entry, actor) == (due, e.HOST) else f"{type(due).__name__} is due"
+    if isinstance(entry, e.MoveMade):
+        return _in_words(_refusal_of_move(table, entry, by))
+    if isinstance(entry, e.OutageExcused):
+        started = table.clocks.started[entry.seat] if table.clocks else None
+        has_run = started is not None and 0 < entry.milliseconds <= at - started
+        return None if has_run and actor == e.HOST else "T13: the clock had not run for so long"
+    decisions = [decide(table, game.checkpoints, by, one) for one in _causes(table, entry, by)]
+    if any(not isinstance(one, Problem) and entry in one for one in decisions):
         return None
-    targets = (
-        undo.target(table, game.checkpoints, own, scope)
-        for own in table.seats_of(actor)
-        for scope in UNDO_SCOPES
-    )
-    if wish not in ((point.seat, point.version) for point in targets if point):
-        return f"its actor may not take seat {seat} back to version {entry.to_version}"
-    if isinstance(entry, e.Undone) and undo.must_agree(table, game.checkpoints, *wish):
-        return "the other players had not agreed"
-    return None
+    refusal = next((one for one in decisions if isinstance(one, Problem)), None)
+    return _in_words(refusal) or "the rules of a table do not give it"
+
+
+def _in_words(refusal: Problem | None) -> str | None:
+    return ": ".join(filter(None, (refusal.rule, refusal.detail))) if refusal else None
+
+
+def _refusal_of_move(table: Table, entry: e.MoveMade, by: Attempt) -> Problem | None:
+    if entry.order and by.player_id != e.ORDER:
+        return Problem(403, "not_seated", "it names a standing order that did not make it")
+    if by.player_id == e.ORDER:
+        by = by._replace(player_id=table.players[entry.seat].player_id)
+    if by.player_id == e.BOT:
+        seat = moving.bots_seat(table, entry.seat)
+    else:
+        seat = moving.players_seat(table, by, entry.seat)
+    return seat if isinstance(seat, Problem) else moving.unless_to_move(table, seat, None)
+
+
+def _causes(table: Table, entry: e.TableEntry, by: Attempt) -> list[c.Command]:
+    """The commands that can lead to an entry like this one."""
+    match entry:
+        case e.SeatTaken(seat, _, bot) if bot:
+            return [c.AddBot(bot, seat), c.WarnOfAbandonment(by.at + 1)]
+        case e.SeatTaken(seat, _, _, nonce):
+            return [c.Join(nonce, seat)]
+        case e.SeatLeft(seat, True):
+            return [c.RemovePlayer(seat)]
+        case e.SeatLeft() | e.RematchDeclined() | e.OrganiserLeft():
+            return [c.Leave()]
+        case e.TableStarted(nonce):
+            return [c.Start(nonce)]
+        case e.UndoRequested() | e.Undone():
+            return [c.Undo(scope) for scope in UNDO_SCOPES]
+        case e.UndoAnswered(_, agreed):
+            return [c.AnswerUndo(agreed)]
+        case e.SeatHandedToBot(seat, _, "resigned"):
+            return [c.Resign(seat)]
+        case e.SeatHandedToBot(seat):
+            return [c.ClockRanOut(table.wait_of(seat) or Wait(seat, 0, 0))]
+        case e.SeatResumed():
+            return [c.ResumeSeat()]
+        case e.PauseRequested(_, paused, seconds):
+            return [c.PauseClocks(paused, seconds, ask=True)]
+        case e.PauseAnswered(_, agreed):
+            return [c.AnswerPause(agreed)]
+        case e.ClocksPaused(until):
+            return [c.PauseClocks(True, until and (until - by.at) // 1000, ask=True)]
+        case e.ClocksResumed():
+            return [c.PauseClocks(False, ask=True), c.PauseRanOut()]
+        case e.SeatHurried(seat):
+            return [c.Hurry(seat)]
+        case e.WinClaimed():
+            return [c.ClaimWin()]
+        case e.AbandonmentAnnounced(abandon_at):
+            return [c.WarnOfAbandonment(abandon_at)]
+        case e.TableAbandoned("cancelled"):
+            return [c.Cancel()]
+        case e.TableAbandoned(reason):
+            return [c.Abandon(reason)]
+    return []

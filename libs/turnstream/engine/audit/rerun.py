@@ -4,6 +4,7 @@ import msgspec
 
 from turnstream.contracts import entries as e
 from turnstream.contracts.log import Entry, Record
+from turnstream.contracts.tables import TABLE_RULES
 from turnstream.engine.audit.conduct import is_ordered, objection
 from turnstream.engine.audit.reading import ParsedLog
 from turnstream.engine.audit.verdict import Flaw
@@ -22,6 +23,11 @@ def rerun(rules: AnyRuleset, parsed: ParsedLog, header_hash: bytes) -> Table:
     """The table at the end of a log whose chain is sound. Raises `Flaw`."""
     game, entries = _new_game(rules, parsed), parsed.entries
     game.table.hash = header_hash
+    if parsed.header.table_rules > TABLE_RULES:
+        edition = parsed.header.table_rules
+        raise BadInput(f"the log has edition {edition} of the table rules, which is too new")
+    if entries and entries[-1].data.get("table_rules") == TABLE_RULES:
+        game.table_rules = TABLE_RULES  # The game began under an earlier edition, or under this.
     while (done := game.table.version) < len(entries):
         try:
             record = _redo(game, entries[done])
@@ -52,7 +58,7 @@ def _redo(game: Game, line: Entry) -> Record:
     if line.type not in e.TABLE_ENTRIES:
         raise Flaw(line.version, f"the rules give no {_short(line.type)!r} here")
     entry = from_plain(line.data, e.TABLE_ENTRIES[line.type])
-    if reason := objection(game, entry, line.actor):
+    if reason := objection(game, entry, line.actor, line.at):
         raise Flaw(line.version, f"{line.type} is not allowed here: {reason}")
     stamp = Stamp(line.actor, line.command_id, line.at)
     if isinstance(entry, e.TableDealt | e.PositionDealt):
@@ -60,9 +66,9 @@ def _redo(game: Game, line: Entry) -> Record:
     if not isinstance(entry, e.MoveMade):
         return game.write(stamp, entry)
     move = read_move(game.rules, entry.move)
-    if line.actor == e.ORDER and not is_ordered(game, entry.seat, move):
+    if line.actor == e.ORDER and not is_ordered(game, entry.seat, move, entry.order):
         raise Flaw(line.version, f"no standing order of seat {entry.seat} makes this move")
-    record = game.move(stamp, entry.seat, move)
+    record = game.move(stamp, entry.seat, move, entry.order)
     if isinstance(record, Refusal):
         raise Flaw(line.version, f"the move breaks rule {record.rule}: {record.reason}")
     return record

@@ -25,6 +25,8 @@ class Verdict(Struct, kw_only=True):
     receipts: int = 0
     """How many of the auditor's receipts were found."""
     notes: list[str] = []
+    table_rules: int | None = None
+    """The edition of the rules of a table that the log was held to."""
 
 
 class Flaw(Exception):

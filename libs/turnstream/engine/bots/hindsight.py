@@ -112,9 +112,12 @@ def _stops(rules: AnyRuleset, log: Log) -> list[_Stop]:
             line = [stop for stop in line if stop.version <= cause.data["to_version"]]
         elif cause.type in ("TableDealt", "PositionDealt", "MoveMade"):
             mover = cause.data.get("seat")
-            line.append(stop := _Stop(record.version, mover, game.state, len(line), [0.0] * seats))
-            if result := game.table.result:
-                stop.wins, stop.playouts, stop.certain = win_shares(result.standings), 1, True
+            line.append(_Stop(record.version, mover, game.state, len(line), [0.0] * seats))
+        if line and (result := game.table.result):
+            if cause.type == "WinClaimed":
+                line.append(_Stop(record.version, None, game.state, len(line), []))
+            last = line[-1]
+            last.wins, last.playouts, last.certain = win_shares(result.standings), 1, True
     return [stop for stop, after in pairwise(line) if stop.mover != after.mover] + line[-1:]
 
 
