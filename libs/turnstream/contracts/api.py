@@ -15,6 +15,9 @@ SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, lt=limits.SEATS)]
 Nonce: TypeAlias = Annotated[str, Meta(max_length=limits.NONCE_CHARS)]
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARS)]
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.KEY_CHARS)]
+RetryKey: TypeAlias = Annotated[
+    str, Meta(min_length=limits.SHORTEST_RETRY_KEY, max_length=limits.KEY_CHARS)
+]
 
 
 class Body(Struct, forbid_unknown_fields=True):
@@ -58,6 +61,7 @@ class HostDocument(Struct):
 class NewPlayer(Body):
     name: Name
     invite: Word | None = None
+    retry_key: RetryKey | None = None
 
 
 class Rename(Body):
@@ -207,6 +211,8 @@ class ChatMessage(Struct):
     name: str | None
     text: str
     at: int
+    spectator: bool = False
+    """Its author had no seat when writing, and did not organise the table."""
 
 
 class Chat(Struct):

@@ -53,6 +53,18 @@ class Push(Struct, frozen=True, array_like=True, gc=False):
     text: bytes
 
 
+class NameChanged(Struct, frozen=True):
+    """A player was renamed or erased.
+
+    The gateway looks the name up, so that two changes that cross cannot leave the older on show.
+    """
+
+    player_id: str
+    chat_tables: list[str] = []
+    """Tables at which they have chatted. A long list is split over several deliveries."""
+    erased: bool = False
+
+
 class Delivery(Struct, omit_defaults=True):
     """One message to a process's own channel."""
 
@@ -66,6 +78,9 @@ class Delivery(Struct, omit_defaults=True):
     """This partition of this service has a new worker, which knows no watchers yet."""
     signed_out: str | None = None
     """This player's token has changed."""
+    new_token_digest: str | None = None
+    """With `signed_out`: sockets that were opened with this token stay open."""
+    name_changed: NameChanged | None = None
 
 
 class PlayerErased(Struct, frozen=True, tag=True):

@@ -10,6 +10,8 @@ from turnstream.contracts.views import Update
 
 class Hello(Struct, tag="hello"):
     token: Word | None = None
+    names: bool = False
+    """Asks for `renamed` frames."""
 
 
 class WatchFrame(Struct, tag="watch"):
@@ -60,4 +62,12 @@ class RematchFrame(Struct, tag="rematch"):
     next_table_id: str
 
 
-ServerFrame: TypeAlias = Update | Ack | ErrorFrame | Heartbeat | ChatFrame | RematchFrame
+class RenamedFrame(Struct, tag="renamed"):
+    player_id: str
+    name: str | None
+    """Null once the player is erased."""
+
+
+ServerFrame: TypeAlias = (
+    Update | Ack | ErrorFrame | Heartbeat | ChatFrame | RematchFrame | RenamedFrame
+)

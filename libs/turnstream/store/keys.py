@@ -128,8 +128,35 @@ def player_chats(player_id: str) -> str:
     return f"{player(player_id)}:chats"
 
 
+def notes(player_id: str) -> str:
+    return f"{player(player_id)}:notes"
+
+
+def noted_tables(player_id: str) -> str:
+    """The tables at which a player has notes, scored by the order in which they were written."""
+    return f"{player(player_id)}:noted-tables"
+
+
+def token_seed(player_id: str) -> str:
+    """What a repeated request for a new token needs, beside its retry key and the old token."""
+    return f"{player(player_id)}:token-seed"
+
+
+def sign_up(retry_key_hash: str) -> str:
+    """What a repeated sign-up needs, beside its retry key."""
+    return f"ts:sign-up:{retry_key_hash}"
+
+
 def invite(code_hash: str) -> str:
     return f"ts:invite:{code_hash}"
+
+
+def invite_use(code_hash: str, retry_key_hash: str) -> str:
+    """Marks that a sign-up has used an invitation.
+
+    The invitation's key has no hash tag, so its whole name serves as the tag here.
+    """
+    return f"ts:invite-use:{{{invite(code_hash)}}}:{retry_key_hash}"
 
 
 def confirmations(subject_hash: str) -> str:

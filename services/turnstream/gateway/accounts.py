@@ -6,27 +6,45 @@ from contextlib import suppress
 
 from turnstream.contracts import commands as c
 from turnstream.contracts.api import Credentials
-from turnstream.contracts.envelopes import Batch, Delivery, PlayerErased, Request
+from turnstream.contracts.envelopes import Batch, Delivery, NameChanged, PlayerErased, Request
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.services import READ_MODELS
 from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START, UNREADABLE, decode_infos
 from turnstream.gateway import chat
-from turnstream.players.records import Players
+from turnstream.players.records import Players, digest_of
 from turnstream.readmodels import lobby
 from turnstream.runtime.dispatcher import Dispatcher
 from turnstream.store import keys, leases, messaging
 from turnstream.store.connection import Connection
 
 _TABLES_AT_ONCE = 100
+_TABLES_PER_DELIVERY = 500
 
 
 async def reissue(redis: Connection, player_id: str) -> Credentials | None:
     """Issues a new token, and closes the sockets that were opened with the old one."""
     credentials = await Players(redis).reissue(player_id)
-    await messaging.tell_gateways(redis, Delivery(signed_out=player_id))
+    if credentials:
+        await close_old_sockets(redis, credentials)
     return credentials
+
+
+async def close_old_sockets(redis: Connection, new: Credentials) -> None:
+    """Closes a player's sockets, except those that were opened with their new token."""
+    delivery = Delivery(signed_out=new.player_id, new_token_digest=digest_of(new.token))
+    await messaging.tell_gateways(redis, delivery)
+
+
+async def announce_name(
+    redis: Connection, player_id: str, chat_tables: list[str], erased: bool = False
+) -> None:
+    """Tells the gateways that a player has a new name, or none any more."""
+    for start in range(0, len(chat_tables) or 1, _TABLES_PER_DELIVERY):
+        change = NameChanged(player_id, chat_tables[start : start + _TABLES_PER_DELIVERY], erased)
+        delivery = Delivery(name_changed=change, signed_out=player_id if erased else None)
+        await messaging.tell_gateways(redis, delivery)
 
 
 async def tables_of(logs: Logs, redis: Connection, player_id: str) -> list[TableInfo]:
@@ -58,11 +76,12 @@ async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> No
     for start in range(0, len(table_ids), _TABLES_AT_ONCE):
         some = table_ids[start : start + _TABLES_AT_ONCE]
         await asyncio.gather(*(_withdraw(redis, dispatcher, player_id, one) for one in some))
+    chat_tables = await chat.tables_of(redis, player_id)
     await chat.erase(redis, player_id)
     await Players(redis).erase(player_id)
     for service in {model.service for model in READ_MODELS}:
         await messaging.tell_service(redis, service, PlayerErased(player_id))
-    await messaging.tell_gateways(redis, Delivery(signed_out=player_id))
+    await announce_name(redis, player_id, chat_tables, erased=True)
 
 
 def _commands_to_leave(info: TableInfo, player_id: str) -> list[c.Command]:

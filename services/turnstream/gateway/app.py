@@ -8,6 +8,7 @@ import msgspec
 from litestar import Litestar, Request, Response, Router, get
 from litestar.datastructures import State
 from litestar.di import Provide
+from litestar.exceptions import NotFoundException
 from litestar.openapi import OpenAPIConfig
 
 from turnstream.contracts import frames
@@ -105,7 +106,7 @@ def _app(state: State) -> Litestar:
     return Litestar(
         [api, *pages.ROUTES],
         state=state,
-        exception_handlers={Exception: problems.handle},
+        exception_handlers={NotFoundException: pages.unknown_address, Exception: problems.handle},
         openapi_config=OpenAPIConfig(
             "Turnstream", VERSION, path=f"{API}/schema", render_plugins=[]
         ),

@@ -9,13 +9,15 @@ from litestar.params import HeaderParameter, SkipValidation
 from turnstream.contracts import limits
 from turnstream.contracts.api import Me
 from turnstream.contracts.commands import Command
-from turnstream.contracts.errors import Rejected
+from turnstream.contracts.errors import Problem, Rejected
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.edge import address_of
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.runtime.dispatcher import TIMEOUT_SECONDS
 
 SLOW_QUERY_SECONDS = 60
+
+BAD_TOKEN = Problem(401, "unauthorized", "the token is not valid")
 
 
 class Visit:
@@ -71,17 +73,25 @@ class Visit:
         return await self.query(table_id, query, service, SLOW_QUERY_SECONDS)
 
 
-async def identify(request: Request[Any, Any, Any]) -> Visit:
+def token_of(request: Request[Any, Any, Any]) -> str:
+    """The request's bearer token, valid or not. It is empty if there is none."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+async def identify_leniently(request: Request[Any, Any, Any]) -> Visit:
+    """Like `identify`, but takes the sender of a token that is not valid for a spectator."""
     gateway: Gateway = request.app.state.gateway
-    header, reader = request.headers.get("authorization"), None
-    if header is not None:
-        scheme, _, token = header.partition(" ")
-        if scheme.lower() == "bearer":
-            reader = await gateway.players.authenticate(token.strip())
+    reader = await gateway.players.authenticate(token_of(request))
     visit = Visit(gateway, reader, address_of(request.scope))
     visit.charge(1)
-    if header is not None and reader is None:
-        raise Rejected(401, "unauthorized", "the token is not valid")
+    return visit
+
+
+async def identify(request: Request[Any, Any, Any]) -> Visit:
+    visit = await identify_leniently(request)
+    if visit.reader is None and "authorization" in request.headers:
+        raise Rejected.of(BAD_TOKEN)
     return visit
 
 

@@ -5,6 +5,7 @@ from turnstream.contracts.errors import Rejected
 from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog import catalog
 from turnstream.gateway.ratelimit import RateLimit
+from turnstream.gateway.renames import Renames
 from turnstream.gateway.watching import Watching
 from turnstream.players.records import Players
 from turnstream.runtime.dispatcher import NO_TABLE, Dispatcher, service_down
@@ -21,6 +22,7 @@ class Gateway:
         self.players = Players(service.redis)
         self.dispatcher = Dispatcher(service.redis, service.process)
         self.watching = Watching(self.dispatcher, service.logs, self.players)
+        self.renames = Renames(self.watching, service.logs, self.players)
         self.rate_limit = RateLimit(service.settings.rate_limit)
 
     async def table(self, table_id: str) -> TableInfo:

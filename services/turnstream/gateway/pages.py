@@ -7,6 +7,7 @@ from litestar import Request, Response, get
 from litestar.params import FromPath
 
 from turnstream.contracts.errors import Rejected
+from turnstream.gateway import problems
 from turnstream.gateway.files import file_response
 
 _WEB = Path(__file__).with_name("web")
@@ -38,6 +39,14 @@ async def static(request: Request[Any, Any, Any], path: FromPath[str]) -> Respon
     if file is None:
         raise Rejected(404, "not_found", "there is no such file")
     return file_response(request, file.name, file.read_bytes())
+
+
+def unknown_address(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    """Gives a browser the page, which says in the player's language that nothing is here."""
+    is_for_programs = request.scope["path"].strip("/").partition("/")[0] in ("api", "static")
+    if is_for_programs or "text/html" not in request.headers.get("accept", "").lower():
+        return problems.handle(request, error)
+    return Response(_FILES["index.html"].read_bytes(), status_code=404, media_type="text/html")
 
 
 ROUTES = [page, static]

@@ -36,4 +36,6 @@ async def main(service: Service) -> None:
             timeout_keep_alive=75,
             backlog=_BACKLOG,
         )
-        await together(server, service.be_present(GATEWAY), gateway.watching.run())
+        await together(
+            server, service.be_present(GATEWAY), gateway.watching.run(), gateway.renames.run()
+        )

@@ -124,8 +124,9 @@ class Conversation:
     async def _act(self, frame: ClientFrame) -> None:
         client, gateway = self._client, self._gateway
         match frame:
-            case Hello(token):
+            case Hello(token, names):
                 await self._sign_in(token)
+                client.wants_names = names
             case WatchFrame(table_id, after):
                 if len(client.watches) >= limits.TABLES_PER_SOCKET:
                     detail = f"a socket may watch {limits.TABLES_PER_SOCKET} tables"

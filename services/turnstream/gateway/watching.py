@@ -5,17 +5,17 @@ on from the last; after a gap, or when the log is found to be ahead, the table i
 """
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 
 from turnstream.contracts.commands import Unwatch, Watch
-from turnstream.contracts.envelopes import Delivery, Frame, Outcome, Push
+from turnstream.contracts.envelopes import Delivery, Frame, NameChanged, Outcome, Push
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.frames import ErrorFrame, Heartbeat
 from turnstream.eventlog.logs import Logs
 from turnstream.gateway.wire import Wire
-from turnstream.players.records import Players
+from turnstream.players.records import Players, digest_of
 from turnstream.runtime import metrics
 from turnstream.runtime.dispatcher import NO_REDIS, Dispatcher
 from turnstream.runtime.tasks import every, together
@@ -33,12 +33,13 @@ to_json = msgspec.json.Encoder().encode
 class SocketClient:
     """One socket."""
 
-    __slots__ = ("player_id", "token", "watches", "wire")
+    __slots__ = ("player_id", "token", "wants_names", "watches", "wire")
 
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
         self.player_id: str | None = None
         self.token = ""
+        self.wants_names = False
         self.watches: dict[str, Subscription] = {}
 
     def refuse(
@@ -74,6 +75,7 @@ class Watching:
         self._to_renew: set[Subscription] = set()
         self._wake = asyncio.Event()
         self._check_tokens = False
+        self.on_name_changed: Callable[[NameChanged], None] = lambda _: None
         dispatcher.on_delivery = self._take
 
     async def run(self) -> None:
@@ -83,6 +85,9 @@ class Watching:
         self.clients.add(client)
         metrics.SOCKETS.inc()
         asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._heartbeat, client)
+
+    def is_watched(self, table_id: str) -> bool:
+        return table_id in self._tables
 
     async def watch(self, client: SocketClient, table_id: str, after: int) -> None:
         self.unwatch(client, table_id)
@@ -171,8 +176,12 @@ class Watching:
             self._watch_afresh(self._tables.get(table_id, ()))
         if delivery.taken_over:
             self._after_takeover(*delivery.taken_over)
+        if delivery.name_changed:
+            self.on_name_changed(delivery.name_changed)
         if delivery.signed_out:
-            self._sign_out([one for one in self.clients if one.player_id == delivery.signed_out])
+            own = (one for one in self.clients if one.player_id == delivery.signed_out)
+            spared = delivery.new_token_digest
+            self._sign_out([one for one in own if digest_of(one.token) != spared])
 
     def _after_reconnecting(self) -> None:
         """Any delivery may have been lost while this gateway was not listening to Redis."""

@@ -5,6 +5,7 @@ from turnstream.gateway.routes import (
     evidence,
     host,
     lists,
+    notes,
     notifications,
     play,
     players,
@@ -20,6 +21,7 @@ ROUTES = [
     *play.ROUTES,
     *evidence.ROUTES,
     *chat.ROUTES,
+    *notes.ROUTES,
     *scores.ROUTES,
     *notifications.ROUTES,
 ]

@@ -11,7 +11,7 @@ from turnstream.contracts.commands import Announce
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.frames import ChatFrame
 from turnstream.gateway import chat
-from turnstream.gateway.caller import Caller
+from turnstream.gateway.caller import Caller, Key
 from turnstream.gateway.input import clean_line
 
 
@@ -26,11 +26,18 @@ async def read_chat(caller: Caller, table_id: FromPath[str]) -> Chat:
 
 
 @post("/tables/{table_id:str}/chat", summary="Say something at a table")
-async def say(caller: Caller, table_id: FromPath[str], data: NewMessage) -> ChatMessage:
+async def say(
+    caller: Caller, table_id: FromPath[str], data: NewMessage, key: Key = None
+) -> ChatMessage:
     author, text = caller.me, clean_line(data.text, "a message")
     caller.charge(50)
-    await caller.gateway.table(table_id)
-    message = await chat.post(caller.gateway.redis, table_id, author, text)
+    info = await caller.gateway.table(table_id)
+    spectator = author.player_id not in (info.creator, *(who.player_id for who in info.players))
+    message, is_new = await chat.post_once(
+        caller.gateway.redis, table_id, author, text, spectator=spectator, key=key
+    )
+    if not is_new:
+        return message
     # The message is stored, so anyone who misses this announcement gets it on their next read.
     with suppress(Rejected):
         await caller.command(table_id, Announce(msgspec.json.encode(ChatFrame(table_id, message))))

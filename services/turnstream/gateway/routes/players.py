@@ -1,24 +1,47 @@
-"""Players and their tokens."""
+"""Players, their tokens, and how far they have read their notices."""
 
-from litestar import delete, get, patch, post
+from functools import partial
+from typing import Any
+
+from litestar import Request, delete, get, patch, post, put
+from litestar.di import Provide
 
 from turnstream.contracts.api import Credentials, Me, NewPlayer, Rename
 from turnstream.contracts.errors import Rejected
-from turnstream.gateway import accounts
-from turnstream.gateway.caller import Caller
+from turnstream.contracts.people import NewToken, ReadMark
+from turnstream.gateway import accounts, chat
+from turnstream.gateway.caller import BAD_TOKEN, Caller, identify_leniently, token_of
+from turnstream.gateway.context import Gateway
 from turnstream.gateway.input import clean_line
+from turnstream.players import read_marks
+from turnstream.runtime.clock import now_ms
+
+_RENAME_COST = 50
+_CHAT_TABLES_PER_REQUEST = 20
+_CLOCK_SKEW_MS = 60_000
+
+
+async def _admit(gateway: Gateway, data: NewPlayer) -> None:
+    if not gateway.settings.invite_only:
+        return
+    if data.invite is None:
+        raise Rejected(403, "invite_required", "this host takes new players by invitation")
+    if not await gateway.players.use_invite(data.invite, data.retry_key):
+        raise Rejected(403, "bad_invite", "the invitation is unknown, used up or too old")
 
 
 @post("/players", summary="Become a player")
 async def create_player(caller: Caller, data: NewPlayer) -> Credentials:
     caller.charge(4)
     players, name = caller.gateway.players, clean_line(data.name, "a name")
-    if caller.gateway.settings.invite_only:
-        if data.invite is None:
-            raise Rejected(403, "invite_required", "this host takes new players by invitation")
-        if not await players.use_invite(data.invite):
-            raise Rejected(403, "bad_invite", "the invitation is unknown, used up or too old")
-    return await players.create(name)
+    admit = partial(_admit, caller.gateway, data)
+    if data.retry_key is None:
+        await admit()
+        return await players.create(name)
+    credentials = await players.create_once(name, data.retry_key, admit)
+    if credentials is None:
+        raise Rejected(401, "unauthorized", "the token of that sign-up has ended; use a new key")
+    return credentials
 
 
 @get("/me", summary="The caller")
@@ -28,16 +51,29 @@ async def me(caller: Caller) -> Me:
 
 @patch("/me", summary="Change one's name")
 async def rename(caller: Caller, data: Rename) -> Me:
-    renamed = Me(caller.me.player_id, clean_line(data.name, "a name"))
-    await caller.gateway.players.update(renamed.player_id, name=renamed.name)
+    redis, renamed = caller.gateway.redis, Me(caller.me.player_id, clean_line(data.name, "a name"))
+    chat_tables = await chat.tables_of(redis, renamed.player_id)
+    caller.charge(_RENAME_COST + len(chat_tables) // _CHAT_TABLES_PER_REQUEST)
+    if not await caller.gateway.players.update(renamed.player_id, name=renamed.name):
+        raise Rejected.of(BAD_TOKEN)
+    await accounts.announce_name(redis, renamed.player_id, chat_tables)
     return renamed
 
 
-@post("/me/token", status_code=200, summary="Get a new token, which ends the old one everywhere")
-async def reissue(caller: Caller) -> Credentials:
-    credentials = await accounts.reissue(caller.gateway.redis, caller.me.player_id)
+@post(
+    "/me/token",
+    status_code=200,
+    summary="Get a new token, which ends the old one everywhere",
+    # A repeat comes with the token that its first attempt has ended.
+    dependencies={"caller": Provide(identify_leniently)},
+)
+async def reissue(request: Request[Any, Any, Any], caller: Caller, data: NewToken) -> Credentials:
+    if data.retry_key is None and caller.reader is None:
+        raise Rejected.of(BAD_TOKEN)
+    credentials = await caller.gateway.players.replace_token(token_of(request), data.retry_key)
     if credentials is None:
-        raise Rejected(401, "unauthorized", "the player has been erased")
+        raise Rejected.of(BAD_TOKEN)
+    await accounts.close_old_sockets(caller.gateway.redis, credentials)
     return credentials
 
 
@@ -46,4 +82,19 @@ async def erase(caller: Caller) -> None:
     await accounts.erase(caller.gateway.redis, caller.gateway.dispatcher, caller.me.player_id)
 
 
-ROUTES = [create_player, me, rename, reissue, erase]
+@get("/me/notifications/read", summary="How far the caller has read their notices")
+async def read_mark(caller: Caller) -> ReadMark:
+    return ReadMark(await read_marks.read(caller.gateway.redis, caller.me.player_id))
+
+
+@put("/me/notifications/read", summary="Mark one's notices as read, up to a time")
+async def mark_read(caller: Caller, data: ReadMark) -> ReadMark:
+    # The mark never goes back, so one in the far future would hide new notices for good.
+    up_to = min(data.up_to, now_ms() + _CLOCK_SKEW_MS)
+    mark = await read_marks.advance(caller.gateway.redis, caller.me.player_id, up_to)
+    if mark is None:
+        raise Rejected.of(BAD_TOKEN)
+    return ReadMark(mark)
+
+
+ROUTES = [create_player, me, rename, reissue, erase, read_mark, mark_read]

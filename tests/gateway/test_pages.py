@@ -1,0 +1,29 @@
+"""What a request for an unknown address gets."""
+
+import httpx
+import pytest
+
+BROWSER = "text/html,application/xhtml+xml,*/*;q=0.8"
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/tables", "/tables/a/b/c", "/apiary", "/me/x.json"])
+def test_a_browser_gets_the_page_with_404(lab, path):
+    answer, page = httpx.get(lab.url + path, headers={"accept": BROWSER}), httpx.get(lab.url)
+    assert (answer.status_code, answer.text) == (404, page.text)
+    for header in ("content-type", "content-security-policy"):
+        assert answer.headers[header] == page.headers[header]
+
+
+@pytest.mark.parametrize(
+    ("path", "accept"),
+    [
+        ("/nowhere", "*/*"),
+        ("/nowhere", "application/json"),
+        ("/api", BROWSER),
+        ("/api/v1/nowhere", BROWSER),
+        ("/static/nowhere.js", BROWSER),
+    ],
+)
+def test_a_program_gets_a_problem_document(lab, path, accept):
+    answer = httpx.get(lab.url + path, headers={"accept": accept})
+    assert (answer.status_code, answer.json()["code"]) == (404, "not_found")
