@@ -1,6 +1,8 @@
+from itertools import accumulate, pairwise, product
+
 import pytest
 
-from turnstream.contracts.scores import RatedResult
+from turnstream.contracts.scores import RatedResult, Skill
 from turnstream.scoring.ratings import NEWCOMER, rate
 
 
@@ -37,3 +39,39 @@ def test_an_upset_moves_more_than_an_expected_win():
 def test_each_game_has_its_own_ratings():
     skills = rate(game(1, 2), {})
     assert list(rate(game(1, 2, ruleset="build"), skills).values()) == list(skills.values())
+
+
+def test_among_equals_a_better_rank_never_earns_less_and_a_tie_earns_the_same():
+    veteran = Skill(31, 2, 50)
+    for seats, skill in product(range(2, 9), (NEWCOMER, veteran)):
+        for ties in product((False, True), repeat=seats - 1):
+            ranks = list(
+                accumulate(
+                    range(2, seats + 1), lambda last, n, t=ties: last if t[n - 2] else n, initial=1
+                )
+            )
+            result = RatedResult(
+                "0-t", "dragon", 0, tuple((str(n), rank) for n, rank in enumerate(ranks))
+            )
+            skills = {("dragon", str(n)): skill for n in range(seats)}
+            earned = [one.rating for one in rate(result, skills).values()]
+            assert [a == b for a, b in pairwise(earned)] == list(ties)
+            assert earned == sorted(earned, reverse=True)
+
+
+def test_tied_newcomers_gain_the_mean_of_their_places():
+    tied, apart = (list(rate(game(*ranks), {}).values()) for ranks in ((1, 1, 3, 4), (1, 2, 3, 4)))
+    assert [round(one.rating) for one in tied] == [1100, 1100, 1017, 868]
+    assert tied[0].mu == pytest.approx((apart[0].mu + apart[1].mu) / 2)
+
+
+def test_games_without_a_tie_have_exactly_the_effect_that_release_0_1_0_gave_them():
+    skills = {}
+    for ranks in ((1, 2, 3, 4), (3, 1, 2), (2, 1), (4, 3, 1, 2), (1, 3, 2)):
+        skills |= rate(game(*ranks), skills)
+    assert [(one.mu, one.sigma) for one in skills.values()] == [
+        (22.05987699110364, 7.476756556385565),
+        (26.237551443483177, 7.333294565371559),
+        (28.883646719798477, 7.511708958351369),
+        (22.965595071288327, 7.9516055955698475),
+    ]

@@ -36,6 +36,7 @@ MODULES = {
     "runtime.redis_program": "cli.embedded.redis_program",
     "runtime.storage": "runtime.paths",
     "runtime.writer": "writer",
+    "runtime.writer.seats": "compat.retired",
     "runtime.writer.waiting_room": "writer.archive_fetches",
 }
 """The modules that are gone. The modules of a package have moved with it."""

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from turnstream.contracts import limits
 from turnstream.contracts.catalog import RulesetInfo
-from turnstream.contracts.tables import BotLevel, Settings, TableInfo
+from turnstream.contracts.tables import BotLevel, ClockSeconds, Settings, TableInfo
 from turnstream.contracts.views import Moment, UndoScope, VisibleEvent
 
 MAX_VERSION = 2**31 - 1
@@ -103,15 +103,21 @@ class TableSummary(TableInfo, frozen=True, kw_only=True):
     updated_at: int
     available: bool
     """False while the table waits for its game's service."""
+    names_by_id: dict[str, str] = field(default_factory=dict)
+    """The names of all whom the table mentions, former players too, unless they are erased."""
+    stopped: bool = False
+    """A fault in the rules has stopped the table until an operator acts."""
+    deadlines: list[int | None] = field(default_factory=list)
+    """By seat: when its clock runs out, while it is running."""
+    time_left: list[int | None] = field(default_factory=list)
+    """By seat, the milliseconds on its clock now, while it is to move."""
+    now: int = 0
+    last_one_left: int | None = None
+    """The seat that may take the win, since every other has resigned."""
 
 
 class TableDocument(TableSummary, frozen=True, kw_only=True):
     cards: list[Any] | None
-    stopped: bool
-    """A fault in the rules has stopped the table until an operator acts."""
-    deadlines: list[int | None]
-    """By seat: when its clock runs out."""
-    now: int
     rematch: str | None
     counts_as_rated: bool = False
     """`rated` once the game has started; before that, whether it would be with these seats."""
@@ -176,6 +182,15 @@ class OrderBody(Body):
 
 class PauseBody(Body):
     paused: bool = True
+    seconds: ClockSeconds | None = None
+    """How long the pause lasts. By default a rated game's is short, and another's has no end."""
+    ask: bool = False
+    """Lets a player who is not in charge ask the others."""
+
+
+class OwnSeat(Body):
+    seat: SeatNumber | None = None
+    """Only for a player who holds several seats."""
 
 
 class EventPage(Struct):

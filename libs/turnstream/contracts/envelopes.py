@@ -81,6 +81,8 @@ class Delivery(Struct, omit_defaults=True):
     new_token_digest: str | None = None
     """With `signed_out`: sockets that were opened with this token stay open."""
     name_changed: NameChanged | None = None
+    closed_announcements: list[tuple[str, bytes, tuple[str, ...]]] = []
+    """As `announcements`, each with the only players who are to get it."""
 
 
 class PlayerErased(Struct, frozen=True, tag=True):

@@ -23,3 +23,10 @@ class Rejected(Exception):
     @classmethod
     def of(cls, problem: Problem) -> "Rejected":
         return cls(problem.status, problem.code, problem.detail, problem.rule)
+
+    @classmethod
+    def unless_refused(cls, answer: int | Problem) -> int:
+        """Returns a seat or a version, and raises a refusal."""
+        if isinstance(answer, Problem):
+            raise cls.of(answer)
+        return answer

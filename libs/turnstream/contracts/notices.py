@@ -25,6 +25,21 @@ NOTICE_KINDS = {
     "timed_out": NoticeKind(),
     "game_started": NoticeKind(),
     "game_over": NoticeKind(sent_after_the_end=True),
+    "table_full": NoticeKind(delayed=True),
+    "now_in_charge": NoticeKind(),
+    "table_cancelled": NoticeKind(sent_after_the_end=True),
+    "table_stopped": NoticeKind(),
+    "abandonment_warning": NoticeKind(),
+    "removed": NoticeKind(sent_after_the_end=True),
+    "hurried": NoticeKind(),
+    "undo_asked": NoticeKind(delayed=True),
+    "undo_declined": NoticeKind(),
+    "pause_asked": NoticeKind(delayed=True),
+    "pause_declined": NoticeKind(),
+    "resume_asked": NoticeKind(delayed=True),
+    "resume_declined": NoticeKind(),
+    "win_claimable": NoticeKind(delayed=True),
+    "rematch_offered": NoticeKind(delayed=True),
 }
 """The only list of the kinds of notice. The API's schema is made from it."""
 
@@ -44,6 +59,12 @@ class Notice(Struct, frozen=True):
     table_id: str
     ruleset: str
     at: int
+    opponent_ids: tuple[str, ...] = ()
+    """The others who sit at the table, or who are invited to it."""
+    opponents: tuple[str, ...] = ()
+    """Their names, unless they are erased. These and `deadline` are looked up on each reading."""
+    deadline: int | None = None
+    """When the reader's clock there runs out, or else when the table is to be abandoned."""
 
     @property
     def kind(self) -> NoticeKind:

@@ -136,6 +136,8 @@ class TableInfo(Struct, frozen=True, kw_only=True):
     former_players: tuple[FormerPlayer, ...] = ()
     resignations: tuple[tuple[int, str], ...] = ()
     """The seat and the player of each resignation, in order."""
+    resigned_at: int | None = None
+    """The time of the latest."""
     questions: tuple[Question, ...] = ()
     """The latest question about an undo, and about the clocks, unless granted or lapsed."""
     paused_until: int | None = None

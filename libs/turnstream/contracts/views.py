@@ -30,6 +30,8 @@ class View(Struct, omit_defaults=True):
     undo_request: UndoRequest | None = None
     orders: list[str] = []
     """This seat's standing orders."""
+    banks: list[int | None] = []
+    """With a time bank: each seat's milliseconds, as of when its clock last stopped or started."""
 
 
 class VisibleEvent(Struct, gc=False):

@@ -93,6 +93,8 @@ class Game:
         if table.sealed:
             return view
         view.undo_request = self.undo_request
+        if table.clocks and table.header.settings.increment_seconds is not None:
+            view.banks = list(table.clocks.left)
         if seat is None:
             return view
         if self.orders:

@@ -20,6 +20,7 @@ class Seating:
         "offered_to",
         "players",
         "resignations",
+        "resigned_at",
         "started_at",
     )
 
@@ -31,6 +32,7 @@ class Seating:
         """Each player's seats. The players are in the order in which they sat down."""
         self.departures: tuple[FormerPlayer, ...] = ()
         self.resignations: tuple[tuple[int, str], ...] = ()
+        self.resigned_at: int | None = None
         self.offered_to = tuple(
             one for one in dict.fromkeys(header.kept_for) if one != header.creator
         )
@@ -89,6 +91,7 @@ class Seating:
     def _resign(self, seat: int, at: int) -> None:
         self.players[seat] = who = replace(self.players[seat], resigned=True)
         self.resignations += ((seat, who.player_id or ""),)
+        self.resigned_at = at
         self._pass_on_charge(at)
 
     def _step_down(self, at: int) -> None:

@@ -301,6 +301,7 @@ class Table(Seating):
                 self._drop_questions("undo", "pause", "resume")
             case e.SeatResumed():
                 self.players[seat] = replace(self.players[seat], bot=None)
+                self._replace_wait(seat, turn=(record.version, at))
 
     def _replace_wait(self, seat: int, **changes: Any) -> None:
         self.waits = tuple(
@@ -451,6 +452,7 @@ class Table(Seating):
             in_charge_since=self.in_charge_since,
             former_players=self.departures,
             resignations=self.resignations,
+            resigned_at=self.resigned_at,
             questions=self.questions,
             paused_until=self.paused_until,
             kept_for=header.kept_for,

@@ -5,11 +5,11 @@ import time
 from msgspec.structs import replace
 
 from turnstream.contracts.envelopes import Batch, DeadLetter
-from turnstream.contracts.log import Record, Seal
+from turnstream.contracts.log import Record, Seal, StandingOrders
 from turnstream.contracts.services import BOTS
 from turnstream.contracts.tables import BotTurn, TableInfo, Turn
 from turnstream.engine.table import Table
-from turnstream.eventlog import dead_letters
+from turnstream.eventlog import clocks, dead_letters
 from turnstream.eventlog.logs import OPENING_ID
 from turnstream.store import keys
 from turnstream.store.commit import FIELD, Commit
@@ -31,7 +31,10 @@ class Appends:
         self.faults: dict[str, str | None] = {}
         """By table, the reason for stopping it, or None to let a stopped table go on."""
         self.recalled: list[Table] = []
-        """Tables whose bots are to be called again, though no entry was added."""
+        """Tables whose players and bots are to be called again, though no entry was added."""
+        self.stopped: list[Table] = []
+        """Tables that a fault has stopped. They go into the feed, so that players are told."""
+        self.orders: dict[str, StandingOrders] = {}
         self.dead_letters: list[DeadLetter] = []
         self.moves = 0
 
@@ -65,8 +68,8 @@ async def append(redis: Connection, lease: Lease, appends: Appends, position: st
         heads[table_id] = encode(table.head())
         if table.info_version > expected[table_id]:
             infos.append(_info_to_store(table))
-        if table.header.settings.clock_seconds:
-            _set_due_time(commit, partition, table, table.header.settings.clock_seconds)
+        if table.clocks:
+            _set_due_time(commit, partition, table)
     commit.set_fields(keys.heads(partition), heads)
     if infos:
         commit.set_fields(keys.infos(partition), {info.table_id: encode(info) for info in infos})
@@ -91,10 +94,12 @@ def _info_to_store(table: Table) -> TableInfo:
     return replace(table.info(), settings=table.header.as_stored()["settings"])
 
 
-def _set_due_time(commit: Commit, partition: int, table: Table, seconds: int) -> None:
-    starts = [wait.at for wait in table.waits if table.players[wait.seat].in_person]
-    if starts and not table.paused:
-        commit.add("ZADD", keys.due(partition), min(starts) + 1000 * seconds, table.header.table_id)
+def _set_due_time(commit: Commit, partition: int, table: Table) -> None:
+    times = list(clocks.deadlines_of(table, table.header.settings, table.waits, ()).values())
+    if table.paused_until and not table.sealed:
+        times.append(table.paused_until)
+    if times:
+        commit.add("ZADD", keys.due(partition), min(times), table.header.table_id)
     else:
         commit.add("ZREM", keys.due(partition), table.header.table_id)
 
@@ -106,15 +111,13 @@ def _announce_turns(commit: Commit, partition: int, appends: Appends) -> None:
         (table, version_before(records), records[-1].correlation_id)
         for table, records in appends.records.values()
     ]
-    called += [(table, table.version, "") for table in appends.recalled]
+    called += [(table, 0, "") for table in appends.recalled]
     for table, before, correlation_id in called:
         table_id = table.header.table_id
         for wait in table.waits:
             who = table.players[wait.seat]
-            if who.bot:
-                bot_turns.append(
-                    BotTurn(table_id, wait.seat, wait.version, who.bot, correlation_id)
-                )
+            if bot := table.bot_for(wait):
+                bot_turns.append(BotTurn(table_id, wait.seat, wait.version, bot, correlation_id))
             elif who.player_id and (wait.version > before or table.info_version > before):
                 clock = table.header.settings.clock_seconds
                 turns.append(Turn(table_id, wait.seat, who.player_id, wait.version, wait.at, clock))
@@ -129,6 +132,11 @@ def _add_side_effects(commit: Commit, partition: int, appends: Appends) -> None:
     for table_id, seal in appends.seals.items():
         commit.append(keys.log(table_id), encode(seal), f"{seal.version}-1")
         commit.add("ZADD", keys.ended(partition), time.time_ns() // 1_000_000, table_id)
+        commit.add("HDEL", keys.orders(partition), table_id)
+    for table_id, orders in appends.orders.items():
+        commit.add("HSET", keys.orders(partition), table_id, encode(orders))
+    if appends.stopped:
+        commit.append(keys.feed(partition), encode(list(map(_info_to_store, appends.stopped))))
     for service, batch in appends.forwards:
         commit.append(keys.commands(partition, service), encode(batch))
     for table_id, reason in appends.faults.items():

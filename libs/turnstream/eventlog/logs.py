@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from turnstream.contracts.log import Header, Log, Record, Seal
+from turnstream.contracts.log import Header, Log, Record, Seal, StandingOrders
 from turnstream.contracts.tables import Head, TableInfo
 from turnstream.eventlog.archive import Archive, Archived, ArchiveUnavailable
 from turnstream.store import keys
@@ -126,6 +126,11 @@ class Logs:
         """Why each stopped table was stopped. A reason may name a hidden card: show no player."""
         found = await self._fields(keys.faults, table_ids)
         return {table_id: value.decode() for table_id, value in found.items()}
+
+    async def standing_orders(self, table_ids: Iterable[str]) -> dict[str, StandingOrders]:
+        """They are each seat's secret, so only a table's writer reads them."""
+        found = await self._fields(keys.orders, table_ids)
+        return {one: msgspec.msgpack.decode(v, type=StandingOrders) for one, v in found.items()}
 
     async def table_ids(self, partition: int) -> AsyncIterator[list[str]]:
         """Every table of a partition, in pages, in order of creation."""

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from turnstream.contracts.notices import NOTICE_KINDS, Notice, NoticeType
 from turnstream.contracts.tables import TableInfo
 from turnstream.readmodels import generations
@@ -24,14 +26,20 @@ def notice_about(kind: NoticeType, info: TableInfo, occasion: int, at: int) -> N
     return Notice(f"{kind}:{info.table_id}:{occasion}", kind, info.table_id, info.ruleset, at)
 
 
+def addressed(player_id: str, notice: Notice, info: TableInfo) -> Addressed:
+    company = dict.fromkeys((*(who.player_id for who in info.players), *info.offered_to))
+    others = tuple(one for one in company if one and one != player_id)
+    return Addressed(player_id, replace(notice, opponent_ids=others))
+
+
 def row(player_id: str, notice: Notice) -> Row:
-    return Row(player_id, f"{notice.id} {notice.ruleset}", notice.at)
+    return Row(player_id, " ".join((notice.id, notice.ruleset, *notice.opponent_ids)), notice.at)
 
 
 def _notice_in(member: bytes, at: float) -> Notice:
-    notice_id, _, ruleset = member.decode().partition(" ")
+    notice_id, ruleset, *opponent_ids = member.decode().split(" ")
     kind, table_id, _ = notice_id.split(":")
-    return Notice(notice_id, kind, table_id, ruleset, int(at))
+    return Notice(notice_id, kind, table_id, ruleset, int(at), tuple(opponent_ids))
 
 
 async def read(redis: Connection, player_id: str) -> list[Notice]:

@@ -51,7 +51,8 @@ async def totals_by_game(generation: Generation, player_id: str) -> dict[str, di
 
 def _game_record(ruleset: str, totals: dict[str, float], skill: Skill | None) -> GameRecord:
     games = int(totals.get("games", 0))
-    averages = {name: round(total / max(games, 1), 2) for name, total in totals.items()}
+    scored = games - totals.get("unscored", 0)
+    averages = {name: round(total / max(scored, 1), 2) for name, total in totals.items()}
     return GameRecord(
         ruleset,
         rating=round(skill.rating) if skill else None,

@@ -79,6 +79,11 @@ def faults(partition: int) -> str:
     return _in(partition, "faults")
 
 
+def orders(partition: int) -> str:
+    """By table, its standing orders."""
+    return _in(partition, "orders")
+
+
 def index(partition: int) -> str:
     """Every table of the partition, in order of creation. Never trimmed."""
     return _in(partition, "index")

@@ -83,9 +83,23 @@ class Audience:
         for (gateway, player_id), seat in zip(watchers, seats, strict=True):
             outbox[gateway].pushes.append(Push(table_id, player_id, since, version, frames[seat]))
 
-    def announce(self, table_id: str, frame: bytes, outbox: ReplyOutbox) -> None:
+    def repeat_view(self, live: LiveTable, player_id: str | None, outbox: ReplyOutbox) -> None:
+        """Sends one player their view again, after a change that nobody else may hear of."""
+        table_id, version = live.table.header.table_id, live.table.version
+        seat = live.table.seat_of(player_id)
+        frame = update_frames(self._decider, live, {seat: []})[seat]
+        for gateway, watcher in self._watchers.get(table_id, ()):
+            if watcher == player_id:
+                outbox[gateway].pushes.append(Push(table_id, player_id, version, version, frame))
+
+    def announce(
+        self, table_id: str, frame: bytes, outbox: ReplyOutbox, only: tuple[str, ...] | None = None
+    ) -> None:
         for gateway in self._gateways(table_id):
-            outbox[gateway].announcements.append((table_id, frame))
+            if only is None:
+                outbox[gateway].announcements.append((table_id, frame))
+            else:
+                outbox[gateway].closed_announcements.append((table_id, frame, only))
 
     def dismiss(self, table_id: str, outbox: ReplyOutbox) -> None:
         """Has the watchers register again, with whoever writes the table now."""

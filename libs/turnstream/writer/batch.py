@@ -17,7 +17,7 @@ TABLELESS = (c.PlanTable, c.InspectLog)
 
 _QUERIES = frozenset(c.Query.__args__)
 _NEED_NO_TABLE = (*TABLELESS, c.Unwatch)
-_NEED_A_FRESH_TABLE = frozenset({c.Refresh, c.Restart, c.Upgrade, c.Abandon})
+_NEED_A_FRESH_TABLE = frozenset({c.Refresh, c.Restart, c.Upgrade, c.WarnOfAbandonment, c.Abandon})
 """The commands that must see what another service may have written to the log."""
 
 

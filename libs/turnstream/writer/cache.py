@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import structlog
 
+from turnstream.contracts.log import StandingOrders
 from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs, StreamEntries, decode_log
 from turnstream.writer.live import LiveTable
@@ -42,17 +43,21 @@ class TableCache:
             portion = missing[start : start + _LOADED_AT_ONCE]
             stored = await self._logs.at_hand([(table_id, None) for table_id in portion])
             faults = await self._logs.faults(portion) if any(stored) else {}
+            orders = await self._logs.standing_orders(portion) if any(stored) else {}
             for table_id, entries in zip(portion, stored, strict=True):
                 if entries is None:
                     in_archive.add(table_id)
-                elif entries and (live := self._open(table_id, entries)):
+                elif entries and (live := self._open(table_id, entries, orders.get(table_id))):
                     live.stopped |= table_id in faults
                     self.put(table_id, live)
         return in_archive
 
-    def _open(self, table_id: str, entries: StreamEntries) -> LiveTable | None:
+    def _open(
+        self, table_id: str, entries: StreamEntries, orders: StandingOrders | None
+    ) -> LiveTable | None:
         try:
             stored = decode_log(entries)
+            stored.orders = orders
             try:
                 live = self._decider.open(stored)
             except FAULT:

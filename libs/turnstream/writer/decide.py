@@ -76,3 +76,4 @@ def stop_table(
     if live := cache.tables.get(request.table_id):
         live.stopped = True
         appends.faults[request.table_id] = reason
+        appends.stopped.append(live.table)

@@ -21,6 +21,7 @@ class LiveTable:
         "game",
         "has_seal",
         "log",
+        "order_keys",
         "stopped",
         "table",
         "used_at",
@@ -38,6 +39,7 @@ class LiveTable:
         self.has_seal = False
         self.log: Log | None = None
         """Kept, for one batch, of a table that an upgrade may move here."""
+        self.order_keys: tuple[str, ...] = ()
         self.used_at = 0.0
         # Every idempotency key of the log in twelve bytes each; a dict would take ten times that.
         self._keys = bytearray()

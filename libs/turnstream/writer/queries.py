@@ -68,7 +68,7 @@ def answer(
             frame = update_frames(decider, live, {seat: events_after(after, seat)})[seat]
             audience.add(request.table_id, (call.reply_to, request.player_id))
             return Frame(table.version, frame)
-        case c.Announce(frame):
-            audience.announce(request.table_id, frame, outbox)
+        case c.Announce(frame, only):
+            audience.announce(request.table_id, frame, outbox, only)
             return table.version
     return decider.consult(live, request)

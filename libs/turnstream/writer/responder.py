@@ -1,7 +1,7 @@
 """What a worker sends once a batch is on disk: answers, updates for watchers, and query results."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import structlog
@@ -62,15 +62,26 @@ class Responder:
             if table.owner != self._decider.name:
                 self._audience.dismiss(table_id, outbox)
                 continue
-            try:
-                with WATCHDOG:
-                    self._audience.push(table_id, self._cache.tables[table_id], records, outbox)
-            except FAULT:
-                log.exception("the rules fail to show this table", table_id=table_id)
-                self._audience.dismiss(table_id, outbox)
+            live = self._cache.tables[table_id]
+            self._show(table_id, outbox, self._audience.push, table_id, live, records)
         for call in calls.writes:
-            if isinstance(call.request.command, c.Refresh):
-                self._audience.dismiss(call.request.table_id, outbox)
+            table_id, command = call.request.table_id, call.request.command
+            if isinstance(command, c.Refresh):
+                self._audience.dismiss(table_id, outbox)
+            elif isinstance(command, c.SetOrder) and table_id in work.appends.orders:
+                live, player_id = self._cache.tables[table_id], call.request.player_id
+                self._show(table_id, outbox, self._audience.repeat_view, live, player_id)
+
+    def _show(
+        self, table_id: str, outbox: ReplyOutbox, send: Callable[..., None], *arguments: object
+    ) -> None:
+        """If the rules fail to make a view, the watchers register again and so learn of it."""
+        try:
+            with WATCHDOG:
+                send(*arguments, outbox)
+        except FAULT:
+            log.exception("the rules fail to show this table", table_id=table_id)
+            self._audience.dismiss(table_id, outbox)
 
     async def _answer_queries(self, calls: list[Call], outbox: ReplyOutbox) -> None:
         ready, in_archive = await self._with_entries(calls)

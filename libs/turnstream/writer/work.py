@@ -1,7 +1,8 @@
 """What a batch of commands comes to, and what a service supplies to decide it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Iterable, Sequence
+from functools import partial
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from turnstream.contracts.errors import Problem
 from turnstream.contracts.log import Log, Record
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine.table import Stamp
+from turnstream.engine.table_rules.referee import Referee
 from turnstream.eventlog.append import Appends
 from turnstream.writer.live import LiveTable
 
@@ -28,8 +30,10 @@ class Call(Struct, frozen=True, gc=False):
 class Work:
     """Nothing in it reaches a player until its appends are on disk."""
 
-    def __init__(self, at: int) -> None:
+    def __init__(self, at: int, outages: Sequence[tuple[int, int]] = ()) -> None:
         self.at = at
+        self.outages = outages
+        """The times at which the batch's tables could not be played, which clocks do not count."""
         self.appends = Appends()
         self.answers: list[tuple[Call, Outcome]] = []
         self.created: dict[str, LiveTable] = {}
@@ -48,6 +52,13 @@ class Work:
     ) -> int:
         writer = live.game or live.table
         return self.add(live, writer.write(self.stamp(request, actor), entry))
+
+    def referee(self, live: LiveTable, request: Request) -> Referee:
+        """The rules of a table, ready to carry out this request and to add its records here."""
+        # A stopped table could not be played since its last entry either.
+        outages = [*self.outages, (live.table.at, self.at)] if live.stopped else self.outages
+        keep = partial(self.add, live)
+        return Referee(live.table, live.game, self.stamp(request), keep, outages)
 
     def forward(self, service: str, call: Call, command: Command, reply: bool = False) -> None:
         """Sends a command on in the same atomic write. With `reply`, that service answers."""

@@ -2,10 +2,12 @@
 
 import logging
 import time
+from collections.abc import Sequence
 
 import structlog
 
 from turnstream.eventlog.append import append
+from turnstream.eventlog.clocks import Outages
 from turnstream.runtime import metrics
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.service import Service
@@ -31,6 +33,7 @@ class Worker:
         self._lease = lease
         self._tables = TableCache(service.logs, decider, service.settings.cached_tables)
         self._responder = Responder(service, decider, lease, self._tables)
+        self._outages = Outages(service.redis, lease.partition, decider.name)
         self._moves = metrics.MOVES.labels(decider.name)
         self._seconds = metrics.BATCH_SECONDS.labels(decider.name)
 
@@ -47,14 +50,19 @@ class Worker:
     async def _handle(self, calls: Calls, position: str) -> Work:
         in_archive = await self._tables.load(calls.table_ids())
         calls, deferred = calls.set_aside(in_archive)
-        work = self._decide(calls)
+        work = self._decide(calls, await self._outages_for(calls))
         await append(self._service.redis, self._lease, work.appends, position)
         # Only after the append, since no player may be ahead of the log.
         await self._responder.respond(calls, work, deferred)
         return work
 
-    def _decide(self, calls: Calls) -> Work:
-        work = Work(now_ms())
+    async def _outages_for(self, calls: Calls) -> Sequence[tuple[int, int]]:
+        tables = (self._tables.tables.get(call.request.table_id) for call in calls.writes)
+        has_a_clock = any(live and live.game and live.table.clocks for live in tables)
+        return await self._outages.until(now_ms()) if has_a_clock else ()
+
+    def _decide(self, calls: Calls, outages: Sequence[tuple[int, int]]) -> Work:
+        work = Work(now_ms(), outages)
         work.appends.dead_letters += calls.dead_letters
         decide_batch(self._decider, self._tables, calls.writes, work)
         return work

@@ -54,7 +54,7 @@ async def tables_of(logs: Logs, redis: Connection, player_id: str) -> list[Table
         info
         for info in (await logs.infos(listed, partial=True)).values()
         if info.ended_at is None
-        and player_id in (info.creator, *(who.player_id for who in info.players))
+        and player_id in (info.manager, *(who.player_id for who in info.players))
     ]
 
 
@@ -85,10 +85,17 @@ async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> No
 
 
 def _commands_to_leave(info: TableInfo, player_id: str) -> list[c.Command]:
-    own = [who for who in info.players if who.player_id == player_id]
+    own = [seat for seat, who in enumerate(info.players) if who.player_id == player_id]
+    is_in_charge = info.manager == player_id
     if info.status == "open":
-        return [c.Cancel()] if info.creator == player_id else [c.Leave() for _ in own]
-    return [c.Resign() for who in own if info.status == "playing" and not who.resigned]
+        others = {*info.offered_to, *(who.player_id for who in info.players)} - {None, player_id}
+        if is_in_charge and not others:
+            return [c.Cancel()]
+        return [c.Leave()] * (len(own) or int(is_in_charge or player_id in info.offered_to))
+    if info.status != "playing":
+        return []
+    resignations: list[c.Command] = [c.Resign(one) for one in own if not info.players[one].resigned]
+    return [c.Leave()] if is_in_charge and not own else resignations
 
 
 async def _unfinished_tables(redis: Connection, player_id: str) -> list[str]:

@@ -4,37 +4,56 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from turnstream.contracts.api import TableDocument, TableSummary
-from turnstream.contracts.tables import Head, TableInfo
+from turnstream.contracts.api import Me, TableDocument, TableSummary
+from turnstream.contracts.tables import TableInfo
+from turnstream.engine.table_rules.results import last_one_left
 from turnstream.eventlog import clocks
 from turnstream.gateway.context import Gateway
 from turnstream.runtime.clock import now_ms
 from turnstream.store import keys
 
 
-async def summaries(gateway: Gateway, infos: Sequence[TableInfo]) -> list[TableSummary]:
-    heads = await gateway.logs.heads(info.table_id for info in infos)
-    return await _summaries(gateway, infos, heads)
-
-
-async def _summaries(
-    gateway: Gateway, infos: Sequence[TableInfo], heads: dict[str, Head]
+async def summaries(
+    gateway: Gateway, infos: Sequence[TableInfo], reader: Me | None = None
 ) -> list[TableSummary]:
-    people = [who.player_id for info in infos for who in info.players]
-    names = await gateway.players.names([*people, *(info.creator for info in infos)])
-    running = gateway.dispatcher.roster.workers
-    return [
-        TableSummary(
-            **{**asdict(info), "version": head.version},
+    heads = await gateway.logs.heads(info.table_id for info in infos)
+    tables = [(info, head) for info in infos if (head := heads.get(info.table_id))]
+    stopped = await gateway.logs.faults(info.table_id for info in infos if not info.ended_at)
+    uptimes = await clocks.uptimes_for(gateway.redis, tables)
+    names = await gateway.players.names(one for info in infos for one in _mentioned(info))
+    running, now, found = gateway.dispatcher.roster.workers, now_ms(), []
+    for info, head in tables:
+        is_stopped = info.table_id in stopped
+        deadlines = {} if is_stopped else clocks.deadlines(info, head, uptimes.get(info.table_id))
+        left = {wait.seat: clocks.allowed_ms(wait, info.settings) for wait in head.waits}
+        left |= {seat: max(at - now, 0) for seat, at in deadlines.items()}
+        as_seen = {"in_charge": info.manager, "played_on_from": _origin_for(info, reader)}
+        summary = TableSummary(
+            **{**asdict(info), **as_seen, "version": head.version},
             names=[names.get(who.player_id) for who in info.players],
             creator_name=names.get(info.creator),
             to_move=[wait.seat for wait in head.waits],
             updated_at=head.at,
             available=f"{info.ruleset}@{info.ruleset_version}" in running,
+            names_by_id={one: names[one] for one in _mentioned(info) if one in names},
+            stopped=is_stopped,
+            deadlines=[deadlines.get(seat) for seat in range(info.seats)],
+            time_left=[left.get(seat) for seat in range(info.seats)],
+            now=now,
+            last_one_left=last_one_left(info) if info.resignations else None,
         )
-        for info in infos
-        if (head := heads.get(info.table_id))
-    ]
+        found.append(summary)
+    return found
+
+
+def _mentioned(info: TableInfo) -> list[str]:
+    return [*info.people, *(one.player_id for one in info.former_players if one.player_id)]
+
+
+def _origin_for(info: TableInfo, reader: Me | None) -> tuple[str, int] | None:
+    """T22: the game that a table plays on from shows its maker's hand, so it is theirs to know."""
+    is_the_maker = reader is not None and reader.player_id == info.creator
+    return info.played_on_from if info.ended_at or is_the_maker else None
 
 
 async def rematch_of(gateway: Gateway, table_id: str) -> tuple[str, TableInfo | None]:
@@ -49,24 +68,16 @@ async def rematch_of(gateway: Gateway, table_id: str) -> tuple[str, TableInfo | 
             return table_id, info
 
 
-async def document(gateway: Gateway, table_id: str) -> TableDocument:
+async def document(gateway: Gateway, table_id: str, reader: Me | None = None) -> TableDocument:
     info = await gateway.table(table_id)
-    logs = gateway.logs
-    heads, header = await logs.heads([table_id]), await logs.header(table_id)
+    header = await gateway.logs.header(table_id)
     assert header
     await gateway.dispatcher.is_running(f"{info.ruleset}@{info.ruleset_version}")
-    (summary,) = await _summaries(gateway, [info], heads)
-    deadlines: dict[int, int] = {}
-    if info.settings.clock_seconds:
-        uptimes = await clocks.uptimes(gateway.redis, keys.partition_of(table_id))
-        deadlines = clocks.deadlines(info, heads[table_id], uptimes.get(heads[table_id].owner))
+    (summary,) = await summaries(gateway, [info], reader)
     rematch = (await rematch_of(gateway, table_id))[1] if info.ended_at else None
     return TableDocument(
         **asdict(summary),
         cards=header.cards,
-        stopped=bool(await logs.faults([table_id])),
-        deadlines=[deadlines.get(seat) for seat in range(info.seats)],
-        now=now_ms(),
         rematch=rematch.table_id if rematch else None,
         counts_as_rated=info.may_be_rated if info.status == "open" else info.rated,
     )

@@ -172,6 +172,8 @@ class Watching:
             self._pass_on_update(push)
         for table_id, frame in delivery.announcements:
             self._pass_on_announcement(table_id, frame)
+        for table_id, frame, only in delivery.closed_announcements:
+            self._pass_on_announcement(table_id, frame, only)
         for table_id in delivery.moved_tables:
             self._watch_afresh(self._tables.get(table_id, ()))
         if delivery.taken_over:
@@ -202,9 +204,12 @@ class Watching:
         if not wanted:
             self._tell_writer_to_stop(push.table_id, push.player_id)
 
-    def _pass_on_announcement(self, table_id: str, frame: bytes) -> None:
+    def _pass_on_announcement(
+        self, table_id: str, frame: bytes, only: tuple[str, ...] | None = None
+    ) -> None:
         for watch in self._tables.get(table_id, ()):
-            watch.client.wire.send_text(frame)
+            if only is None or watch.client.player_id in only:
+                watch.client.wire.send_text(frame)
 
     def _after_takeover(self, partition: int, service: str) -> None:
         """The partition's new worker knows no watchers, so they all have to register with it."""

@@ -13,8 +13,8 @@ from turnstream.contracts import entries as e
 from turnstream.contracts.api import Suggestion
 from turnstream.contracts.envelopes import Outcome, Request
 from turnstream.contracts.errors import Rejected
-from turnstream.contracts.log import Header, Log, Record
-from turnstream.contracts.tables import BotLevel
+from turnstream.contracts.log import Header, Log, Record, StandingOrders
+from turnstream.contracts.tables import TABLE_RULES, BotLevel
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine import history, options
 from turnstream.engine.errors import BadInput
@@ -31,6 +31,8 @@ from turnstream.writer.watchdog import WATCHDOG
 from turnstream.writer.work import STOPPED, Call, Decider, Work
 
 _REVIEWS_KEPT = 256
+_WAYS_OUT = (c.Resign, c.ClaimWin, c.Leave)
+"""A stopped table still takes these, so that its players can end it without an operator."""
 
 
 async def _ready(answer: bytes) -> bytes:
@@ -66,10 +68,15 @@ class RulesetDecider(Decider):
         sharing = Header.from_stored({**header.as_stored(), "options": plain, "cards": cards})
         table = Table(sharing, log.secret)
         game = Game(self._rules, table, resolved)
+        game.table_rules = TABLE_RULES
+        orders = log.orders or StandingOrders(0, ())
         for record in log.records:
             with WATCHDOG:
                 game.apply(record)
+            if log.orders and record.version <= orders.version:
+                game.orders = orders.orders
         live = LiveTable(table, game)
+        live.order_keys = orders.keys
         if table.owner != self.name:
             live.log = log
         return live
@@ -85,7 +92,8 @@ class RulesetDecider(Decider):
                 self._take_over(live, call, work)
             if isinstance(command, c.Upgrade | c.Restart):
                 self._restart(live, call.request, work)
-        if live.game is None or (live.stopped and not live.table.sealed):
+        is_held_up = live.stopped and not isinstance(command, _WAYS_OUT)
+        if live.game is None or (is_held_up and not live.table.sealed):
             return STOPPED
         return play.play(live, live.game, call, work)
 
@@ -100,16 +108,16 @@ class RulesetDecider(Decider):
         if (differs := first_difference(self._rules, live.log)) is not None:
             raise Rejected(409, "replay_differs", f"{self.name} differs at version {differs}")
         work.forward(table.owner, call, c.Refresh())
+        work.referee(live, call.request).excuse_outages()
         work.write(live, call.request, e.RulesetUpgraded(version))
         live.log = None
 
     def _restart(self, live: LiveTable, request: Request, work: Work) -> None:
         table = live.table
         if live.game and live.stopped:
+            work.referee(live, request).excuse_outages()  # Nobody pays for the stop.
             live.stopped = False
             work.appends.faults[request.table_id] = None
-            if table.waits and table.header.settings.clock_seconds and not table.paused:
-                work.write(live, request, e.ClocksResumed())  # Nobody pays for the stop.
             work.appends.recalled.append(table)
 
     def view(self, live: LiveTable, seat: int | None, face_up: bool = False) -> View:
@@ -139,7 +147,7 @@ class RulesetDecider(Decider):
                 if live.stopped:
                     raise Rejected.of(STOPPED)
                 wait = table.wait_of(seat)
-                if not (wait and wait.version == asked_at and table.players[seat].bot):
+                if not (wait and wait.version == asked_at and table.bot_for(wait)):
                     raise Rejected(409, "stale", "that turn is no longer a bot's to play")
                 return self._think(live.game, seat, level)
             case c.GetHint():

@@ -54,7 +54,7 @@ class Mailer:
         footer = TEXTS[language]["unsubscribe"].format(link=page)
         body = f"{message.text(language)}\n\n{message.link}\n\n-- \n{footer}"
         occasion = f"{message.player_id} {message.notice.id}"
-        letter = self._letter(email, message.headline(language), body, occasion)
+        letter = self._letter(email, message.subject(language), body, occasion)
         letter["List-Unsubscribe"] = f"<{self._base_url}/api/v1/mail/unsubscribe?token={token}>"
         letter["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         await self._send(letter, email)

@@ -7,6 +7,8 @@ played, and a turn that has been played costs no more than its decoding.
 
 import asyncio
 
+from msgspec.structs import replace
+
 from turnstream.contracts.notices import Notice
 from turnstream.contracts.services import OUTBOX
 from turnstream.contracts.tables import TableInfo, Turn
@@ -129,6 +131,9 @@ class Scheduler:
         reachable = await contacts.of_players(self._redis, (one.player_id for one in notices))
         for player_id, notice in notices:
             (email, webhook), due = reachable[player_id], self._due(notice)
+            if notice.kind.scheduled:
+                # A pause changes its time. Without that time, it replaces its own earlier item.
+                notice = replace(notice, at=0)
             if email and email.confirmed:
                 self._outbox.put(commit, OutboxItem(player_id, "email", notice), due)
             if webhook:

@@ -29,6 +29,7 @@ class Sender:
         settings = service.settings
         self._redis, self._logs = service.redis, service.logs
         self._base_url = base_url(settings)
+        self._delay_ms = round(1000 * settings.notice_delay)
         url = settings.smtp_url
         self._mailer = Mailer(url, settings.mail_from, self._base_url) if url else None
         self._webhooks = Webhooks(settings.webhook_hosts)
@@ -57,8 +58,8 @@ class Sender:
         notice = await self._if_still_true(item.player_id, queued, info) if info else None
         if info is None or notice is None:
             return
-        if not notice.is_due(now_ms()):
-            raise NotDueYet(notice.at)
+        if (due := await self._due(item.player_id, notice, info)) > now_ms():
+            raise NotDueYet(due)
         message = await self._message(item.player_id, notice, info)
         email, webhook = await contacts.of_player(self._redis, item.player_id)
         if item.channel == "webhook" and webhook:
@@ -77,15 +78,27 @@ class Sender:
         same = (one for whose, one in present if (whose, one.id) == (player_id, queued.id))
         return next(same, None)
 
+    async def _due(self, player_id: str, notice: Notice, info: TableInfo) -> int:
+        """A player in the middle of a turn is told nothing delayed until they stop making moves."""
+        head = await self._logs.head(info.table_id) if notice.kind.delayed else None
+        waits = head.waits if head else ()
+        in_a_turn = [w.at for w in waits if w.turn and info.players[w.seat].player_id == player_id]
+        if in_a_turn:
+            return max(in_a_turn) + self._delay_ms
+        return notice.at if notice.kind.scheduled else 0
+
     async def _message(self, player_id: str, notice: Notice, info: TableInfo) -> Message:
-        seated = list(dict.fromkeys(who.player_id for who in info.players))
-        names = await Players(self._redis).names(seated)
+        (notice,) = await turn_notices.in_full(
+            self._redis, self._logs, player_id, [notice], {info.table_id: info}
+        )
+        names = await Players(self._redis).names([player_id])
         games = {game.id: game.name for game in await catalog.rulesets(self._redis)}
         return Message(
             notice,
             player_id,
             game=games.get(info.ruleset, info.ruleset),
             name=names.get(player_id, ""),
-            others=tuple(names[one] for one in seated if one in names and one != player_id),
+            others=notice.opponents,
             link=f"{self._base_url}/tables/{info.table_id}",
+            left_ms=notice.deadline and max(notice.deadline - now_ms(), 1),
         )

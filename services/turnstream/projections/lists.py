@@ -14,9 +14,10 @@ def rows_of(info: TableInfo) -> list[Row]:
     rows = lobby.public_rows(info) if info.settings.public else []
     seated = {who.player_id for who in info.players if who.player_id}
     if info.status == "finished":
-        rows += [lobby.finished_row(info, player_id) for player_id in seated]
+        replaced = {one.player_id for one in info.former_players if one.state != "waiting"}
+        rows += [lobby.finished_row(info, one) for one in seated | replaced if one]
     elif info.status != "abandoned":
-        rows += [lobby.unfinished_row(info, player_id) for player_id in seated | {info.creator}]
+        rows += [lobby.unfinished_row(info, one) for one in seated | {info.manager} if one]
     return rows
 
 

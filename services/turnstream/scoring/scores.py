@@ -48,7 +48,13 @@ class Scores(Projection):
     ) -> dict[str, list[Row]]:
         for info in infos:
             for player_id, standing in own_standings(info).items():
-                writes.count_game(generation, commit, (info.ruleset, player_id), standing)
+                writes.count_game(
+                    generation,
+                    commit,
+                    (info.ruleset, player_id),
+                    standing,
+                    info.ending != "claimed",
+                )
         rated = [result for result in map(rated_result, infos) if result]
         if generation.draft:
             # Logs come partition by partition, so these wait to be put in order of time.

@@ -32,10 +32,17 @@ async def set_skills(
 
 
 def count_game(
-    generation: Generation, commit: Commit, contestant: Contestant, standing: Standing
+    generation: Generation,
+    commit: Commit,
+    contestant: Contestant,
+    standing: Standing,
+    scored: bool = True,
 ) -> None:
+    """A game that was not played out is not `scored`, and stays out of the averages."""
     ruleset, player_id = contestant
     amounts = {"games": 1, "wins": int(standing.rank == 1), "score": standing.score}
+    if not scored:
+        amounts["unscored"] = 1
     amounts |= {SOURCE_PREFIX + source: points for source, points in standing.sources.items()}
     for name, amount in amounts.items():
         # The float command cannot overflow, and is exact for any real score.

@@ -2,33 +2,21 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 
-from turnstream.contracts import limits
-from turnstream.contracts.commands import ClockRanOut
+from turnstream.contracts.commands import ClockRanOut, Command, PauseRanOut
 from turnstream.contracts.services import GATEWAY
+from turnstream.contracts.tables import Head, TableInfo
 from turnstream.eventlog import clocks
-from turnstream.eventlog.clocks import Uptime
+from turnstream.eventlog.clocks import seen_up
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.service import Service
-from turnstream.store import leases, messaging
+from turnstream.store import keys, leases, messaging
+from turnstream.store.commit import Conflict
 from turnstream.store.leases import Lease
 
 _TICK_SECONDS = 1
-_OUTAGE_MS = 3000
-"""A longer gap between two sightings of a playable system counts as an outage."""
 _ASK_AGAIN_MS = 5000
-_OUTAGES_KEPT = 200
-
-
-def seen_up(before: Uptime | None, now: int) -> Uptime:
-    """The record after a sighting at `now`."""
-    # Nothing vouches for the time before the first sighting, which may follow a restart.
-    before = before or Uptime(0)
-    if now - before.last_seen <= _OUTAGE_MS:
-        return Uptime(now, before.outages)
-    long_ago = now - 2000 * limits.CLOCK_SECONDS_MAX
-    recent = [outage for outage in before.outages if outage[1] > long_ago]
-    return Uptime(now, (*recent[-_OUTAGES_KEPT:], (before.last_seen, now)))
 
 
 def _playable(services: Iterable[str]) -> list[str]:
@@ -52,14 +40,27 @@ async def _tick(service: Service, lease: Lease, now: int) -> None:
     clocks.store_uptimes(commit, partition, up)
     due = await clocks.due(redis, partition, now)
     heads, infos = await service.logs.heads(due), await service.logs.infos(due)
+    later = lease.commit()
+    later.expect(keys.heads(partition), {one: head.version for one, head in heads.items()})
     for table_id in heads.keys() & infos.keys():
-        head = heads[table_id]
-        deadlines = clocks.deadlines(infos[table_id], head, up.get(head.owner))
-        for wait in head.waits if head.owner in up else ():
-            if deadlines.get(wait.seat, now + 1) <= now:
-                messaging.add_command(commit, head.owner, table_id, ClockRanOut(wait))
-        again = [at if at > now else now + _ASK_AGAIN_MS for at in deadlines.values()]
-        # Never beyond the earliest end of a clock that a move may have started meanwhile.
-        latest = now + 500 * (infos[table_id].settings.clock_seconds or 0)
-        clocks.postpone_check(commit, table_id, min([*again, latest]))
+        head, info = heads[table_id], infos[table_id]
+        deadlines = clocks.deadlines(info, head, up.get(head.owner))
+        for command in _what_has_run_out(info, head, deadlines, now) if head.owner in up else ():
+            messaging.add_command(commit, head.owner, table_id, command)
+        next_look = min(deadlines.values(), default=now)
+        clocks.postpone_check(
+            later, table_id, next_look if next_look > now else now + _ASK_AGAIN_MS
+        )
+    # A table that has moved meanwhile has a new time of its own, which must not be put off.
+    with suppress(Conflict):
+        if due:
+            await later.run(redis)
     await commit.run(redis)
+
+
+def _what_has_run_out(
+    info: TableInfo, head: Head, deadlines: dict[int, int], now: int
+) -> list[Command]:
+    if info.paused_until and info.paused_until <= now:
+        return [PauseRanOut()]
+    return [ClockRanOut(wait) for wait in head.waits if deadlines.get(wait.seat, now + 1) <= now]

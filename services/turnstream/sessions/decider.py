@@ -11,22 +11,17 @@ from turnstream.contracts.envelopes import Outcome, Request
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.log import Header, Log, Record
 from turnstream.contracts.services import SESSIONS
+from turnstream.contracts.tables import TABLE_RULES
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine import evidence, history
 from turnstream.engine.table import Table
-from turnstream.writer import seats
 from turnstream.writer.live import LiveTable
 from turnstream.writer.work import Call, Decider, Work
 
 
-def _not_started(table: Table) -> Rejected:
-    seats.require_unfinished(table)
-    return Rejected(409, "not_started", "the game has not started")
-
-
 class SessionsDecider(Decider):
     name = SESSIONS
-    any_table = (c.CreateTable, c.Abandon, c.SealLog)
+    any_table = (c.CreateTable, c.WarnOfAbandonment, c.Abandon, c.SealLog)
 
     def __init__(self, key: Ed25519PrivateKey) -> None:
         self._key = key
@@ -38,42 +33,34 @@ class SessionsDecider(Decider):
     def decide(self, live: LiveTable | None, call: Call, work: Work) -> Outcome | None:
         request = call.request
         if live is None:
-            return self._create(request, work)
-        table = live.table
+            live = self._create(request, work)
+            self._deal_if_started(live, call, work)
+            return live.table.version
         match request.command:
             case c.CreateTable():
-                return table.version  # A repeat: its id followed from its idempotency key.
-            case c.Join(nonce):
-                return seats.join(live, request, work, nonce)
-            case c.AddBot(level):
-                return seats.add_bot(live, request, work, level)
-            case c.Leave():
-                seats.require_unfinished(table)
-                if not (own := table.seats_of(request.player_id)):
-                    raise Rejected(403, "not_seated", "you do not sit at this table")
-                return work.write(live, request, e.SeatLeft(own[-1], removed=False))
-            case c.RemovePlayer(seat):
-                seats.require_creator(table, request)
-                seats.require_unfinished(table)
-                seats.require_taken(table, seat)
-                return work.write(live, request, e.SeatLeft(seat, removed=True))
-            case c.Start(nonce):
-                self._start(live, call, work, nonce)
-                return None
-            case c.Cancel():
-                seats.require_creator(table, request)
-                return self._abandon(live, call, work, "cancelled")
-            case c.Abandon(reason, expected):
-                if expected not in (None, table.version):
-                    raise Rejected(409, "stale", f"the table is at version {table.version}")
-                return self._abandon(live, call, work, reason)
+                return live.table.version  # A repeat: its id followed from its idempotency key.
             case c.SealLog():
                 return self._seal(live, work)
-            case c.MakeMove() if not table.seats_of(request.player_id):
-                raise Rejected(403, "not_seated", "you do not sit at this table")
-        raise _not_started(table)
+        before, owner = live.table.version, live.table.owner
+        answer = work.referee(live, request).carry_out(request.command)
+        if live.table.version == before:
+            return answer
+        if live.table.sealed:
+            work.appends.faults[request.table_id] = None
+            self._seal(live, work)
+        if owner != SESSIONS:
+            work.forward(owner, call, c.Refresh())
+        elif self._deal_if_started(live, call, work) and isinstance(request.command, c.Start):
+            return None  # The game's service answers, once it has dealt.
+        return answer
 
-    def _create(self, request: Request, work: Work) -> int:
+    def _deal_if_started(self, live: LiveTable, call: Call, work: Work) -> bool:
+        if started := live.table.status == "playing":
+            reply = isinstance(call.request.command, c.Start)
+            work.forward(live.table.owner, call, c.Deal(), reply)
+        return started
+
+    def _create(self, request: Request, work: Work) -> LiveTable:
         wish, creator = request.command, request.player_id
         assert isinstance(wish, c.CreateTable)
         if creator is None:
@@ -93,34 +80,19 @@ class SessionsDecider(Decider):
             created_at=work.at,
             commitment=evidence.commitment(secret),
             public_key=self.public_key,
+            table_rules=TABLE_RULES,
+            kept_for=wish.kept_for,
+            private_chat=wish.private_chat,
         )
         live = work.created[request.table_id] = LiveTable(Table(header, secret))
         work.write(live, request, e.TableOpened())
+        referee = work.referee(live, request)
         if wish.sit:
-            seat = (plan.origin and plan.origin.seat) or 0
-            work.write(live, request, e.SeatTaken(seat, creator, nonce=wish.nonce))
+            referee.carry_out(c.Join(wish.nonce, plan.origin.seat if plan.origin else None))
         free = [seat for seat, who in enumerate(live.table.players) if who.empty]
         for seat, level in zip(reversed(free), reversed(wish.bots), strict=False):
-            work.write(live, request, e.SeatTaken(seat, bot=level))
-        return live.table.version
-
-    def _start(self, live: LiveTable, call: Call, work: Work, nonce: str | None) -> None:
-        table = live.table
-        seats.require_creator(table, call.request)
-        seats.require_unfinished(table)
-        if empty := sum(who.empty for who in table.players):
-            raise Rejected(409, "seats_open", f"{empty} of {table.header.seats} seats are empty")
-        work.write(live, call.request, e.TableStarted(nonce, table.info().may_be_rated))
-        work.forward(table.owner, call, c.Deal(), reply=True)
-
-    def _abandon(self, live: LiveTable, call: Call, work: Work, reason: e.AbandonReason) -> int:
-        table = live.table
-        seats.require_unfinished(table)
-        work.write(live, call.request, e.TableAbandoned(reason))
-        work.appends.faults[table.header.table_id] = None
-        if table.owner != SESSIONS:
-            work.forward(table.owner, call, c.Refresh())
-        return self._seal(live, work)
+            referee.carry_out(c.AddBot(level, seat))
+        return live
 
     def _seal(self, live: LiveTable, work: Work) -> int:
         table = live.table

@@ -51,6 +51,8 @@ def _lines(event: VisibleEvent, texts: Mapping[str, str], names: Sequence[str]) 
     text = _plainly(event) if template is None else fill(template, event.data, texts, names)
     if text:
         yield Line(event.version, text, heading is not None)
+    if event.type == "TableStarted" and event.data.get("seating"):
+        yield Line(event.version, fill(texts["table.reseated"], event.data, texts, names))
     if event.type == "TableFinished":
         for standing in event.data["standings"]:
             yield Line(event.version, _standing(standing, texts, names))
@@ -62,7 +64,9 @@ def _standing(standing: dict[str, Any], texts: Mapping[str, str], names: Sequenc
         for name, points in standing["sources"].items()
         if points
     )
-    return fill(texts["table.standing"], standing, texts, names) + (sources and f" ({sources})")
+    line = fill(texts["table.standing"], standing, texts, names) + (sources and f" ({sources})")
+    remarks = (texts.get(f"standing.{field}") for field, value in standing.items() if value)
+    return "; ".join([line, *(fill(one, standing, texts, names) for one in remarks if one)])
 
 
 def _plainly(event: VisibleEvent) -> str:

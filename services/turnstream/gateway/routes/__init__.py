@@ -9,6 +9,7 @@ from turnstream.gateway.routes import (
     notifications,
     play,
     players,
+    rematch,
     scores,
     tables,
 )
@@ -17,6 +18,7 @@ ROUTES = [
     *host.ROUTES,
     *players.ROUTES,
     *tables.ROUTES,
+    *rematch.ROUTES,
     *lists.ROUTES,
     *play.ROUTES,
     *evidence.ROUTES,

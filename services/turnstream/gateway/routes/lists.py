@@ -41,12 +41,12 @@ async def public_tables(
     gateway = caller.gateway
     listed = await lobby.public_tables(gateway.redis, status, ruleset or None, after, limit)
     infos = [one for one in await _infos(gateway, listed.table_ids) if status in (None, one.status)]
-    return TablePage(await summaries(gateway, infos), listed.next)
+    return TablePage(await summaries(gateway, infos, caller.reader), listed.next)
 
 
 def _is_turn_of(player_id: str, table: TableSummary) -> bool:
     to_move = (table.players[seat] for seat in table.to_move)
-    return any(who.in_person and who.player_id == player_id for who in to_move)
+    return not table.stopped and any(w.in_person and w.player_id == player_id for w in to_move)
 
 
 @get("/me/tables", summary="The caller's unfinished tables, those that wait for them first")
@@ -56,7 +56,7 @@ async def my_tables(caller: Caller) -> MyTables:
     caller.charge(len(infos) // PAGE)
     tables = [
         MyTable(**asdict(table), your_turn=_is_turn_of(player_id, table))
-        for table in await summaries(gateway, infos)
+        for table in await summaries(gateway, infos, caller.reader)
     ]
     return MyTables(sorted(tables, key=lambda one: (not one.your_turn, -one.updated_at)))
 

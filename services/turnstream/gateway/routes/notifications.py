@@ -46,6 +46,8 @@ async def inbox(caller: Caller) -> n.Inbox:
     ]
     # The sort is stable, so a first turn stays ahead of the start that has the same time.
     items = [*calls, *await inboxes.read(gateway.redis, player_id)]
+    infos = {info.table_id: info for info in tables}
+    items = await turn_notices.in_full(gateway.redis, gateway.logs, player_id, items, infos)
     return n.Inbox(sorted(items, key=lambda notice: -notice.at))
 
 

@@ -68,8 +68,22 @@ async def order(
 
 
 @post("/tables/{table_id:str}/resign", status_code=200, summary="Leave one's seat to a bot")
-async def resign(caller: Caller, table_id: FromPath[str], key: Key = None) -> VersionAnswer:
-    return VersionAnswer(await caller.command(table_id, c.Resign(), key))
+async def resign(
+    caller: Caller, table_id: FromPath[str], data: api.OwnSeat, key: Key = None
+) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.Resign(data.seat), key))
+
+
+@post("/tables/{table_id:str}/claim", status_code=200, summary="Win against resigned seats")
+async def claim(caller: Caller, table_id: FromPath[str], key: Key = None) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.ClaimWin(), key))
+
+
+@post("/tables/{table_id:str}/hurry", status_code=200, summary="Set a deadline for a move")
+async def hurry(
+    caller: Caller, table_id: FromPath[str], data: api.SeatChoice, key: Key = None
+) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.Hurry(data.seat), key))
 
 
 @post("/tables/{table_id:str}/resume", status_code=200, summary="Take a timed-out seat back")
@@ -81,7 +95,15 @@ async def resume(caller: Caller, table_id: FromPath[str], key: Key = None) -> Ve
 async def pause(
     caller: Caller, table_id: FromPath[str], data: api.PauseBody, key: Key = None
 ) -> VersionAnswer:
-    return VersionAnswer(await caller.command(table_id, c.PauseClocks(data.paused), key))
+    command = c.PauseClocks(data.paused, data.seconds, data.ask)
+    return VersionAnswer(await caller.command(table_id, command, key))
+
+
+@post("/tables/{table_id:str}/pause/answer", status_code=200, summary="Agree to a pause, or not")
+async def answer_pause(
+    caller: Caller, table_id: FromPath[str], data: api.UndoAnswer, key: Key = None
+) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.AnswerPause(data.agree), key))
 
 
 @get("/tables/{table_id:str}/hint", summary="What the strong bot would do, in an unrated game")
@@ -90,4 +112,18 @@ async def hint(caller: Caller, table_id: FromPath[str]) -> Response[api.Suggesti
     return passed_on(await caller.slow_query(table_id, c.GetHint()))
 
 
-ROUTES = [view, events, move, undo, answer_undo, order, resign, resume, pause, hint]
+ROUTES = [
+    view,
+    events,
+    move,
+    undo,
+    answer_undo,
+    order,
+    resign,
+    claim,
+    hurry,
+    resume,
+    pause,
+    answer_pause,
+    hint,
+]

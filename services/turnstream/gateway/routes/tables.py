@@ -1,7 +1,5 @@
 """Making tables, and their seats."""
 
-from contextlib import suppress
-
 import msgspec
 from litestar import get, post
 from litestar.params import FromPath
@@ -10,11 +8,10 @@ from turnstream.contracts import api
 from turnstream.contracts import commands as c
 from turnstream.contracts.api import SeatAnswer, TableDocument, VersionAnswer
 from turnstream.contracts.errors import Rejected
-from turnstream.contracts.frames import RematchFrame
 from turnstream.contracts.services import SESSIONS
 from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller, Key, Visit
-from turnstream.gateway.summaries import document, rematch_of
+from turnstream.gateway.summaries import document
 
 
 async def _new_id(caller: Visit, key: str | None) -> str:
@@ -31,10 +28,14 @@ async def _require_room(caller: Visit, table_id: str) -> None:
     await accounts.require_room(gateway.redis, player_id, table_id, most)
 
 
-async def _create(caller: Visit, table_id: str, command: c.CreateTable) -> None:
+async def make_table(caller: Visit, table_id: str, command: c.CreateTable) -> None:
     seconds, shortest = command.settings.clock_seconds, caller.gateway.settings.shortest_clock
     if seconds and seconds < shortest:
         raise Rejected(422, "bad_option", f"a clock needs at least {shortest} seconds")
+    if command.settings.increment_seconds is not None and not seconds:
+        raise Rejected(422, "bad_option", "increment_seconds needs clock_seconds, the bank")
+    if command.settings.random_seats and command.plan.origin:
+        raise Rejected(422, "bad_option", "a table that plays on cannot have random seats")
     await _require_room(caller, table_id)
     await caller.gateway.dispatcher.ask(table_id, command, caller.me.player_id, service=SESSIONS)
 
@@ -49,8 +50,8 @@ async def create_table(caller: Caller, data: api.NewTable, key: Key = None) -> T
     query = c.PlanTable(data.seats, msgspec.json.encode(data.options or {}))
     planned = await caller.query(table_id, query, games[data.ruleset].service)
     plan = msgspec.json.decode(planned, type=c.Plan)
-    await _create(caller, table_id, c.CreateTable(plan, data.settings, data.sit, data.nonce))
-    return await document(caller.gateway, table_id)
+    await make_table(caller, table_id, c.CreateTable(plan, data.settings, data.sit, data.nonce))
+    return await document(caller.gateway, table_id, caller.reader)
 
 
 @post("/tables/{table_id:str}/play-on", summary="Make a table that plays on from a moment")
@@ -60,48 +61,13 @@ async def play_on(
     new_id = await _new_id(caller, key)
     planned = await caller.slow_query(table_id, c.PlanPlayOn(data.version, data.seat))
     plan = msgspec.json.decode(planned, type=c.Plan)
-    await _create(caller, new_id, c.CreateTable(plan, data.settings, nonce=data.nonce))
-    return await document(caller.gateway, new_id)
-
-
-@post("/tables/{table_id:str}/rematch", status_code=200, summary="Make or join the rematch")
-async def rematch(caller: Caller, table_id: FromPath[str], data: api.WithNonce) -> TableDocument:
-    gateway, player_id = caller.gateway, caller.me.player_id
-    info = await gateway.table(table_id)
-    sat = any(who.player_id == player_id for who in info.players)
-    if not sat and player_id != info.creator:
-        raise Rejected(403, "not_seated", "a rematch is for those who played")
-    if info.ended_at is None:
-        raise Rejected(409, "game_not_over", "a rematch has to wait until the game is over")
-    next_id, made = await rematch_of(gateway, table_id)
-    if made is None:
-        header = await gateway.logs.header(table_id)
-        assert header
-        plan = c.Plan(
-            info.ruleset,
-            info.ruleset_version,
-            info.seats,
-            header.options,
-            header.cards,
-            header.custom_cards,
-            header.origin,
-        )
-        bots = tuple(who.bot for who in info.players if who.bot and not who.player_id)
-        settings = msgspec.structs.replace(info.settings, public=False)
-        await _create(caller, next_id, c.CreateTable(plan, settings, sat, data.nonce, bots))
-        # The announcement may fail, since the old table's document names the rematch too.
-        with suppress(Rejected):
-            frame = msgspec.json.encode(RematchFrame(table_id, next_id))
-            await caller.command(table_id, c.Announce(frame))
-        made = await gateway.table(next_id)
-    if sat and not any(who.player_id == player_id for who in made.players):
-        await caller.command(next_id, c.Join(data.nonce))
-    return await document(gateway, next_id)
+    await make_table(caller, new_id, c.CreateTable(plan, data.settings, nonce=data.nonce))
+    return await document(caller.gateway, new_id, caller.reader)
 
 
 @get("/tables/{table_id:str}", summary="One table")
 async def table(caller: Caller, table_id: FromPath[str]) -> TableDocument:
-    return await document(caller.gateway, table_id)
+    return await document(caller.gateway, table_id, caller.reader)
 
 
 @post("/tables/{table_id:str}/join", status_code=200, summary="Take a free seat")
@@ -119,7 +85,11 @@ async def add_bot(
     return SeatAnswer(await caller.command(table_id, c.AddBot(data.level), key))
 
 
-@post("/tables/{table_id:str}/leave", status_code=200, summary="Leave before the start")
+@post(
+    "/tables/{table_id:str}/leave",
+    status_code=200,
+    summary="Leave, decline a rematch, or stop organising",
+)
 async def leave(caller: Caller, table_id: FromPath[str], key: Key = None) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.Leave(), key))
 
@@ -142,9 +112,9 @@ async def start(
 ) -> VersionAnswer:
     gateway, player_id = caller.gateway, caller.me.player_id
     info = await gateway.table(table_id)
-    if player_id == info.creator:
+    if player_id == info.manager:
         await gateway.require_running(f"{info.ruleset}@{info.ruleset_version}")
     return VersionAnswer(await caller.command(table_id, c.Start(data.nonce), key))
 
 
-ROUTES = [create_table, play_on, rematch, table, join, add_bot, leave, remove, cancel, start]
+ROUTES = [create_table, play_on, table, join, add_bot, leave, remove, cancel, start]
