@@ -10,6 +10,7 @@ from tests.support.lab import ADD_1, ADD_2
 from tests.support.lab.labgames import MENDED
 from tests.support.playing import play, refusal, started_table
 from tests.support.redis import running_redis
+from tests.support.showdowns import inbox
 from tests.support.system import System
 from tests.support.waiting import eventually
 from turnstream.client import ApiError
@@ -79,6 +80,27 @@ def test_rules_that_fail_stop_only_their_table(players, old_tables, how):
     assert refusal(ada.move, table, ADD_2).code == "table_stopped"
     assert ada.table(table)["stopped"] and ada.view(table) == before
     assert ada.move(old_tables[0], ADD_1) == ada.view(old_tables[0])["version"]
+
+
+def test_a_stopped_table_says_so_calls_nobody_to_move_and_can_be_ended(players, old_tables):
+    (ada, bo), table = players, old_tables.pop()
+    stop(ada, table)
+    assert [kind for kind, at in inbox(ada) if at == table and kind != "game_started"] == [
+        "table_stopped"
+    ]
+    listed = eventually(
+        lambda: [one for one in ada.get("/me/tables")["items"] if one["table_id"] == table]
+    )
+    assert (listed[0]["stopped"], listed[0]["your_turn"]) == (True, False)
+    ada.post(f"/tables/{table}/resign")
+    bo.post(f"/tables/{table}/claim")
+    assert bo.table(table)["status"] == "finished"
+
+
+def test_a_rematch_has_the_newest_rules(players, old_tables):
+    table = old_tables.pop()
+    play(players, table)
+    assert players[0].post(f"/tables/{table}/rematch")["ruleset_version"] == 3
 
 
 def test_rules_that_fail_to_show_a_table_stop_it_too(system, players, old_tables):

@@ -95,9 +95,12 @@ def test_a_standing_order_moves_for_its_player_and_is_hidden_from_others(ada, bo
     table = started_table([ada, bo], "tally")
     asked_at = ada.view(table)["version"]
     assert refusal(bo.post, f"/tables/{table}/orders", order="win").code == "unknown_order"
+    before = ada.view(table), ada.events(table), ada.table(table)["updated_at"]
+    own_updates = bo.updates(table)
+    next(own_updates)
     bo.post(f"/tables/{table}/orders", order="pass")
-    assert bo.view(table)["orders"] == ["pass"]
-    assert ada.events(table)[-1]["type"] == "Hidden"
+    assert bo.view(table)["orders"] == next(own_updates)["view"]["orders"] == ["pass"]
+    assert (ada.view(table), ada.events(table), ada.table(table)["updated_at"]) == before
 
     ada.move(table, PASS, asked_at)
     assert ada.view(table)["state"]["turns"] == 2
@@ -105,3 +108,20 @@ def test_a_standing_order_moves_for_its_player_and_is_hidden_from_others(ada, bo
     ada.move(table, PASS)
     assert ada.view(table)["to_move"] == [1]
     assert_finishes_and_audits([ada, bo], table)
+
+
+def test_a_standing_order_outlives_its_worker_and_a_repeated_key_changes_nothing(host):
+    ada, bo = host.players(2)
+    game = host.add_game("tally")
+    table = started_table([ada, bo], "tally")
+    bo.post(f"/tables/{table}/orders", "off", order="pass", active=False)
+    bo.post(f"/tables/{table}/orders", "on", order="pass")
+    ada.move(table, PASS)
+    assert game.stop() == 0
+    host.add_game("tally")
+    bo.post(f"/tables/{table}/orders", "off", order="pass", active=False)
+    ada.move(table, PASS)
+    assert ada.view(table)["state"]["turns"] == 4
+    assert ada.events(table)[-2]["data"] == {"seat": 1}
+    assert_finishes_and_audits([ada, bo], table)
+    assert host.redis.keys("ts:*:orders") == []

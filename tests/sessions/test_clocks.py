@@ -31,7 +31,7 @@ def test_a_clock_that_began_before_the_first_sighting_runs_from_that():
 
 
 def test_a_bot_takes_a_timed_out_seat_until_its_player_returns(ada, bo):
-    table = started_table([ada, bo], "tally", clock_seconds=3)
+    table = started_table([ada, bo], "tally", clock_seconds=3, rated=False)
     shown = ada.table(table)
     assert shown["deadlines"][0] >= shown["updated_at"] + 3000 and shown["deadlines"][1] is None
     eventually(lambda: bo.view(table)["legal"])
@@ -54,16 +54,44 @@ def test_a_bot_takes_a_timed_out_seat_until_its_player_returns(ada, bo):
 
 
 def test_paused_clocks_do_not_run(ada, bo):
-    paused = started_table([ada, bo], "tally", clock_seconds=4)
+    paused = started_table([ada, bo], "tally", clock_seconds=4, rated=False)
     assert refusal(bo.post, f"/tables/{paused}/pause").code == "not_creator"
     ada.post(f"/tables/{paused}/pause")
-    running = started_table([ada, bo], "tally", clock_seconds=5)
+    running = started_table([ada, bo], "tally", clock_seconds=5, rated=False)
     eventually(lambda: ada.table(running)["players"][0]["bot"])
     ada.post(f"/tables/{running}/pause")
     shown = ada.table(paused)
     assert (shown["players"][0]["bot"], shown["deadlines"]) == (None, [None, None])
     ada.post(f"/tables/{paused}/pause", paused=False)
     eventually(lambda: ada.table(paused)["players"][0]["bot"])
+
+
+def test_a_rated_pause_is_agreed_keeps_the_time_and_ends_by_itself(ada, bo):
+    table = started_table([ada, bo], "tally", clock_seconds=600, increment_seconds=10)
+    deadline = ada.table(table)["deadlines"][0]
+    bo.post(f"/tables/{table}/pause", ask=True, seconds=2)
+    assert not ada.table(table)["paused"]
+    ada.post(f"/tables/{table}/pause/answer", agree=True)
+    paused = ada.table(table)
+    assert paused["time_left"] == [deadline - (paused["paused_until"] - 2000), None]
+    running = eventually(lambda: (shown := ada.table(table))["deadlines"][0] and shown)
+    assert running["updated_at"] >= paused["paused_until"]
+    assert running["deadlines"][0] == running["updated_at"] + paused["time_left"][0]
+
+
+def test_a_bank_is_not_charged_for_the_time_that_its_game_was_down(host):
+    ada, bo = host.players(2)
+    game = host.add_game("tally")
+    table = started_table([ada, bo], "tally", clock_seconds=600, increment_seconds=0)
+    began = time.monotonic()
+    eventually(lambda: host.redis.keys("ts:*:uptime"))
+    assert game.stop() == 0
+    time.sleep(5)
+    host.add_game("tally")
+    ada.move(table, ADD_1)
+    used = 600 - ada.view(table)["banks"][0] / 1000
+    assert used <= time.monotonic() - began - 4
+    assert "OutageExcused" in [event["type"] for event in ada.events(table)]
 
 
 def test_a_clock_under_the_hosts_shortest_is_refused(server):
@@ -75,7 +103,7 @@ def test_a_clock_survives_a_restart_and_does_not_count_the_outage(tmp_path):
     with System(tmp_path, lab_games.install(tmp_path / "games"), shortest_clock=1) as system:
         up = system.up()
         ada, bo = system.player("Ada"), system.player("Bo")
-        table = started_table([ada, bo], "tally", clock_seconds=8)
+        table = started_table([ada, bo], "tally", clock_seconds=8, rated=False)
         due = ada.table(table)["deadlines"][0]
         up.stop()
         stopped = time.time() * 1000
@@ -100,7 +128,12 @@ def test_forgotten_tables_are_abandoned_and_sealed(tmp_path):
         running, never_started = started_table([ada, bo], "tally"), ada.create_table("tally", 2)
         for table in (running, never_started):
             *_, last = ada.updates(table)
-            assert last["events"][-1]["data"] == {"reason": "forgotten"}
+            warning, end = ada.events(table)[-2:]
+            assert (warning["type"], end["data"]) == (
+                "AbandonmentAnnounced",
+                {"reason": "forgotten"},
+            )
+            assert ada.table(table)["ended_at"] >= warning["data"]["abandon_at"]
             assert (last["view"]["status"], last["view"]["result"]) == ("abandoned", None)
             verdict = audit_file(ada.log(table), lambda *_: TALLY)
             assert verdict.ok, verdict

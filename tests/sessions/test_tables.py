@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.lab import ADD_1, PASS
 from tests.support.playing import next_turn, play, refusal, started_table
+from tests.support.showdowns import becomes, inbox, showdown
+from tests.support.waiting import eventually
 from turnstream.engine.audit import audit_file
 
 
@@ -167,6 +169,7 @@ def test_play_on_keeps_what_the_seat_knew_and_audits(ada, bo):
     made = mover.post(f"/tables/{table}/play-on", version=then["version"])
     assert made["played_on_from"] == [table, then["version"]]
     again = made["table_id"]
+    assert (bo if mover is ada else ada).table(again)["played_on_from"] is None
     mover.add_bot(again, "random")
     mover.start(again)
     now = mover.view(again)
@@ -208,3 +211,81 @@ def test_a_log_file_is_audited_and_replayed(lab, ada, bo):
     forged = reader.send("POST", "/logs", content=log.replace(b'"n":1', b'"n":2', 1)).json()
     assert (forged["verdict"]["ok"], forged["moments"]) == (False, None)
     assert refusal(reader.send, "POST", "/logs", content=b"hello").code == "not_a_log"
+
+
+def test_a_full_table_starts_by_itself(ada, bo):
+    table = ada.create_table("tally", 2, auto_start=True)
+    bo.join(table)
+    assert next_turn([ada, bo], table)[0] is ada
+
+
+def test_a_bank_needs_a_clock(ada):
+    assert refusal(ada.create_table, "tally", 2, increment_seconds=5).code == "bad_option"
+
+
+def test_the_last_one_left_takes_a_win_that_is_rated_reviewed_and_left_out_of_averages(ada, bo):
+    table = started_table([ada, bo], "showdown")
+    ada.post(f"/tables/{table}/resign")
+    assert refusal(ada.post, f"/tables/{table}/remove", seat=0).code == "not_creator"
+    assert bo.table(table)["last_one_left"] == 1
+    bo.post(f"/tables/{table}/claim")
+    assert bo.table(table)["result"]["standings"] == [
+        {"seat": 1, "rank": 1, "score": 0, "sources": {}},
+        {"seat": 0, "rank": 2, "score": 0, "sources": {}, "resigned": True},
+    ]
+    assert bo.get(f"/tables/{table}/review")["points"][-1]["chances"] == [0, 1]
+    assert bo.get(f"/tables/{table}/replay")["moments"][-1]["view"]["status"] == "finished"
+    showdown([bo, ada], rated=False)
+    fields = ("games", "wins", "rating", "average_score")
+    becomes(
+        lambda: [[one[k] for k in fields] for one in bo.get(f"/players/{bo.player_id}")["games"]],
+        [[2, 2, 1138, 333]],
+    )
+
+
+def test_a_rematch_is_offered_and_kept_and_outlives_an_erased_asker(ada, bo, cy):
+    again = bo.post(f"/tables/{(table := showdown([ada, bo]))}/rematch")["table_id"]
+    eventually(lambda: ("rematch_offered", again) in inbox(ada))
+    assert refusal(cy.join, again).code == "kept_for_others"
+    bo.send("DELETE", "/me")
+    joined = ada.post(f"/tables/{table}/rematch")
+    assert (joined["table_id"], joined["in_charge"]) == (again, ada.player_id)
+
+
+def test_a_hot_seat_rematch_gives_back_every_seat(ada):
+    table = ada.create_table("showdown", 2, hot_seat=True)
+    ada.join(table), ada.start(table), play([ada], table)
+    assert ada.post(f"/tables/{table}/rematch")["names"] == ["Ada", "Ada"]
+
+
+def test_a_table_goes_on_when_its_creator_is_erased(ada, bo, cy):
+    table = ada.create_table("tally", 2, sit=False)
+    bo.join(table), cy.join(table)
+    ada.send("DELETE", "/me")
+    bo.start(table)
+    assert bo.table(table)["status"] == "playing"
+
+
+def test_the_id_of_an_ended_link_only_table_opens_neither_its_chat_nor_its_rematch_s(
+    lab, ada, bo, cy
+):
+    table, stranger = started_table([ada, bo], "showdown", public=False), lab.player("Di")
+    cy.post(f"/tables/{table}/chat", text="I only watch")
+    assert stranger.get(f"/tables/{table}/chat")["items"]
+    play([ada, bo], table)
+    again = ada.post(f"/tables/{table}/rematch")["table_id"]
+    for path in (f"/tables/{table}/chat", f"/tables/{again}/chat"):
+        assert (
+            refusal(lab.client().get, path).code
+            == refusal(stranger.get, path).code
+            == "chat_closed"
+        )
+        assert refusal(stranger.post, path, text="Hello").code == "chat_closed"
+    with stranger.socket() as outside, cy.socket() as inside:
+        for socket in (outside, inside):
+            socket.watch(table)
+            socket.receive("update")
+        bo.post(f"/tables/{table}/chat", text="Between us")
+        assert inside.receive("chat")["message"]["text"] == "Between us"
+        outside.watch(table)
+        assert outside.receive("chat", "update")["type"] == "update"

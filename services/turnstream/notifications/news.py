@@ -82,7 +82,8 @@ def _of_what_is_up_to_the_players(info: TableInfo) -> Iterator[Addressed]:
     if (since := info.in_charge_since) and info.in_charge != info.creator:
         yield from _to([info.in_charge], info, "now_in_charge", since, since)
     if (seat := last_one_left(info)) is not None and info.resigned_at:
-        yield from _to([info.players[seat].player_id], info, "win_claimable", info.resigned_at)
+        winner, occasion = [info.players[seat].player_id], len(info.resignations)
+        yield from _to(winner, info, "win_claimable", info.resigned_at, occasion)
     if info.warned_at:
         playing = [who.player_id for who in info.players if not who.resigned]
         warned = [*playing, info.manager]
@@ -90,12 +91,8 @@ def _of_what_is_up_to_the_players(info: TableInfo) -> Iterator[Addressed]:
 
 
 async def _timeouts(logs: Logs, info: TableInfo) -> list[Addressed]:
-    """A notice for each player who has run out of time and has not come back."""
-    away = {
-        seat: who.player_id
-        for seat, who in enumerate(info.players)
-        if who.player_id and who.bot and not who.resigned
-    }
+    """A notice for each seat whose player has run out of time and has not come back."""
+    away = {seat for seat, who in enumerate(info.players) if who.absent and not who.resigned}
     try:
         log = await logs.read(info.table_id) if away else None
     except ArchiveUnavailable:
@@ -104,6 +101,7 @@ async def _timeouts(logs: Logs, info: TableInfo) -> list[Addressed]:
     for record in log.records if log else ():
         fact = record.facts[0]
         handed_over = fact.type == "SeatHandedToBot" and record.version <= info.version
-        if handed_over and (player_id := away.get(fact.data["seat"])):
-            latest[player_id] = notice_about("timed_out", info, record.version, record.at)
-    return [addressed(player_id, notice, info) for player_id, notice in latest.items()]
+        if handed_over and (seat := fact.data["seat"]) in away:
+            player_id = info.players[seat].player_id
+            latest[seat] = _to([player_id], info, "timed_out", record.at, record.version)
+    return [one for some in latest.values() for one in some]

@@ -97,7 +97,9 @@ class TableMachine(RuleBasedStateMachine):
         self.give("ada", c.Start())
 
     def give(self, player, command):
-        answer, records = self.witness.watch(player, command)
+        witness, self.witness = self.witness, None  # After a failure, `teardown` checks nothing.
+        answer, records = witness.watch(player, command)
+        self.witness = witness
         self.seen.update(record.facts[0].type for record in records)
         self.seen["refused"] += isinstance(answer, Problem)
 

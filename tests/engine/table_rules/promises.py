@@ -207,7 +207,8 @@ class Witness:
             holds = not is_asked or gave_up_seat or move.owner in agreed
             promise("no power over a rival", holds, "an undo without consent", move)
         first = undone[0]
-        if record.actor != HOST and first.left is not None:
+        is_last = record is self.sitting.log.records[-1]  # A standing order may have moved again.
+        if record.actor != HOST and first.left is not None and is_last:
             most = first.left - (self.ran[first.seat] - first.ran)
             left = self.table.time_left(first.seat, record.at)
             promise("no free time", left is not None and left <= most, "an undo", left, most)

@@ -1,9 +1,11 @@
 """The rules keep every promise, and the state machine notices when one rule is broken."""
 
+from functools import partial
+
 import pytest
 from msgspec.structs import replace
 
-from tests.engine.table_rules import machine
+from tests.engine.table_rules import machine, promises
 from tests.engine.table_rules.promises import Broken
 from turnstream.contracts import entries as e
 from turnstream.engine import history
@@ -18,6 +20,10 @@ from turnstream.scoring import ratings
 
 def test_no_promise_is_broken():
     machine.run(tables=60)
+
+
+def only(wanted, check, name, *more):
+    return check(name, *more) if name == wanted else None
 
 
 def always(answer):
@@ -125,5 +131,7 @@ BREAKAGES = {
 def test_a_broken_rule_is_noticed(monkeypatch, name):
     promise, *patch = BREAKAGES[name]
     monkeypatch.setattr(*patch)
+    # One broken rule can break several promises, and it is this one that must be noticed.
+    monkeypatch.setattr(promises, "promise", partial(only, promise, promises.promise))
     with pytest.raises(Broken, match=f"^{promise}"):
         machine.run(tables=1500, shrink=False)

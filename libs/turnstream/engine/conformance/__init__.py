@@ -10,6 +10,7 @@ from turnstream.engine.conformance.guard import guarded
 from turnstream.engine.conformance.recorded import replay_recorded
 from turnstream.engine.conformance.shrink import shrink
 from turnstream.engine.conformance.steps import replay
+from turnstream.engine.conformance.table_leaks import table_leaks
 from turnstream.engine.conformance.walk import Walker
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.testing import Position
@@ -60,6 +61,10 @@ def check_game(
     if not found and Check.RANDOMNESS not in skip:
         some = played[:: ceil(len(played) / GAMES_ELSEWHERE)]
         found = _shortest(list(differs_elsewhere(rules, some)))
+    if not found and Check.LEAK not in skip:
+        with guarded(faults, cpu_seconds):
+            found = _shortest(list(table_leaks(rules, played[-1])))
+        found += [Finding(*fault) for fault in faults if fault.check not in skip]
     logs, changed = (0, []) if Check.RECORDED in skip else replay_recorded(rules, cpu_seconds)
     return _report(rules, min(len(tables), len(played)), played, logs, found + changed)
 
