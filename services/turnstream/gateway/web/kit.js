@@ -13,6 +13,8 @@ export {
   useRef,
   useState,
 } from "./core/preact.js";
+export { classes, findMove, MoveButton, matches, movesLike, StepButton } from "./kit/moves.js";
+export { Change, happened, mark, News } from "./kit/recent.js";
 export { SeatChip } from "./ui/seat.js";
 export { Stepper } from "./ui/stepper.js";
 export { Tip } from "./ui/tip.js";
