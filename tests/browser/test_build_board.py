@@ -5,15 +5,22 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.rulesets.build import positions as at
+from tests.rulesets.build.positions import A, B, holds, owns
+from tests.rulesets.stage import Stage, events_of, random_game
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.playing import started_table
+from turnstream.engine.testing import given
+from turnstream.rulesets.build import RULES
+from turnstream.rulesets.build.events import DeckShuffled, TurnBegan
+from turnstream.rulesets.build.moves import Accept, Build, DestroyLand, EndTurn, LayLand, Unleash
 
 MARKUP = "<b>Hut</b> {seat:seat}"
 OWNERS_SET = [
     {"name": "Marsh", "kind": "land", "copies": 9, "terrain": "swampy", "room": 1},
     {"name": MARKUP, "kind": "building", "copies": 15, "points": 2},
 ]
-INTERNAL_NAME = re.compile(r"\b(board|move|ask|does|show|kind)\.\w|[a-z]_[a-z]|[{}]|undefined|null")
+INTERNAL_NAME = re.compile(r"\b(board|move|ask|does|show|kind|news)\.\w|[a-z]_[a-z]|[{}]|undefined|null")
 
 
 @pytest.mark.parametrize(
@@ -80,3 +87,55 @@ def test_an_owners_set_is_built_sold_and_invested_by_keyboard(server, visit):
     rival = visit(f"/tables/{table_id}", bo).page.get_by_role("group", name="Ada", exact=True)
     expect(rival.get_by_role("img", name="1 card abroad")).to_be_visible()
     expect(rival).not_to_contain_text("Hut")
+
+
+def six_players(*facts, turn=A):
+    """Everyone has a full land and one with room."""
+    lands = [owns(seat, (at.COVE, at.GOLD), (at.VALLEY, at.NORMAL)) for seat in range(6)]
+    events = [event for fact in (*lands, *facts) for event in fact]
+    deck = DeckShuffled((at.NORMAL,) * 9)
+    return given(RULES, *events, deck, TurnBegan(turn), seats=6, cards=at.CARDS)
+
+
+def test_every_choice_fits_a_phone(visit):
+    stage = Stage(visit(size=PHONE), RULES, cards=at.CARDS)
+    hand = (at.COVE, at.GOLD, at.BALL, at.SEIZURE, at.THIEF, at.TAPE, at.GRANT, at.QUAKE)
+    playing = six_players(holds(A, *hand))
+    defended = holds(A, at.SHELTER, at.POLICY, at.LAWYER, at.GOLD, at.GOLD, at.COVE)
+    threatened = six_players(defended, holds(5, at.QUAKE), turn=5).when(5, Unleash(at.QUAKE))
+    stealing = six_players(holds(A, at.DEED), holds(A, at.SEISMIC)).when(A, LayLand(at.SEISMIC))
+    for position in (playing, playing.when(A, EndTurn()), threatened, stealing):
+        stage.assert_choice_fits(position, A, getattr(position, "events", ()))
+
+
+def test_moves_are_explained_beforehand_and_marked_afterwards(visit):
+    stage = Stage(visit(size=PHONE), RULES, cards=at.CARDS)
+    seizure = DestroyLand(at.SEIZURE, A, 0)
+    before = six_players(holds(B, at.SEIZURE, at.GOLD), holds(A, at.GOLD), turn=B)
+    assert stage.ask("consequence", before, B, seizure) == (
+        "Unless it is blocked, Ada loses Cove and 2 points."
+    )
+    attacked = before.when(B, seizure)
+    assert stage.ask("consequence", attacked, A, Accept()).endswith("is hit and 2 points.")
+
+    # Ada builds on her second land, which becomes her first when the other is destroyed.
+    built = six_players(holds(A, at.GOLD, at.SEIZURE)).when(A, Build(at.GOLD, 1))
+    razed = built.when(A, seizure)
+    stage.show(razed, B, [*built.events, *razed.events])
+    ada = stage.box.get_by_role("group", name="Ada", exact=True)
+    expect(ada.locator("[data-recent] .standing")).to_have_attribute("aria-label", re.compile("Gold"))
+    expect(ada).to_contain_text("Lost Cove")
+    stage.show(attacked, A, attacked.events)
+    expect(ada).to_contain_text("Attacked by Bartholomew Longname: Seizure")
+
+    stage = Stage(visit(size=PHONE), RULES)
+    steps = random_game(RULES, prefer=lambda move: not isinstance(move, EndTurn))
+    steps += random_game(RULES, seed=1)
+    assert {"Invest", "Accept", "EndTurn"} <= stage.assert_moves_are_explained(steps)
+    steps = random_game(RULES, prefer=lambda move: isinstance(move, Build | LayLand))
+    for start in range(0, len(steps), 15):
+        some = steps[start : start + 15]
+        stage.show(some[-1].after, A, events_of(some))
+        old, new = (RULES.view(one.state, A).players for one in (some[0].before, some[-1].after))
+        assert stage.changes(".heading") == [b.score - a.score for a, b in zip(old, new, strict=True)]
+        assert not INTERNAL_NAME.search(stage.box.inner_text())

@@ -4,25 +4,10 @@ from playwright.sync_api import expect
 from tests.rulesets.dragon.positions import A, B, acting, palace, player, recruiting, strikes, wall
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.playing import started_table
-from turnstream.engine.options import split_options
-from turnstream.engine.shapes import to_plain
-from turnstream.engine.texts import load_texts
+from tests.rulesets.stage import PROGRAMMERS_TEXT, Stage, Step, events_of, random_game
+from turnstream.engine.testing import dealt
 from turnstream.rulesets.dragon import RULES
-from turnstream.rulesets.dragon.moves import Recruit, TakeAction
-
-# Puts the served board in the page's place for it, at a position that a deal would rarely reach.
-SHOW = """async ({ texts, ...props }) => {
-    const { html, render } = await import("/static/core/preact.js");
-    const { fill } = await import("/static/core/template.js");
-    const board = await import("/api/v1/rulesets/dragon/1/assets/board/board.js");
-    const t = (key, data = {}) => fill(texts[key], data, texts, props.names);
-    const stage = document.createElement("div");
-    document.querySelector(".ts-board").replaceChildren(stage);
-    window.sent = [];
-    render(html`<${board.default} ...${props} t=${t} act=${(move) => sent.push(move)} />`, stage);
-    return board.prompt({ ...props, t });
-}"""
-CLICK_ALL = "all => all.forEach((button) => button.click())"
+from turnstream.rulesets.dragon.moves import BuildWall, Recruit, TakeAction
 
 FULL = player(palace("old_monk", "craftsman", "craftsman"), palace("young_healer"), yuan=9)
 ROOMY = player(palace("old_monk", floors=2), palace("craftsman"), palace(floors=3))
@@ -48,33 +33,9 @@ ASKED = {
 }
 
 
-def show(tab, position, language="en"):
-    """Shows a position to seat A, and returns the board's prompt."""
-    options, cards = split_options(RULES, position.state.options)
-    props = {
-        "state": to_plain(RULES.view(position.state, A)),
-        "seat": A,
-        "legal": to_plain(position.legal(A)),
-        "hint": None,
-        "names": ["Ada", "Bo", "Cy", "Di", "Ed"],
-        "options": options,
-        "cards": cards,
-        "version": 1,
-        "texts": load_texts(RULES)[language],
-    }
-    return tab.page.evaluate(SHOW, props)
-
-
-def sent(tab):
-    return tab.page.evaluate("sent")
-
-
 @pytest.fixture
-def stage(server, visit):
-    ada = server.player()
-    tab = visit(f"/tables/{started_table([ada], bots=1)}", ada, size=PHONE)
-    tab.wait_for_turn()
-    return tab
+def stage(visit):
+    return Stage(visit(size=PHONE), RULES, super_events="open")
 
 
 @pytest.mark.parametrize(
@@ -96,26 +57,67 @@ def test_a_game_is_finished_by_clicking_the_board(server, visit, size, theme, la
     assert ada.view(table_id)["status"] == "finished"
 
 
-def test_whatever_is_asked_the_board_offers_exactly_the_legal_moves(stage):
+def test_whatever_is_asked_the_choice_fits_a_phone_and_offers_the_legal_moves(stage):
     for prompt, position in ASKED.items():
-        assert show(stage, position).startswith(prompt)
-        expect(stage.page.locator(".dragon .active")).to_be_in_viewport()
-        stage.page.locator(".dragon [data-step]").evaluate_all(CLICK_ALL)
-        stage.page.locator(".dragon [data-move]").evaluate_all(CLICK_ALL)
-        offered = {frozenset(move.items()) for move in sent(stage)}
-        assert offered == {frozenset(move.items()) for move in to_plain(position.legal(A))}, prompt
+        assert stage.ask("prompt", position, A).startswith(prompt)
+        stage.assert_choice_fits(position, A)
+    for seats in (2, 5):
+        position = dealt(RULES, seats=seats)
+        stage.assert_choice_fits(position, position.state.duties[0].seat)
+        while (duty := position.state.duties[0]).task != "act":
+            position = position.when(duty.seat, position.legal(duty.seat)[0])
+        stage.assert_choice_fits(position, duty.seat)
+    sprawling = player(*[palace("old_monk", "craftsman")] * 7)
+    stage.assert_choice_fits(acting(sprawling).when(A, TakeAction("build")), A)
+    stage.assert_choice_fits(recruiting(sprawling).when(A, Recruit("craftsman")), A)
 
-    show(stage, super_event("flood", player(yuan=5, rice=1)))
-    stage.page.locator(".decision .ts-stepper button").first.press("Enter")
-    stage.button("Return 2 yuan").press("Enter")
-    assert sent(stage) == [{"type": "ReturnGoods", "good": "yuan", "amount": 2}]
+    flood = super_event("flood", player(yuan=5, rice=1, fireworks=1))
+    stage.assert_choice_fits(flood, A, stepped=["amount"])
+    stage.show(flood, A)
+    stage.box.locator(".decision .ts-stepper button").first.press("Enter")
+    stage.tab.button("Return 2 yuan").press("Enter")
+    assert stage.sent == [{"type": "ReturnGoods", "good": "yuan", "amount": 2}]
+
+
+def test_moves_are_explained_beforehand_and_marked_afterwards(stage):
+    steps = random_game(RULES, super_events="hidden")
+    rare = [
+        Step(position, A, move, position.when(A, move))
+        for position in (*ASKED.values(), super_event("flood", player(yuan=5, rice=1)))
+        for move in position.legal(A)
+    ]
+    assert {"TakeAction", "Recruit", "House"} <= stage.assert_moves_are_explained(steps + rare)
+    assert stage.ask("consequence", acting(FULL, picked=["wall"]), A, BuildWall("rice")) == (
+        "The wall reaches month 1, and you gain 1 rice. Already picked this month: it costs 3 yuan."
+    )
+
+    laid = acting(FULL).when(A, BuildWall("rice"))
+    stage.show(laid, B, laid.events)
+    expect(stage.box.locator(".wall-section[data-recent]")).to_have_count(1)
+    expect(stage.box.locator(".action[data-recent]")).to_contain_text("Great Wall")
+    for start in range(0, len(steps), 15):
+        some = steps[start : start + 15]
+        stage.show(some[-1].after, A, events_of(some))
+        old, new = some[0].before.state, some[-1].after.state
+        scores = zip(old.totals(), new.totals(), strict=True)
+        assert stage.changes(".score") == [after - before for before, after in scores]
+        assert stage.changes(".stocks > :nth-child(-n+3)") == [
+            after.stock(good) - before.stock(good)
+            for before, after in zip(old.players, new.players, strict=True)
+            for good in ("yuan", "rice", "fireworks")
+        ]
+        assert not PROGRAMMERS_TEXT.search(stage.box.inner_text())
 
 
 def test_the_board_says_beforehand_what_the_wall_and_the_event_will_cost(stage):
-    show(stage, acting(FULL, month=5, event="mongols", wall=wall(B, B)))
-    event, inspection = stage.page.locator(".omens li").all()
+    stage.show(dealt(RULES, seats=5), A)
+    expect(stage.box.locator(".omens")).to_contain_text("You have no persons yet.")
+    expect(stage.box.locator(".omens")).not_to_contain_text("you lose nobody")
+
+    stage.show(acting(FULL, month=5, event="mongols", wall=wall(B, B)), A)
+    event, inspection = stage.box.locator(".omens li").all()[:2]
     expect(event).to_contain_text("Month 5: Mongols.")
     expect(event).to_contain_text("you release 1 person")
     expect(inspection).to_contain_text("2 tiles, 5 needed for the Mongols of month 5")
     expect(inspection).to_contain_text("you release 1 person")
-    expect(stage.page.get_by_role("button", name="You would gain 3 floors")).to_be_visible()
+    expect(stage.box.get_by_role("button", name="You would gain 3 floors")).to_be_visible()

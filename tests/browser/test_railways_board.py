@@ -1,8 +1,34 @@
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
+from tests.rulesets.railways.positions import ATLANTIC, A, B, building, company, trading
+from tests.rulesets.stage import PHONES, Stage, events_of, random_game
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.playing import next_turn, started_table
+from turnstream.rulesets.railways import RULES
+from turnstream.rulesets.railways.cards import Kind, cities_in, companies_in
+from turnstream.rulesets.railways.moves import BuyAsDirector, FoundCompany, Preempt, ProposePrice
+from turnstream.engine.options import resolve_options
+
+CARDS = resolve_options(RULES, {}).cards
+CITIES = [cities_in(CARDS, Kind.CITY)[column::4] for column in range(4)]
+THEIRS = company(ATLANTIC, (1, 2, 0, 0, 0), income=900, treasury=100)
+# The stand-in set's start cities replace the made-up one, because the board looks each city up.
+THEIRS = replace(THEIRS, cities=tuple(cities_in(CARDS, Kind.START)[:1]))
+TABLE = {"cities": CITIES, "cash": (2000,) * 5}
+
+OVERLAPPING_SYMBOLS = """(cities) => cities.filter((city) => {
+    const [card, symbols, income] = [city, ...city.querySelectorAll(".rw-symbols, .rw-income")]
+        .map((one) => one.getBoundingClientRect());
+    const apart = symbols.bottom <= income.top + 1 || symbols.left >= income.right;
+    return (symbols.width > 0 && !apart) || income.right > card.right + 1;
+}).map((city) => city.innerText)"""
+
+
+@pytest.fixture
+def stage(visit):
+    return Stage(visit(size=PHONE), RULES)
 
 
 @pytest.mark.parametrize(
@@ -59,3 +85,73 @@ def until_a_price_can_be_proposed(players, table_id):
         player.move(
             table_id, by_type.get("Pass") or by_type.get("FoundCompany") or view["legal"][0]
         )
+
+
+def test_every_choice_fits_a_phone(stage):
+    offered = trading(THEIRS, **TABLE).when(A, ProposePrice(0, 500))
+    preempted = offered.when(B, Preempt())
+    held = [
+        replace(THEIRS, name=name, treasury=1000, symbols=1) for name in companies_in(CARDS)
+    ]
+    poor = trading(THEIRS, cities=CITIES, cash=(0,) * 5, open_cash=False)
+    founded = trading(**TABLE).when(A, FoundCompany(0, 100))
+    for position, seat, events in [
+        (offered, B, offered.events),
+        (preempted, A, preempted.events),
+        (founded, A, ()),
+        (poor, A, ()),
+        (trading(THEIRS, turn=B, **TABLE), B, ()),
+        (building(*held, **TABLE), A, ()),
+    ]:
+        stage.assert_choice_fits(position, seat, events, stepped=["price"])
+
+    for width, language in PHONES:
+        stage.show(founded, A, language=language, width=width)
+        cities = stage.box.locator(".rw-city")
+        assert cities.count() == 36 + 5
+        assert cities.evaluate_all(OVERLAPPING_SYMBOLS) == []
+
+
+def test_each_move_says_what_it_will_do_and_hidden_cash_is_no_score(stage):
+    steps = random_game(RULES) + random_game(RULES, seed=1, open_cash=False)
+    assert {"ProposePrice", "BuyCity"} <= stage.assert_moves_are_explained(steps)
+
+    offered = trading(THEIRS, **TABLE).when(A, ProposePrice(0, 500))
+    assert stage.ask("consequence", offered, B, Preempt()) == (
+        "You get the share for $500 and keep $1500. Ada gets $200 and chooses again."
+        " Treasury stays at $100. Your dividend $600 → $700."
+    )
+    last_cash = trading(
+        replace(THEIRS, symbols=1),
+        shares=[[ATLANTIC] * 9],
+        cities=CITIES,
+        cash=(100, 700, 100, 100, 100),
+        turn=B,
+        open_cash=False,
+    )
+    assert stage.ask("reveals", last_cash, B, BuyAsDirector(0)) is True
+    assert stage.ask("scores", last_cash, B) == [None, 900, None, None, None]
+
+
+def test_the_others_moves_are_marked(stage):
+    preempted = trading(THEIRS, **TABLE).when(A, ProposePrice(0, 500)).when(B, Preempt())
+    stage.show(preempted, A, preempted.events)
+    expect(stage.box.locator("[data-choice]")).to_contain_text("pre-empts and buys the share")
+    expect(stage.box.locator(".rw-players > li").first).to_contain_text("Pre-empted by Bart")
+    expect(stage.box.locator(".rw-column").first.locator("[data-recent]")).to_be_visible()
+    assert stage.changes(".rw-holder") == [0, 1]
+    stage.show(preempted, A)
+    expect(stage.box.locator("[data-recent], .ts-change, .ts-board-news")).to_have_count(0)
+
+    steps = random_game(RULES)
+    for start in range(0, len(steps), 8):
+        some = steps[start : start + 8]
+        before, after = some[0].before.state, some[-1].after.state
+        stage.show(some[-1].after, A, events_of(some))
+        cash = zip(before.cash, after.cash, strict=True)
+        assert stage.changes(".rw-purse") == [new - old for old, new in cash]
+        assert stage.changes(".rw-figure-treasury") == [
+            new.treasury - old.treasury
+            for old, new in zip(before.companies, after.companies, strict=True)
+            if new.director is not None
+        ]

@@ -3,7 +3,7 @@
 from turnstream.engine import Standing, rank
 from turnstream.rulesets.railways.events import CoastToCoastPaid, LastRoundCalled
 from turnstream.rulesets.railways.money import HUNDRED, STARTING_CASH
-from turnstream.rulesets.railways.state import Ending, State
+from turnstream.rulesets.railways.state import Ending, Phase, State
 
 FEW_CITIES = 5
 
@@ -24,13 +24,27 @@ def last_round_after_cities(state: State) -> list[LastRoundCalled]:
     return []
 
 
-def coast_to_coast(state: State) -> list[CoastToCoastPaid]:
+def end_is_near(state: State) -> bool:
+    """R19: this is the last round, or would be called so with one share or one city fewer."""
+    return (
+        state.last_round is not None
+        or (state.phase is Phase.SHARES and state.shares_left <= state.seats)
+        or state.cities_left <= FEW_CITIES + (state.phase is Phase.CITIES)
+    )
+
+
+def symbols_worth(shares: int, symbols: int) -> int:
     """R21: $100 for each share and symbol."""
+    return shares * symbols * HUNDRED
+
+
+def coast_to_coast(state: State) -> list[CoastToCoastPaid]:
+    """R21: each company with symbols pays its shareholders."""
     return [
         CoastToCoastPaid(
             company.name,
             company.symbols,
-            tuple(held * company.symbols * HUNDRED for held in company.holdings),
+            tuple([symbols_worth(held, company.symbols) for held in company.holdings]),
         )
         for company in state.companies
         if company.symbols

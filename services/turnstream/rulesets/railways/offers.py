@@ -12,7 +12,7 @@ from turnstream.rulesets.railways.events import (
 )
 from turnstream.rulesets.railways.money import half
 from turnstream.rulesets.railways.moves import Allow, Move, Preempt, ProposePrice
-from turnstream.rulesets.railways.state import Offer, Preemption, State
+from turnstream.rulesets.railways.state import Company, Offer, Preemption, State
 
 
 def propose(state: State, seat: Seat, director: Seat, move: ProposePrice) -> list[Event]:
@@ -47,10 +47,15 @@ def answer(state: State, offer: Offer, move: Move) -> list[Event] | Refusal:
 def _sale(state: State, buyer: Seat, offer: Offer) -> list[Event]:
     """R8: half to the treasury. A buyer who draws level with the director takes over."""
     bought = ShareBought(buyer, offer.company, offer.column, offer.price, half(offer.price))
-    holdings = state.company(offer.company).holdings
-    if holdings[buyer] + 1 >= holdings[offer.director]:
+    if takes_over(state.company(offer.company), buyer):
         return [bought, DirectorChanged(buyer, offer.company)]
     return [bought]
+
+
+def takes_over(company: Company, buyer: Seat) -> bool:
+    """R8: one more share would draw the buyer level with the director."""
+    assert company.director is not None
+    return company.holdings[buyer] + 1 >= company.holdings[company.director]
 
 
 def _preemption(state: State, proposer: Seat, offer: Offer) -> SharePreempted:
@@ -62,5 +67,10 @@ def _preemption(state: State, proposer: Seat, offer: Offer) -> SharePreempted:
         offer.price,
         proposer,
         to_proposer=half(offer.price),
-        to_treasury=half(offer.price) if state.preemption is Preemption.PUBLISHED else 0,
+        to_treasury=treasurys_part(state.preemption, offer.price),
     )
+
+
+def treasurys_part(rule: Preemption, price: int) -> int:
+    """R9a: what the treasury gets from a pre-emption."""
+    return half(price) if rule is Preemption.PUBLISHED else 0

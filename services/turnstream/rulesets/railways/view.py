@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from turnstream.engine import Rng, Seat, once_per_state
 from turnstream.rulesets.railways.cards import City, Kind, Share, cities_in, shares_in
+from turnstream.rulesets.railways.ending import coast_to_coast
 from turnstream.rulesets.railways.events import (
     DirectorBought,
     DirectorBoughtUnseen,
     Event,
     SharesPutAway,
 )
+from turnstream.rulesets.railways.forecast import Forecast, of_offer, of_turn
 from turnstream.rulesets.railways.income import dividend
 from turnstream.rulesets.railways.money import DIRECTORS_PRICE, HUNDRED, STARTING_CASH
 from turnstream.rulesets.railways.state import Company, Ending, Offer, Options, Phase, State
@@ -50,10 +52,16 @@ class View(Struct, frozen=True):
     city_columns: tuple[tuple[str, ...], ...]
     start_cities: tuple[str, ...]
     put_away: tuple[str, ...] | None
+    bonuses: tuple[int, ...] = ()
+    """R21: what each seat's coast-to-coast symbols are worth at the end."""
+    forecast: Forecast | None = None
+    """For the seat that is to move, and for everyone while an offer awaits its answer."""
 
 
 def seen_by(state: State, seat: Seat | None) -> View:
     public = _public(state)
+    if seat is not None and seat == state.turn and not state.offer:
+        public = replace(public, forecast=of_turn(state, seat))
     if seat is None or state.open_cash:
         return public
     return replace(public, cash=_only(state.cash, seat), dividends=_only(state.dividends, seat))
@@ -88,7 +96,14 @@ def _public(state: State) -> View:
         city_columns=tuple(map(_names, state.city_columns)),
         start_cities=_names(state.start_cities),
         put_away=None,
+        bonuses=_bonuses(state),
+        forecast=of_offer(state, state.offer) if state.offer else None,
     )
+
+
+def _bonuses(state: State) -> tuple[int, ...]:
+    paid = [bonus.paid for bonus in coast_to_coast(state)]
+    return tuple(map(sum, zip(*paid, strict=True))) if paid else (0,) * state.seats
 
 
 def _company_view(state: State, company: Company) -> CompanyView:

@@ -1,89 +1,87 @@
-// The board of BUILD!: pick a card from the hand, then the place where it goes.
-import { html, useEffect, useMemo, useRef, useState } from "/static/kit.js";
+/** The board of BUILD!: pick a card from the hand, then the place where it goes. */
+
+import { html, mark, useEffect, useLayoutEffect, useRef, useState } from "/static/kit.js";
+import { useChoice } from "./choice.js";
+import { HAND_SIZE } from "./consequences.js";
 import { Guide } from "./guide.js";
 import { Hand } from "./hand.js";
-import { fits, HAND_SIZE, lossesAhead } from "./moves.js";
 import { Piles } from "./piles.js";
 import { PlayerPanel } from "./player.js";
 
-/** @import { Card, Choice, Props, Table } from "./types.js" */
+export { consequence, reveals } from "./consequences.js";
+
+/** @import { Game, Props } from "./types.js" */
 
 /** @param {Props} props */
 export default function Board(props) {
-  const { state, seat, t } = props;
-  const table = useTable(props);
+  const { state, seat, legal, t } = props;
+  const game = useChoice(props);
   const root = useRef(/** @type {HTMLElement | null} */ (null));
-  useKeyboardFocus(root, table);
-  useOwnLandsInSight(root, table);
+  const dock = useRef(/** @type {HTMLElement | null} */ (null));
+  useKeyboardFocus(root, game);
+  // A phone cannot show the dock and a distant player together, so there the lands that are
+  // aimed at come into the dock, in place of the hand.
+  const docked = useIsSticky(root, dock) ? game.aim : null;
+  const inDock = legal.length > 0 && docked === game.aim;
   const hand = seat === null || state.phase === "over" ? null : state.players[seat].hand;
   const seats = state.players.map((_, step) => ((seat ?? 0) + step) % state.players.length);
   const lastRound = state.final_seat !== null && state.phase !== "over";
+  /** @param {number} owner */
+  const panel = (owner) =>
+    html`<${PlayerPanel} key=${owner} game=${game} owner=${owner} isChoice=${!inDock && owner === game.aim} />`;
   return html`<div
     class="build-board"
     ref=${root}
     tabindex="-1"
-    onKeyDown=${(/** @type {KeyboardEvent} */ event) => event.key === "Escape" && table.choose(null)}
+    onKeyDown=${(/** @type {KeyboardEvent} */ event) => event.key === "Escape" && game.choose(null)}
   >
     <div class="layout">
-      ${lastRound && html`<p class="last-round">${t("board.last_round", { seat: state.final_seat })}</p>`}
-      <${Piles} table=${table} />
-      <div class="dock">
-        ${hand && html`<${Hand} table=${table} hand=${hand} />`}
-        <${Guide} table=${table} />
+      ${
+        lastRound &&
+        html`<p class="last-round" data-recent=${mark(game, { type: "LastRoundBegan" })}>
+          ${t("board.last_round", { seat: state.final_seat })}
+        </p>`
+      }
+      <${Piles} game=${game} />
+      <div class="dock" ref=${dock} data-choice=${inDock || undefined}>
+        ${docked === null ? hand && html`<${Hand} game=${game} hand=${hand} />` : panel(docked)}
+        <${Guide} game=${game} />
       </div>
-      <div class="players">
-        ${seats.map((owner) => html`<${PlayerPanel} key=${owner} table=${table} owner=${owner} />`)}
-      </div>
+      <div class="players">${seats.filter((owner) => owner !== docked).map(panel)}</div>
     </div>
   </div>`;
 }
 
-/** The page's properties, with the viewer's choice so far. @param {Props} props @returns {Table} */
-function useTable(props) {
-  const { state, seat, cards, legal } = props;
-  const byName = useMemo(() => new Map(cards.map((each) => [each.name, each])), [cards]);
-  const card = (/** @type {string} */ name) => /** @type {Card} */ (byName.get(name));
-  // A choice lasts only as long as the position in which it was made.
-  const position = `${props.version}/${seat}`;
-  const [made, setMade] = useState({ position, choice: /** @type {Choice | null} */ (null) });
-  const choice = made.position === position ? made.choice : null;
-  const offered = choice ? legal.filter((move) => fits(move, choice.move)) : [];
-  return {
-    ...props,
-    card,
-    choice,
-    choose: (next) => setMade({ position, choice: next }),
-    offered,
-    losses: lossesAhead(state, card, offered),
-  };
+/** Whether the styles, at the board's present width, keep an element at the foot of the screen.
+ * @param {{current: HTMLElement | null}} root @param {{current: HTMLElement | null}} element */
+function useIsSticky(root, element) {
+  const [sticky, setSticky] = useState(false);
+  useLayoutEffect(() => {
+    const measure = () =>
+      element.current && setSticky(getComputedStyle(element.current).position === "sticky");
+    const observer = new ResizeObserver(measure);
+    measure();
+    if (root.current) observer.observe(root.current);
+    return () => observer.disconnect();
+  }, []);
+  return sticky;
 }
 
 /**
  * Leads the keyboard from a chosen card to its first target, and back to the hand when the button
  * that had the focus has gone.
- * @param {{current: HTMLElement | null}} root @param {Table} table
+ * @param {{current: HTMLElement | null}} root @param {Game} game
  */
 function useKeyboardFocus(root, { choice, version }) {
   const focused = document.activeElement;
   const byKeyboard = Boolean(root.current?.contains(focused) && focused?.matches(":focus-visible"));
   useEffect(() => {
     if (!byKeyboard || !root.current) return;
-    const target = choice && root.current.querySelector(".target");
+    const target = choice && root.current.querySelector("[data-choice] .target, .dock .target");
     const lost = !root.current.contains(document.activeElement);
     const next = target || (lost && (root.current.querySelector(".dock button") ?? root.current));
-    if (next instanceof HTMLElement) next.focus();
+    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }, [choice, version]);
-}
-
-/**
- * On a phone the hand stays in sight while the lands scroll away. This brings the viewer's lands
- * back when the chosen card can go nowhere else.
- * @param {{current: HTMLElement | null}} root @param {Table} table
- */
-function useOwnLandsInSight(root, { choice }) {
-  useEffect(() => {
-    root.current?.querySelector(".own .ghost")?.scrollIntoView({ block: "nearest" });
-  }, [choice]);
 }
 
 /** @param {Props} props */

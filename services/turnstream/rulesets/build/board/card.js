@@ -1,8 +1,9 @@
-// A card's picture, name and text.
-import { html } from "/static/kit.js";
-import { EMBLEMS, GOLD_BUILDINGS, HILLS, NORMAL_BUILDINGS, TERRAINS } from "./drawings.js";
+/** A card's picture, name and text. */
 
-/** @import { Drawing } from "./drawings.js" */
+import { html } from "/static/kit.js";
+import { EMBLEMS, GOLD_BUILDINGS, HILLS, NORMAL_BUILDINGS, TERRAINS } from "./art.js";
+
+/** @import { Drawing } from "./art.js" */
 /** @import { Card, Translate } from "./types.js" */
 
 /** @param {Translate} t @param {Card} card */

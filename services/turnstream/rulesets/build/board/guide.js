@@ -1,33 +1,60 @@
-// What is happening, what the viewer's choice would do, and the moves that have no target.
-import { html } from "/static/kit.js";
-import { nameOf, textOf } from "./card.js";
-import { classes, fits, HAND_SIZE, MAX_INVESTED, MoveButton, offers, pointsLost } from "./moves.js";
+/** What is happening, what the viewer's choice would do, and the moves that have no target. */
 
-/** @import { Card, Choice, Move, Table, Threat } from "./types.js" */
+import { classes, findMove, html, MoveButton, SeatChip, StepButton } from "/static/kit.js";
+import { nameOf, textOf } from "./card.js";
+import { MAX_INVESTED, offers } from "./choice.js";
+import { afterTurn, devastation, pointsLost } from "./consequences.js";
+
+/** @import { Card, Choice, Move, Game, Threat } from "./types.js" */
 
 const UNTARGETED = ["Unleash", "Draw", "Discard"];
 
-/** @param {{table: Table}} props */
-export function Guide({ table }) {
-  const { state, choice } = table;
+/** @param {{game: Game}} props */
+export function Guide({ game }) {
+  const { state, choice } = game;
   const content = state.threat
-    ? answering(table, state.threat)
+    ? answering(game, state.threat)
     : choice
-      ? chosen(table, choice)
-      : idle(table);
+      ? chosen(game, choice)
+      : idle(game);
   return html`<div class=${classes("guide", state.threat && "alarm")}>
     <div class="says" aria-live="polite">${content.says.map((line) => line && html`<p>${line}</p>`)}</div>
+    ${choice && html`<${Victims} game=${game} choice=${choice} />`}
     <div class="buttons">${content.buttons}</div>
   </div>`;
 }
 
-/** @param {Table} table @param {Card} card */
+/** One button for each player whom the chosen attack can hit. It makes the move if the attack
+ * needs no land, and otherwise brings up that player's lands.
+ * @param {{game: Game, choice: Choice}} props */
+function Victims({ game, choice }) {
+  const { victims, aim, names, t } = game;
+  if (!victims.length || (victims.length === 1 && aim !== null)) return null;
+  return html`<div class="victims">
+    ${victims.map((target) => {
+      const [move] = offers(game, { target });
+      const chip = html`<${SeatChip} seat=${target} name=${names[target]} />`;
+      return move.land === undefined
+        ? html`<${MoveButton} game=${game} move=${move} class="legal target"
+            aria-label=${t(`move.${move.type}`, move)}>${chip}<//>`
+        : html`<${StepButton}
+            game=${game}
+            towards=${{ card: move.card, target }}
+            class=${classes("legal", aim === null && "target")}
+            aria-pressed=${target === aim}
+            onClick=${() => game.choose({ ...choice, victim: target })}
+          >${chip}<//>`;
+    })}
+  </div>`;
+}
+
+/** @param {Game} game @param {Card} card */
 const cardLine = ({ t }, card) => html`<b>${nameOf(t, card)}.</b> ${textOf(t, card)}`;
 
-/** @param {Table} table @param {Threat} threat */
-function answering(table, threat) {
-  const { state, t, legal, choice } = table;
-  const card = table.card(threat.card);
+/** @param {Game} game @param {Threat} threat */
+function answering(game, threat) {
+  const { state, t, legal, choice } = game;
+  const card = game.card(threat.card);
   const [target] = threat.waiting;
   const facts = { ...threat, seat: state.turn, target, effect: card.effect };
   const story =
@@ -37,131 +64,114 @@ function answering(table, threat) {
           ...facts,
           land_card: threat.land === null ? null : state.players[target].lands[threat.land].card,
         });
-  const points = pointsLost(table, table.seat);
+  const points = pointsLost(game, game.seat);
   return {
     says: [
       html`<b>${story}</b>`,
       points > 0 && t("board.cost", { points }),
-      isIdleDelay(table, card) && t("board.no_delay"),
-      choice?.move.card && cardLine(table, table.card(choice.move.card)),
+      isIdleDelay(game, card) && t("board.no_delay"),
+      choice?.move.card && cardLine(game, game.card(choice.move.card)),
     ],
     buttons: legal.map(
       (move) =>
-        html`<${MoveButton} table=${table} move=${move} class=${move === legal[0] ? "primary" : ""} />`,
+        html`<${MoveButton} game=${game} move=${move} class=${move === legal[0] ? "primary" : ""} />`,
     ),
   };
 }
 
-/** @param {Table} table @param {Card} card */
+/** @param {Game} game @param {Card} card */
 const isIdleDelay = ({ state }, card) => card.effect === "miss_turn" && state.final_seat !== null;
 
-/** @param {Table} table */
+/** @param {Game} game */
 const cancel = ({ t, choose }) =>
   html`<button type="button" onClick=${() => choose(null)}>${t("board.cancel")}</button>`;
 
-/** @param {Table} table @param {Choice} choice */
-function chosen(table, choice) {
-  const { t, offered } = table;
-  if (choice.move.type === "Sell") return selling(table, offered[0]);
-  if (choice.move.type === "Invest") return investing(table, offered[0]);
-  const card = table.card(choice.move.card ?? "");
+/** @param {Game} game @param {Choice} choice */
+function chosen(game, choice) {
+  const { t, offered } = game;
+  if (choice.move.type === "Sell") {
+    if (choice.move.land !== undefined) return selling(game, offered[0]);
+    return { says: [t("board.choose.Sell")], buttons: [cancel(game)] };
+  }
+  if (choice.move.type === "Invest") return investing(game, offered[0]);
+  const card = game.card(choice.move.card ?? "");
   const play = offered.find((move) => move.type !== "Invest");
-  const [invest] = offers(table, { type: "Invest" });
+  const [invest] = offers(game, { type: "Invest" });
   return {
     says: [
-      cardLine(table, card),
-      table.legal.length > 0 && nextStep(table, card, play),
-      isIdleDelay(table, card) && t("board.no_delay"),
+      cardLine(game, card),
+      game.legal.length > 0 && nextStep(game, card, play),
+      isIdleDelay(game, card) && t("board.no_delay"),
     ],
     buttons: [
       play &&
         UNTARGETED.includes(play.type) &&
-        html`<${MoveButton} table=${table} move=${play} class="primary target" />`,
+        html`<${MoveButton} game=${game} move=${play} class="primary target" />`,
       invest &&
-        html`<button
-          type="button"
-          data-step="Invest"
-          class=${classes(fits(table.hint, invest) && "hinted")}
-          onClick=${() => table.choose({ ...choice, move: invest })}
-        >${t("board.invest")}</button>`,
-      cancel(table),
+        html`<${StepButton} game=${game} towards=${invest}
+          onClick=${() => game.choose({ ...choice, move: invest })}>${t("board.invest")}<//>`,
+      cancel(game),
     ],
   };
 }
 
-/** @param {Table} table @param {Move} move */
-function selling(table, move) {
-  const { state, t } = table;
+/** @param {Game} game @param {Move} move */
+function selling(game, move) {
+  const { state, t } = game;
   const land = state.players[state.turn].lands[move.land ?? 0];
-  const confirm = html`<${MoveButton} table=${table} move=${move} class="primary target">
+  const confirm = html`<${MoveButton} game=${game} move=${move} class="primary target">
     ${t("board.sell.confirm", land)}
   <//>`;
   const says = [t("board.sell.says", { points: land.points, price: land.sells_for })];
-  return { says, buttons: [confirm, cancel(table)] };
+  return { says, buttons: [confirm, cancel(game)] };
 }
 
-/** @param {Table} table @param {Move} move */
-const investing = (table, move) => ({
-  says: [table.t("board.invest.says")],
-  buttons: [
-    html`<${MoveButton} table=${table} move=${move} class="primary target" />`,
-    cancel(table),
-  ],
+/** @param {Game} game @param {Move} move */
+const investing = (game, move) => ({
+  says: [game.t("board.invest.says")],
+  buttons: [html`<${MoveButton} game=${game} move=${move} class="primary target" />`, cancel(game)],
 });
 
-/** @param {Table} table @param {Card} card @param {Move | undefined} play */
-function nextStep(table, card, play) {
-  const { t } = table;
+/** @param {Game} game @param {Card} card @param {Move | undefined} play */
+function nextStep(game, card, play) {
+  const { t } = game;
   if (!play) {
-    const lacksRoom = card.effect === "steal_building" && !hasRoom(table);
+    const lacksRoom = card.effect === "steal_building" && !hasRoom(game);
     return t(`board.why.${lacksRoom ? "building" : card.kind}`);
   }
-  if (play.type === "Unleash") {
-    const losses = [...new Set(table.losses.map((loss) => loss.seat))]
-      .map((seat) => t("board.loses", { seat, points: pointsLost(table, seat) }))
-      .join(", ");
-    return losses ? t("board.unblocked", { losses }) : t("board.hits_nobody");
-  }
+  if (play.type === "Unleash") return devastation(game, game.losses);
   if (UNTARGETED.includes(play.type)) return null;
-  return t(`board.choose.${table.choice?.move.building ? "onto" : play.type}`);
+  if (game.aim === null) return t("board.choose.player");
+  return t(`board.choose.${game.choice?.move.building ? "onto" : play.type}`);
 }
 
-/** @param {Table} table */
+/** @param {Game} game */
 const hasRoom = ({ state }) =>
   state.players[state.turn].lands.some((land) => land.buildings.length < land.room);
 
-/** @param {Table} table */
-function idle(table) {
-  const { state, t, legal } = table;
-  const end = legal.find((move) => move.type === "EndTurn");
+/** @param {Game} game */
+function idle(game) {
+  const { state, t, legal } = game;
+  const end = findMove(legal, { type: "EndTurn" });
   if (!end) return { says: [legal.length > 0 && t("board.choose.discard")], buttons: [] };
   const canPlay = legal.some((move) => move.card && move.type !== "Invest");
   const count = MAX_INVESTED - state.players[state.turn].invested_size;
-  const after = afterTurn(table);
-  const canInvest = legal.some((move) => move.type === "Invest");
+  const after = afterTurn(game);
+  const canInvest = findMove(legal, { type: "Invest" });
+  const sale = { type: "Sell" };
   return {
     says: [
       canPlay && t("board.choose.card"),
       state.phase === "investing" && canInvest && t("board.invest.more", { count }),
     ],
     buttons: [
-      html`<${MoveButton} table=${table} move=${end} class=${canPlay ? "" : "primary"}>
+      html`<${MoveButton} game=${game} move=${end} class=${canPlay ? "" : "primary"}>
         ${t("move.EndTurn")} ${after && html`<small>(${after})</small>`}
       <//>`,
+      findMove(legal, sale) &&
+        html`<${StepButton} game=${game} towards=${sale} onClick=${() => game.choose({ move: sale })}>
+          ${t("board.sell.which")}
+        <//>`,
     ],
   };
-}
-
-/** @param {Table} table */
-function afterTurn({ state, t }) {
-  if (state.final_seat !== null) return t("board.end.last");
-  const missing = HAND_SIZE - state.players[state.turn].hand_size;
-  const drawn = Math.min(Math.max(missing, 0), state.deck_size);
-  return [
-    drawn > 0 && t("board.end.draw", { count: drawn }),
-    missing < 0 && t("board.end.discard", { count: -missing }),
-    drawn === state.deck_size && t("board.end.deck"),
-  ]
-    .filter(Boolean)
-    .join("; ");
 }

@@ -1,13 +1,13 @@
-// The deck and the discards.
-import { html, Tip, useState } from "/static/kit.js";
+/** The deck and the discards. */
+
+import { classes, html, Tip, useState } from "/static/kit.js";
 import { CardFace, explain, nameOf } from "./card.js";
-import { classes } from "./moves.js";
 
-/** @import { Table } from "./types.js" */
+/** @import { Game } from "./types.js" */
 
-/** @param {{table: Table}} props */
-export function Piles({ table }) {
-  const { state, t } = table;
+/** @param {{game: Game}} props */
+export function Piles({ game }) {
+  const { state, t } = game;
   const [open, setOpen] = useState(false);
   const discards = Object.entries(state.discards);
   const count = discards.reduce((sum, [, copies]) => sum + copies, 0);
@@ -30,16 +30,16 @@ export function Piles({ table }) {
         ${
           state.top_discard === null
             ? html`<span class="back gone"></span>`
-            : html`<${CardFace} card=${table.card(state.top_discard)} t=${t} />`
+            : html`<${CardFace} card=${game.card(state.top_discard)} t=${t} />`
         }
         <span>${t("board.discards")} <b>${count}</b></span>
       </button>
     </div>
-    ${open && count > 0 && html`<${Discards} table=${table} discards=${discards} />`}`;
+    ${open && count > 0 && html`<${Discards} game=${game} discards=${discards} />`}`;
 }
 
-/** @param {{table: Table, discards: [string, number][]}} props */
-function Discards({ table: { card, t }, discards }) {
+/** @param {{game: Game, discards: [string, number][]}} props */
+function Discards({ game: { card, t }, discards }) {
   const byKind = discards.toSorted(([a], [b]) => card(a).kind.localeCompare(card(b).kind));
   return html`<ul class="discards" aria-label=${t("board.discards")}>
     ${byKind.map(

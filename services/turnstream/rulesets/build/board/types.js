@@ -60,6 +60,7 @@
  * @property {Move[]} legal
  * @property {(move: Move) => void} act
  * @property {Move | null} hint
+ * @property {{version: number, type: string, data: Record<string, any>}[]} recent
  * @property {string[]} names
  * @property {Card[]} cards
  * @property {number} version
@@ -68,6 +69,7 @@
  * @typedef {object} Choice What the viewer has clicked so far, on the way to a move.
  * @property {Partial<Move>} move The fields that are settled.
  * @property {number} [place] Which card of the hand, since it may hold copies.
+ * @property {number} [victim] Whose lands the viewer is looking at for an attack.
  *
  * @typedef {object} Loss What an attack or a catastrophe would take from one land.
  * @property {number} seat
@@ -80,8 +82,10 @@
  * @property {Choice | null} choice
  * @property {(choice: Choice | null) => void} choose
  * @property {Move[]} offered The legal moves that fit the choice.
+ * @property {number[]} victims The seats that the chosen attack can hit.
+ * @property {number | null} aim The seat on whose lands the next click falls.
  * @property {Loss[]} losses
  *
- * @typedef {Props & Shared} Table
+ * @typedef {Props & Shared} Game
  */
 export {};

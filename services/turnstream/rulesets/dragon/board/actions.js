@@ -1,23 +1,30 @@
 /** The month's groups of action cards. */
 
-import { html, SeatChip, Tip, useState } from "/static/kit.js";
-import { Icon } from "./icons.js";
-import { highlight, MoveButton, offered, Piece, sentences } from "./piece.js";
+import {
+  findMove,
+  html,
+  MoveButton,
+  mark,
+  movesLike,
+  SeatChip,
+  StepButton,
+  Tip,
+  useState,
+} from "/static/kit.js";
+import { Icon } from "./art.js";
+import { privilege, REWARDS, TOP_UP_TO } from "./consequences.js";
+import { Piece, sentences } from "./piece.js";
+import { since } from "./recent.js";
 
-/** @typedef {import("./types.js").Game} Game */
+/** @import { Game } from "./types.js" */
 
-/** @type {Record<string, { icon: string, reward: string }>} */
-const ACTIONS = {
-  taxes: { icon: "yuan", reward: "yuan" },
-  build: { icon: "floors", reward: "floors" },
-  harvest: { icon: "rice", reward: "rice" },
-  fireworks: { icon: "fireworks", reward: "fireworks" },
-  parade: { icon: "helmet", reward: "steps" },
-  research: { icon: "book", reward: "points" },
-};
+/** An action's card shows its reward, but for these.
+ * @type {Record<string, string>} */
+const ICONS = { parade: "helmet", research: "book" };
 const WALL_TILES = { points: 3, yuan: 2, rice: 1, fireworks: 1, floors: 1, steps: 3 };
-const SMALL_PRIVILEGE_COST = 2;
-const TOP_UP_TO = 3;
+
+/** Marks a card that somebody has just taken this month. @param {Game} game @param {string} action */
+const taken = (game, action) => mark(since(game, "ActionsDealt"), { type: "ActionTaken", action });
 
 /** @param {{ tile: keyof typeof WALL_TILES }} props */
 export const WallTile = ({ tile }) => html`<b>${WALL_TILES[tile]}</b><${Icon} name=${tile} />`;
@@ -25,38 +32,30 @@ export const WallTile = ({ tile }) => html`<b>${WALL_TILES[tile]}</b><${Icon} na
 /** @param {{ game: Game, action: string, fee: string }} props */
 function PlainCard({ game, action, fee }) {
   const { state, t } = game;
-  const { icon, reward } = ACTIONS[action];
+  const reward = REWARDS[action];
   const amount = state.forecast?.actions[action];
   const text = sentences(
     t(`action_help.${action}`),
     amount && t("board.gives", { reward, amount }),
     fee,
   );
-  const move = offered(game, { type: "TakeAction", action });
-  return html`<${Piece} game=${game} move=${move} kind="action" text=${text}>
+  const move = findMove(game.legal, { type: "TakeAction", action });
+  return html`<${Piece} game=${game} move=${move} kind="action" text=${text} recent=${taken(game, action)}>
     <span class="name">${t(`action.${action}`)}</span>
-    <${Icon} name=${icon} />
+    <${Icon} name=${ICONS[action] ?? reward} />
     <b class="yield">${amount && html`+${amount}<${Icon} name=${reward} />`}</b>
   <//>`;
 }
 
 /** @param {{ game: Game, fee: string }} props */
 function PrivilegeCard({ game, fee }) {
-  const { state, options, t } = game;
-  const offers = [
-    { size: "small", cost: SMALL_PRIVILEGE_COST, monthly: 1 },
-    { size: "large", cost: options.large_privilege_cost, monthly: 2 },
-  ];
-  return html`<div class="action privilege">
+  const { t } = game;
+  return html`<div class="action privilege" data-recent=${taken(game, "privilege")}>
     <span class="name">${t("action.privilege")}</span>
-    ${offers.map(({ size, cost, monthly }) => {
-      const text = sentences(
-        t(`board.privilege.${size}`, { cost }),
-        t("board.privilege_total", { points: monthly * (13 - state.month) }),
-        fee,
-      );
-      const move = offered(game, { type: "BuyPrivilege", size });
-      return html`<${Piece} game=${game} move=${move} kind="offer" text=${text}>
+    ${["small", "large"].map((size) => {
+      const { cost, monthly, text } = privilege(game, size);
+      const move = findMove(game.legal, { type: "BuyPrivilege", size });
+      return html`<${Piece} game=${game} move=${move} kind="offer" text=${sentences(text, fee)}>
         −${cost}<${Icon} name="yuan" />+${monthly}<${Icon} name="points" />
       <//>`;
     })}
@@ -71,34 +70,34 @@ function WallCard({ game, fee, open, toggle }) {
   const face = html`<span class="name">${t("action.wall")}</span>
     <${Icon} name="wall" />
     <b class="yield">${state.wall.length}/12</b>`;
-  if (!offered(game, { type: "BuildWall" })) {
-    return html`<${Piece} game=${game} kind="action" text=${text}>${face}<//>`;
+  if (!findMove(game.legal, { type: "BuildWall" })) {
+    return html`<${Piece} game=${game} kind="action" text=${text} recent=${taken(game, "wall")}>${face}<//>`;
   }
   return html`<${Tip} text=${text}>
-    <button
-      class="piece action ${highlight(game, { type: "BuildWall" })}"
-      data-step="wall"
+    <${StepButton}
+      game=${game}
+      towards=${{ type: "BuildWall" }}
+      class="piece action legal"
+      data-recent=${taken(game, "wall")}
       aria-expanded=${open}
       onClick=${toggle}
     >
       ${face}
-    </button>
+    <//>
   <//>`;
 }
 
 /** @param {{ game: Game }} props */
 function WallChoice({ game }) {
   const { state, legal, t } = game;
-  return html`<div class="wall-choice">
+  return html`<div class="wall-choice" data-choice>
     <span>${t("board.choose_wall_tile", { month: state.wall.length + 1 })}</span>
-    ${legal
-      .filter((move) => move.type === "BuildWall")
-      .map(
-        (move) =>
-          html`<${Piece} game=${game} move=${move} kind="wall-tile" text=${t(`wall_tile.${move.tile}`)}>
+    ${movesLike(legal, { type: "BuildWall" }).map(
+      (move) =>
+        html`<${Piece} game=${game} move=${move} kind="wall-tile" text=${t(`wall_tile.${move.tile}`)}>
             <${WallTile} tile=${move.tile} />
           <//>`,
-      )}
+    )}
   </div>`;
 }
 
@@ -107,7 +106,9 @@ export function Actions({ game }) {
   const { state, seat, version, t } = game;
   // The choice of a wall tile records the version at which it opened, so that any move closes it.
   const [openAt, setOpenAt] = useState(-1);
-  const open = openAt === version;
+  const active = state.duties[0]?.task === "act";
+  const choosing = active && game.legal.length > 0;
+  const open = choosing && openAt === version;
   const toggle = () => setOpenAt(open ? -1 : version);
   const missing = seat === null ? 0 : TOP_UP_TO - state.players[seat].yuan;
 
@@ -118,10 +119,11 @@ export function Actions({ game }) {
     return html`<${WallCard} game=${game} fee=${fee} open=${open} toggle=${toggle} />`;
   };
 
-  return html`<section class="panel actions ${state.duties[0]?.task === "act" ? "active" : ""}">
+  return html`<section class="panel actions ${active ? "active" : ""}"
+    data-choice=${(choosing && !open) || undefined}>
     <header>
       <h2>${t("board.actions")}</h2>
-      <${MoveButton} game=${game} move=${offered(game, { type: "TopUp" })}>
+      <${MoveButton} game=${game} class="plain-move legal" move=${findMove(game.legal, { type: "TopUp" })}>
         ${missing > 0 ? t("board.top_up", { yuan: missing }) : t("board.pass")}
       <//>
     </header>

@@ -1,26 +1,21 @@
 /** The board of In the Year of the Dragon. */
 
-import { html, useEffect, useRef } from "/static/kit.js";
+import { html } from "/static/kit.js";
 import { Actions } from "./actions.js";
 import { Household } from "./household.js";
 import { Pool } from "./pool.js";
 import { Track } from "./track.js";
 import { Omens, Year } from "./year.js";
 
-/** @typedef {import("./types.js").Game} Game */
+export { consequence, reveals } from "./consequences.js";
+
+/** @import { Game } from "./types.js" */
 
 /** @param {Game} game */
 export default function Board(game) {
-  const { state, seat, legal } = game;
-  const root = useRef(/** @type {HTMLElement | null} */ (null));
-  const asked = legal.length ? `${seat} ${state.month} ${state.duties[0].task}` : "";
-  useEffect(() => {
-    // Scroll to the place to click, which on a phone is often out of sight.
-    if (asked) root.current?.querySelector(".active")?.scrollIntoView({ block: "nearest" });
-  }, [asked]);
-
+  const { state, seat } = game;
   const seats = state.players.map((_, place) => (place + (seat ?? 0)) % state.players.length);
-  return html`<div class="dragon" ref=${root}>
+  return html`<div class="dragon">
     <${Year} game=${game} />
     <div class="outlook"><${Omens} game=${game} /><${Track} game=${game} /></div>
     <${Actions} game=${game} />

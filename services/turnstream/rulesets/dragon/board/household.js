@@ -1,16 +1,29 @@
 /** All that one player has. */
 
-import { html, SeatChip, Stepper, useState } from "/static/kit.js";
+import {
+  Change,
+  findMove,
+  html,
+  MoveButton,
+  mark,
+  movesLike,
+  News,
+  SeatChip,
+  Stepper,
+  useState,
+} from "/static/kit.js";
 import { WallTile } from "./actions.js";
-import { Icon, SYMBOL_OF } from "./icons.js";
+import { Icon, SYMBOL_OF } from "./art.js";
 import { Palaces } from "./palaces.js";
 import { cardOf, explain, Person } from "./person.js";
-import { MoveButton, offered, Piece, sentences } from "./piece.js";
+import { Piece, sentences } from "./piece.js";
+import { goodsChange, newsOfSeat, scoreChange } from "./recent.js";
 
-/** @typedef {import("./types.js").Game} Game */
+/** @import { Game } from "./types.js" */
 
 const GOODS = ["yuan", "rice", "fireworks"];
-const AT_HOME = ["house", "build", "release", "demolish", "return_goods", "discard", "charter"];
+const IN_PALACES = ["house", "build", "release", "demolish", "charter"];
+const AT_HOME = [...IN_PALACES, "return_goods", "discard"];
 
 /** @param {{ game: Game, seat: number }} props */
 function Stocks({ game, seat }) {
@@ -32,8 +45,12 @@ function Stocks({ game, seat }) {
   return html`<div class="stocks">
     ${stocks.map(([name, icon, count]) => {
       const text = t(`board.stock.${name}`, { count, small, large });
-      return html`<${Piece} game=${game} kind="stock" text=${text} minor=${seat !== game.seat}>
+      const recent =
+        name === "privileges" &&
+        mark(game, { type: "PrivilegeBought", seat }, { type: "PrivilegesDiscarded" });
+      return html`<${Piece} game=${game} kind="stock" text=${text} recent=${recent} minor=${seat !== game.seat}>
         <${Icon} name=${icon} /><b>${count}</b>
+        ${GOODS.includes(name) && html`<${Change} by=${goodsChange(game, seat, name)} />`}
       <//>`;
     })}
   </div>`;
@@ -46,7 +63,7 @@ function Newcomer({ game, tile }) {
       <${Person} game=${game} tile=${tile} />
     <//>
     <span>${game.t("board.newcomer")}</span>
-    <${MoveButton} game=${game} move=${offered(game, { type: "TurnAway" })}>
+    <${MoveButton} game=${game} class="plain-move legal" move=${findMove(game.legal, { type: "TurnAway" })}>
       ${game.t("move.TurnAway")}
     <//>
   </div>`;
@@ -56,7 +73,7 @@ function Newcomer({ game, tile }) {
  * @param {{ game: Game, good: string }} props */
 function Return({ game, good }) {
   const { legal, hint, t } = game;
-  const moves = legal.filter((move) => move.type === "ReturnGoods" && move.good === good);
+  const moves = movesLike(legal, { type: "ReturnGoods", good });
   const amounts = moves.map((move) => move.amount).sort((a, b) => a - b);
   const [chosen, choose] = useState(0);
   if (!moves.length) return null;
@@ -64,7 +81,7 @@ function Return({ game, good }) {
   return html`<div class="decision">
     <${Icon} name=${good} />
     <${Stepper} values=${amounts} value=${amount} onChange=${choose} label=${t(`board.good.${good}`)} />
-    <${MoveButton} game=${game} move=${offered(game, { type: "ReturnGoods", good, amount })}>
+    <${MoveButton} game=${game} class="plain-move legal" move=${findMove(game.legal, { type: "ReturnGoods", good, amount })}>
       ${t("move.ReturnGoods", { good, amount })}
     <//>
   </div>`;
@@ -73,10 +90,11 @@ function Return({ game, good }) {
 /** @param {{ game: Game, player: import("./types.js").Player }} props */
 function Hand({ game, player }) {
   const { t } = game;
-  return html`<div class="hand" role="group" aria-label=${t("board.cards")}>
+  return html`<div class="hand" role="group" aria-label=${t("board.cards")}
+      data-choice=${findMove(game.legal, { type: "Discard" }) && true}>
       ${player.cards.map((card) => {
         const text = `${t("board.cards")}: ${t(`person.${card}`)}. ${t(`person_help.${card}`)}`;
-        const move = offered(game, { type: "Discard", card });
+        const move = findMove(game.legal, { type: "Discard", card });
         return html`<${Piece} game=${game} move=${move} kind="person-card ${card}" text=${text} minor>
           <${Icon} name=${SYMBOL_OF[card]} />
         <//>`;
@@ -99,6 +117,7 @@ export function Household({ game: table, seat }) {
   // Moves name palaces and cards without their owner: they are always the viewer's own.
   const game = mine ? table : { ...table, legal: [] };
   const duty = state.duties[0]?.seat === seat ? state.duties[0] : undefined;
+  const asked = game.legal.length > 0 && duty ? duty.task : "";
   const points = state.scores[seat];
   const income =
     mine && state.phase !== "over" && state.forecast && t("board.income", state.forecast);
@@ -111,12 +130,21 @@ export function Household({ game: table, seat }) {
       ${mine && html`<span class="note">${t("board.you")}</span>`}
       <${Piece} game=${game} kind="score" text=${sentences(t("board.score", { points }), income)}>
         <${Icon} name="points" /><b>${points}</b>${t("board.vp")}
+        <${Change} by=${scoreChange(game, seat)} />
       <//>
     </header>
     <${Stocks} game=${game} seat=${seat} />
-    ${duty?.newcomer && html`<${Newcomer} game=${game} tile=${duty.newcomer} />`}
-    ${GOODS.map((good) => html`<${Return} key=${`${good} ${version}`} game=${game} good=${good} />`)}
-    <${Palaces} game=${game} palaces=${state.players[seat].palaces} />
+    <${News} lines=${newsOfSeat(game, seat)} />
+    ${
+      asked === "return_goods" &&
+      html`<div class="returns" data-choice>
+        ${GOODS.map((good) => html`<${Return} key=${`${good} ${version}`} game=${game} good=${good} />`)}
+      </div>`
+    }
+    <div class="grounds" data-choice=${IN_PALACES.includes(asked) || undefined}>
+      ${duty?.newcomer && html`<${Newcomer} game=${game} tile=${duty.newcomer} />`}
+      <${Palaces} game=${game} seat=${seat} />
+    </div>
     <${Hand} game=${game} player=${state.players[seat]} />
   </section>`;
 }

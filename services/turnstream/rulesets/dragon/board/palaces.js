@@ -1,11 +1,12 @@
 /** A player's palaces, floor by floor. */
 
-import { html } from "/static/kit.js";
-import { Icon } from "./icons.js";
+import { findMove, html } from "/static/kit.js";
+import { Icon } from "./art.js";
 import { cardOf, explain, Person } from "./person.js";
-import { offered, Piece, sentences } from "./piece.js";
+import { Piece, sentences } from "./piece.js";
+import { changesAtHome } from "./recent.js";
 
-/** @typedef {import("./types.js").Game} Game */
+/** @import { Game } from "./types.js" */
 
 const Roof = () =>
   html`<svg class="roof" viewBox="0 0 72 12" preserveAspectRatio="none" aria-hidden="true">
@@ -13,25 +14,25 @@ const Roof = () =>
     <path d="M22 2l-3 9M29 2l-1.5 9M36 2v9M43 2l1.5 9M50 2l3 9" opacity="0.35" />
   </svg>`;
 
-/** @param {{ game: Game, palace: number, tile: string }} props */
-function Resident({ game, palace, tile }) {
-  const move = offered(
-    game,
+/** @param {{ game: Game, palace: number, tile: string, recent: boolean }} props */
+function Resident({ game, palace, tile, recent }) {
+  const move = findMove(
+    game.legal,
     { type: "Release", palace, tile },
     { type: "House", palace, replacing: tile },
     { type: "Demolish", palace, releasing: tile },
     { type: "UseCharter", person: cardOf(game, tile).person },
   );
   const kind = `room ${cardOf(game, tile).person}`;
-  return html`<${Piece} game=${game} move=${move} kind=${kind} text=${explain(game, tile)} minor>
+  return html`<${Piece} game=${game} move=${move} kind=${kind} text=${explain(game, tile)} recent=${recent} minor>
     <${Person} game=${game} tile=${tile} />
   <//>`;
 }
 
 /** @param {{ game: Game, palace: number, deserted: boolean }} props */
 function FreeFloor({ game, palace, deserted }) {
-  const move = offered(
-    game,
+  const move = findMove(
+    game.legal,
     { type: "House", palace, replacing: null },
     { type: "Demolish", palace, releasing: null },
   );
@@ -41,7 +42,7 @@ function FreeFloor({ game, palace, deserted }) {
 
 /** Where a floor can go. @param {{ game: Game, palace: number | null }} props */
 function Site({ game, palace }) {
-  const move = offered(game, { type: "PlaceFloor", palace });
+  const move = findMove(game.legal, { type: "PlaceFloor", palace });
   if (!move) return null;
   const text = game.t(palace === null ? "board.new_palace_help" : "board.new_floor_help");
   return html`<${Piece} game=${game} move=${move} kind="site" text=${text}>
@@ -49,17 +50,20 @@ function Site({ game, palace }) {
   <//>`;
 }
 
-/** @param {{ game: Game, palaces: import("./types.js").Palace[] }} props */
-export function Palaces({ game, palaces }) {
+/** @param {{ game: Game, seat: number }} props */
+export function Palaces({ game, seat }) {
+  const { palaces } = game.state.players[seat];
+  const { built, housed } = changesAtHome(game, seat);
   return html`<div class="palaces">
     ${palaces.map(({ floors, persons }, palace) => {
       const label = game.t("board.palace", { number: palace + 1, floors });
       const storeys = Array.from({ length: floors }, (_, floor) => persons[floor]);
-      return html`<div class="palace" role="group" aria-label=${label}>
+      return html`<div class="palace" role="group" aria-label=${label} data-recent=${built(palace) || undefined}>
         <${Site} game=${game} palace=${palace} />
-        ${storeys.reverse().map((tile) => {
+        ${storeys.reverse().map((tile, storey) => {
+          const recent = storeys.indexOf(tile) === storey && housed(palace, tile);
           const room = tile
-            ? html`<${Resident} game=${game} palace=${palace} tile=${tile} />`
+            ? html`<${Resident} game=${game} palace=${palace} tile=${tile} recent=${recent} />`
             : html`<${FreeFloor} game=${game} palace=${palace} deserted=${!persons.length} />`;
           return html`<${Roof} />${room}`;
         })}

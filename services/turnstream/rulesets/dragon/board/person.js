@@ -1,11 +1,10 @@
 /** Person tiles: a portrait on a grid of 40 by 40, and what is printed beside it. */
 
 import { html } from "/static/kit.js";
-import { disc, Icon, Picture, SYMBOL_OF } from "./icons.js";
+import { disc, Icon, Picture, SYMBOL_OF } from "./art.js";
 
-/** @typedef {import("./types.js").Game} Game */
-/** @typedef {import("./types.js").Card} Card */
-/** @typedef {import("./icons.js").Drawing} Drawing */
+/** @import { Game, Card } from "./types.js" */
+/** @import { Drawing } from "./art.js" */
 
 const SKIN = "#f4cfa4";
 const HAIR = "#2c2530";

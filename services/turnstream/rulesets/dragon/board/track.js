@@ -1,7 +1,8 @@
 /** The person track: one lane per player, in turn order. */
 
-import { html, SeatChip } from "/static/kit.js";
+import { Change, html, mark, SeatChip } from "/static/kit.js";
 import { Piece, sentences } from "./piece.js";
+import { stepsTaken } from "./recent.js";
 
 /** @param {{ game: import("./types.js").Game }} props */
 export function Track({ game }) {
@@ -10,7 +11,7 @@ export function Track({ game }) {
   // Only the gaps matter, so the lanes show the stretch of track where the markers stand.
   const start = Math.max(0, Math.min(...spaces) - 4);
   const length = Math.max(12, Math.max(...spaces) - start);
-  return html`<section class="panel track">
+  return html`<section class="panel track" data-recent=${mark(game, { type: "TrackReset" })}>
     <header><h2>${t("board.track")}</h2></header>
     ${state.order.map((seat, index) => {
       const space = spaces[seat];
@@ -20,7 +21,7 @@ export function Track({ game }) {
       );
       const marker = { left: `${(100 * (space - start)) / length}%` };
       return html`<${Piece} key=${seat} game=${game} kind="lane" text=${text} minor=${index > 0}>
-        <span class="runner">${names[seat]}</span>
+        <span class="runner"><bdi>${names[seat]}</bdi><${Change} by=${stepsTaken(game, seat)} /></span>
         <span class="road" style=${{ backgroundSize: `${100 / length}% 100%` }}>
           <span class="marker" style=${marker}><${SeatChip} seat=${seat} /></span>
         </span>

@@ -53,6 +53,7 @@
  * @property {Move[]} legal
  * @property {(move: Move) => void} act
  * @property {Move | null} hint
+ * @property {{version: number, type: string, data: Record<string, any>}[]} recent
  * @property {string[]} names
  * @property {{ great_wall: boolean, large_privilege_cost: number, super_events: string }} options
  * @property {Card[]} cards

@@ -1,22 +1,30 @@
 /** The twelve months with the Great Wall under them, and what is coming to the viewer. */
 
-import { html, SeatChip } from "/static/kit.js";
-import { Icon } from "./icons.js";
+import { happened, html, mark, News, SeatChip } from "/static/kit.js";
+import { Icon } from "./art.js";
 import { Piece, sentences } from "./piece.js";
 
-/** @typedef {import("./types.js").Game} Game */
-/** @typedef {import("./types.js").View} View */
-/** @typedef {import("./types.js").Outlook} Outlook */
+/** @import { Game, View, Outlook } from "./types.js" */
 
 const MONTHS = 12;
 const SUPER_EVENT_MONTH = 7;
+const OMENS_COME_TRUE = ["EventBegan", "WallScored", "WallFellShort", "SuperEventBegan"];
 
 /** The first month whose event has not begun. @type {(state: View) => number} */
 const nextEventMonth = ({ month, phase }) =>
   ["actions", "persons", "wall"].includes(phase) ? month : month + 1;
 
+/** The last month whose event has begun. @type {(state: View) => number} */
+const lastEventMonth = (state) => nextEventMonth(state) - 1;
+
 /** @type {(game: Game, outlook: Outlook, harmless: string) => string} */
-function verdict({ t }, outlook, harmless) {
+function verdict({ state, seat, t }, outlook, harmless) {
+  const alone =
+    seat !== null && state.players[seat].palaces.every(({ persons }) => !persons.length);
+  // Someone with no persons loses none, which must not read as being safe.
+  if (alone && !outlook.points && harmless === "board.safe") {
+    return t(state.phase === "draft" ? "board.nobody_yet" : "board.nobody_left");
+  }
   const effects = [
     outlook.points && t("board.scores", outlook),
     outlook.releases && t("board.releases", outlook),
@@ -38,7 +46,7 @@ function Month({ game, month }) {
     t(`event_help.${event}`),
     outlook && eventVerdict(game, event, outlook),
   );
-  return html`<${Piece} game=${game} kind="month-tile ${event}" text=${text}>
+  return html`<${Piece} game=${game} kind="month-tile ${event}" text=${text} recent=${month === lastEventMonth(state) && mark(game, { type: "EventBegan" })}>
     <b class="number">${month}</b>
     <${Icon} name=${event} />
     <span class="name">${t(`tile_event.${event}`)}</span>
@@ -59,7 +67,7 @@ function WallSection({ game, month }) {
     inspected && t("board.wall_help"),
   );
   const kind = sentences("wall-section", section ? "built" : "gap", inspected && "tower");
-  return html`<${Piece} game=${game} kind=${kind} text=${text} minor>
+  return html`<${Piece} game=${game} kind=${kind} text=${text} recent=${mark(game, { type: "WallTileLaid", month })} minor>
     ${section && html`<${SeatChip} seat=${section.seat} /><${Icon} name=${section.tile} />`}
   <//>`;
 }
@@ -82,7 +90,7 @@ export function Year({ game }) {
           month === SUPER_EVENT_MONTH &&
           options.super_events !== "off" &&
           html`<span class="super-event">
-          <${Piece} game=${game} kind="medal" text=${superEventTexts(game).join(" ")}>
+          <${Piece} game=${game} kind="medal" recent=${mark(game, { type: "SuperEventBegan" })} text=${superEventTexts(game).join(" ")}>
             <${Icon} name="super" />
           <//>
         </span>`
@@ -98,7 +106,7 @@ function Omen({ icon, title, help, outlook, verdict }) {
     <${Icon} name=${icon} />
     <p>
       <b>${title}</b> ${help}${" "}
-      ${outlook && html`<b class=${outlook.releases ? "bad" : "good"}>${verdict}</b>`}
+      ${outlook && html`<b class=${outlook.releases ? "bad" : outlook.points ? "good" : ""}>${verdict}</b>`}
     </p>
   </li>`;
 }
@@ -144,7 +152,11 @@ export function Omens({ game }) {
   const { state, options } = game;
   if (state.phase === "over") return null;
   const [title, help] = superEventTexts(game);
+  const news = happened(game, ...OMENS_COME_TRUE.map((type) => ({ type })))
+    .filter(({ event }) => event !== "peace")
+    .map((event) => game.t(`event.${event.type}`, event));
   return html`<ul class="omens">
+    ${news.length > 0 && html`<li><${News} lines=${news} /></li>`}
     <${NextEvent} game=${game} />
     ${options.great_wall && html`<${NextInspection} game=${game} />`}
     ${

@@ -1,4 +1,4 @@
-// The artwork. It is all decoration: the words beside it carry the meaning.
+/** The artwork. It is all decoration: the words beside it carry the meaning. */
 
 import { html } from "/static/kit.js";
 

@@ -1,27 +1,23 @@
-// The board of North American Railways.
+/** The board of North American Railways. */
 
-import { html, useEffect, useRef, useState } from "/static/kit.js";
+import { html, useEffect, useState } from "/static/kit.js";
 import { Companies } from "./companies.js";
-import { Desk } from "./desk.js";
 import { CityMarket, ShareMarket } from "./markets.js";
-import { classes, coastBonus } from "./model.js";
 import { Players, Timetable } from "./players.js";
 
-/** @import { Game, View } from "./model.js" */
+export { consequence, reveals } from "./consequences.js";
+
+/** @import { Game } from "./types.js" */
 
 /** @param {Game} game */
 export default function Board(game) {
-  const { state, legal } = game;
-  const { chosen, choose, desk } = useChosenColumn(game);
+  const { chosen, choose } = useChosenColumn(game);
   return html`<div class="railways">
-    <div class="rw-table rw-phase-${state.phase}">
+    <div class="rw-table rw-phase-${game.state.phase}">
       <${Timetable} game=${game} />
       <${Players} game=${game} />
       <${ShareMarket} game=${game} chosen=${chosen} choose=${choose} />
       <${CityMarket} game=${game} chosen=${chosen} choose=${choose} />
-      <div ref=${desk} tabindex="-1" class=${classes({ "rw-desk": true, "rw-mine": legal.length })}>
-        <${Desk} game=${game} chosen=${chosen} />
-      </div>
       <${Companies} game=${game} />
     </div>
   </div>`;
@@ -36,23 +32,18 @@ function useChosenColumn({ state, hint, legal }) {
   const position = [
     state.phase,
     state.turn,
+    state.offer?.price,
     state.share_columns.flat().length,
     state.city_columns.flat().length,
   ].join();
   const [choice, setChoice] = useState({ position: "", column: 0 });
-  const desk = useRef(/** @type {HTMLElement | null} */ (null));
   const choose = (/** @type {number} */ column) => setChoice({ position, column });
   const chosen = choice.position === position && legal.length ? choice.column : null;
 
   useEffect(() => {
     if (hint?.column !== undefined) choose(hint.column);
   }, [hint]);
-  useEffect(() => {
-    if (chosen === null) return;
-    desk.current?.focus({ preventScroll: true });
-    desk.current?.scrollIntoView({ block: "nearest" });
-  }, [choice]);
-  return { chosen, choose, desk };
+  return { chosen, choose };
 }
 
 /** @param {Game} game */
@@ -62,8 +53,9 @@ export function prompt({ state, t }) {
   return t(state.preempted ? "ask.again" : `ask.${state.phase}`);
 }
 
-/** Cash, and what the coast-to-coast symbols will add to it. @param {{state: View}} game */
+/** Cash, and what the coast-to-coast symbols will add to it. @param {Game} game */
 export const scores = ({ state }) =>
-  state.cash.map(
-    (cash, seat) => (cash ?? 0) + (state.phase === "over" ? 0 : coastBonus(state, seat)),
-  );
+  state.cash.map((cash, seat) => {
+    if (cash === null) return null;
+    return state.phase === "over" ? cash : cash + state.bonuses[seat];
+  });

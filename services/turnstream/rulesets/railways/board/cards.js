@@ -1,10 +1,10 @@
-// The faces of shares and cities, and the sentences that explain them.
+/** The faces of shares and cities, and the sentences that explain them. */
 
 import { html } from "/static/kit.js";
 import { Emblem, Icon, Locomotive, Skyline, Symbols } from "./art.js";
-import { companyNamed, livery, money } from "./model.js";
+import { companyNamed, livery, money } from "./lookup.js";
 
-/** @import { Card, Game, Share } from "./model.js" */
+/** @import { Card, Game, Share } from "./types.js" */
 
 /** @param {{game: Game, name: string}} props */
 export function Nameplate({ game, name }) {

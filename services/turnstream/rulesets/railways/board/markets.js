@@ -1,10 +1,12 @@
-// The columns of shares and of cities.
+/** The columns of shares and of cities. */
 
-import { html, Tip } from "/static/kit.js";
+import { classes, findMove, html, SeatChip, StepButton, Tip } from "/static/kit.js";
 import { CityFace, explainCity, explainShare, ShareFace } from "./cards.js";
-import { cardNamed, classes } from "./model.js";
+import { Desk } from "./desk.js";
+import { bottom, cardNamed } from "./lookup.js";
+import { takers } from "./recent.js";
 
-/** @import { Game, Share } from "./model.js" */
+/** @import { Game, Share } from "./types.js" */
 /** @typedef {{game: Game, chosen: number | null, choose: (column: number) => void}} Props */
 
 /** @param {Props} props */
@@ -44,52 +46,78 @@ export function CityMarket(props) {
  *   show: (card: T, whole: boolean) => {face: unknown, tip: string}}} props
  */
 function Market({ game, chosen, choose, phase, columns, show }) {
-  const { state, legal, hint, t } = game;
+  const { state, legal, t } = game;
   const open = state.phase === phase;
+  const hasDesk = (state.phase === "cities") === (phase === "cities");
+  const choosing = hasDesk && legal.length > 0;
+  const atDesk = chosen !== null || Boolean(state.offer || state.founding);
 
-  /** @param {T} card @param {number} column @param {boolean} whole */
-  function place(card, column, whole) {
-    const { face, tip } = show(card, whole);
-    if (!(whole && open && legal.some((move) => move.column === column))) {
-      const offered = whole && open && state.offer?.column === column;
-      // The Tab key skips covered cards, because there may be sixty on the way to a move.
-      return html`<${Tip} text=${tip}>
-        <span class=${classes({ "rw-card": true, "rw-chosen": offered })} tabindex=${whole ? 0 : -1}>
-          ${face}
-        </span>
-      <//>`;
-    }
-    const hinted = hint?.column === column;
-    return html`<${Tip} text=${tip}>
-      <button
-        class=${classes({ "rw-card legal": true, "rw-chosen": chosen === column, hinted })}
-        data-step
-        aria-pressed=${chosen === column}
-        onClick=${() => choose(column)}
-      >
-        ${face}
-      </button>
-    <//>`;
+  /** @param {T} card */
+  function covered(card) {
+    const { face, tip } = show(card, false);
+    // The Tab key skips covered cards, because there may be sixty on the way to a move.
+    return html`<div class="rw-covered">
+      <${Tip} text=${tip}><span class="rw-card" tabindex="-1">${face}</span><//>
+    </div>`;
   }
 
-  return html`<section class=${classes({ [`rw-market rw-market-${phase}`]: true, "rw-open": open })}>
+  /** @param {T} card @param {number} column */
+  function available(card, column) {
+    const { face, tip } = show(card, true);
+    const offered = open && state.offer?.column === column;
+    return html`<div class="rw-bottom">
+      <${Tip} text=${tip}>
+        ${
+          open && findMove(legal, { column })
+            ? html`<${StepButton}
+                game=${game}
+                towards=${{ column }}
+                class=${classes("rw-card legal", chosen === column && "rw-chosen")}
+                aria-pressed=${chosen === column}
+                onClick=${() => choose(column)}
+              >${face}<//>`
+            : html`<span class=${classes("rw-card", offered && "rw-chosen")} tabindex="0">${face}</span>`
+        }
+      <//>
+    </div>`;
+  }
+
+  // The available cards lie in one row above the desk, so that a phone shows the whole choice
+  // however long the columns are.
+  return html`<section class=${classes(`rw-market rw-market-${phase}`, open && "rw-open")}>
     <h3>
       ${t(`phase.${phase}`)}
       <small>${t(`left.${phase}`, { left: columns.flat().length, seats: state.cash.length })}</small>
     </h3>
-    <div class="rw-columns">
-      ${columns.map(
-        (cards, column) => html`<div class="rw-column">
-          ${cards.map((card, row) => {
-            const whole = row === cards.length - 1;
-            return html`<div key=${row} class=${whole ? "rw-bottom" : "rw-covered"}>
-              ${place(card, column, whole)}
-            </div>`;
-          })}
-          ${cards.length === 0 && html`<div class="rw-empty">${t("market.empty")}</div>`}
-          <div class="rw-letter">${t(`column.${column}`)}</div>
-        </div>`,
-      )}
+    <div class="rw-columns">${columns.map((cards) => html`<div>${cards.slice(0, -1).map(covered)}</div>`)}</div>
+    <div class="rw-counter" data-choice=${(choosing && !atDesk) || undefined}>
+      <div class="rw-columns">
+        ${columns.map(
+          (cards, column) => html`<div class="rw-column">
+            ${cards.length ? available(bottom(cards), column) : html`<div class="rw-empty">${t("market.empty")}</div>`}
+            <${Letter} game=${game} market=${phase} column=${column} />
+          </div>`,
+        )}
+      </div>
+      ${hasDesk && html`<${Desk} game=${game} chosen=${chosen} isChoice=${choosing && atDesk} />`}
     </div>
   </section>`;
+}
+
+/** A column's letter, with whoever has just taken a card from it.
+ * @param {{game: Game, market: string, column: number}} props */
+function Letter({ game, market, column }) {
+  const seats = takers(game, market, column);
+  const says = game.t("news.taken", { seats });
+  return html`<div class="rw-letter">
+    ${game.t(`column.${column}`)}
+    ${
+      seats.length > 0 &&
+      html`<${Tip} text=${says}>
+        <span class="rw-takers" role="img" aria-label=${says} data-recent>
+          ${seats.map((seat) => html`<${SeatChip} seat=${seat} />`)}
+        </span>
+      <//>`
+    }
+  </div>`;
 }

@@ -1,32 +1,34 @@
-// The round's progress, and each player's money.
+/** The round's progress, and each player's money. */
 
-import { html, SeatChip, Tip } from "/static/kit.js";
+import { Change, classes, html, mark, News, SeatChip, Tip } from "/static/kit.js";
 import { Icon } from "./art.js";
-import { classes, coastBonus, money, sum } from "./model.js";
+import { money, sum } from "./lookup.js";
+import { cashChange, newsOfSeat } from "./recent.js";
 
-/** @import { Game } from "./model.js" */
+/** @import { Game } from "./types.js" */
 
 /** @param {{game: Game}} props */
-export const Timetable = ({ game: { state, t } }) =>
+export const Timetable = ({ game, game: { state, t } }) =>
   html`<div class="rw-timetable">
-    <b class="rw-round">${t("round", state)}</b>
+    <b class="rw-round" data-recent=${mark(game, { type: "RoundBegan" })}>${t("round", state)}</b>
     <ol>
       ${["shares", "cities", "income"].map(
         (phase) =>
           html`<li aria-current=${phase === state.phase ? "step" : null}>${t(`phase.${phase}`)}</li>`,
       )}
     </ol>
-    ${state.last_round && state.phase !== "over" && html`<b class="rw-last">${t("last_round", state)}</b>`}
+    ${state.last_round && state.phase !== "over" && html`<b class="rw-last" data-recent=${mark(game, { type: "LastRoundCalled" })}>${t("last_round", state)}</b>`}
     ${state.put_away && html`<span>${t("event.SharesPutAway", { companies: state.put_away })}</span>`}
   </div>`;
 
 /** @param {{game: Game}} props */
-export function Players({ game: { state, names, toMove, t } }) {
+export function Players({ game }) {
+  const { state, names, toMove, t } = game;
   return html`<ul class="rw-players">
     ${state.cash.map((cash, seat) => {
       const income = sum(state.companies.map((company) => company.pays[seat]));
-      const bonus = coastBonus(state, seat);
-      return html`<li class=${classes({ "rw-to-move": toMove.includes(seat) })}>
+      const bonus = state.bonuses[seat];
+      return html`<li class=${classes(toMove.includes(seat) && "rw-to-move")}>
         <span class="rw-who">
           <${SeatChip} seat=${seat} name=${names[seat]} />
           ${
@@ -42,7 +44,10 @@ export function Players({ game: { state, names, toMove, t } }) {
             ? html`<${Tip} text=${t("cash.hidden")}>
               <span class="rw-secret" role="img" aria-label=${t("cash.hidden")}>$•••</span>
             <//>`
-            : html`<b class="rw-cash">${money(cash)}</b>`
+            : html`<span class="rw-purse">
+                <b class="rw-cash">${money(cash)}</b>
+                <${Change} by=${cashChange(game, seat)} format=${money} />
+              </span>`
         }
         ${
           state.phase !== "over" &&
@@ -53,6 +58,7 @@ export function Players({ game: { state, names, toMove, t } }) {
           </span>
         <//>`
         }
+        <${News} lines=${newsOfSeat(game, seat)} />
       </li>`;
     })}
   </ul>`;

@@ -1,4 +1,4 @@
-// The artwork. A drawing is a list of layers: a paint from drawings.css, then path data.
+/** The artwork. A drawing is a list of layers: a paint from art.css, then path data. */
 
 /** @typedef {[paint: string, path: string][]} Drawing */
 

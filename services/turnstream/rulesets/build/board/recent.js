@@ -1,0 +1,70 @@
+/** What the others' moves have changed. */
+
+import { happened } from "/static/kit.js";
+
+/** @import { Game } from "./types.js" */
+
+/** The events that are told on the panel of their `seat`, because they leave no piece to mark. */
+const TOLD = [
+  "CatastrophePlayed",
+  "DefencePlayed",
+  "HitBlocked",
+  "BuildingsDestroyed",
+  "LandDestroyed",
+  "PlayerDelayed",
+  "TurnMissed",
+  "CardInvested",
+  "CardInvestedUnseen",
+  "LandSold",
+  "CardDiscarded",
+];
+
+/** @param {Game} game @param {number} seat */
+export const newsOfSeat = (game, seat) =>
+  happened(
+    game,
+    { type: "AttackPlayed", target: seat },
+    { victim: seat },
+    ...TOLD.map((type) => ({ type, seat })),
+  ).map((event) => game.t(`news.${event.type}`, event));
+
+/**
+ * The recent changes to one of a player's lands. An event names a land by its place at the time,
+ * and a land moves up when one before it goes, so this follows it back through the events.
+ * @param {Game} game @param {number} seat @param {number} place
+ */
+export function changesTo(game, seat, place) {
+  const changes = { laid: false, hit: false, added: /** @type {string[]} */ ([]) };
+  let lands = game.state.players[seat].lands.length;
+  for (const event of happened(game).reverse()) {
+    const { type, land } = event;
+    if (type === "BuildingStolen" && event.victim === seat && land === place) changes.hit = true;
+    if (event.seat !== seat) continue;
+    if (type === "LandLaid" && --lands === place) return { ...changes, laid: true };
+    if (type === "BuildingBuilt" && land === place) changes.added.push(event.card);
+    if (type === "BuildingStolen" && event.onto === place) changes.added.push(event.building);
+    if (type === "BuildingsDestroyed" && land === place) changes.hit = true;
+    if (type === "LandDestroyed" || type === "LandSold") {
+      lands += 1;
+      if (land <= place) place += 1;
+    }
+  }
+  return changes;
+}
+
+/** @param {Game} game @param {number} seat */
+export function scoreChange(game, seat) {
+  /** @param {string[]} names */
+  const worth = (...names) => names.reduce((sum, name) => sum + game.card(name).points, 0);
+  let change = 0;
+  for (const event of happened(game)) {
+    if (event.type === "BuildingStolen" && event.victim === seat) change -= worth(event.building);
+    if (event.seat !== seat) continue;
+    if (event.type === "BuildingStolen") change += worth(event.building);
+    if (event.type === "BuildingBuilt") change += worth(event.card);
+    if (event.type.endsWith("Destroyed")) change -= worth(...event.buildings);
+    if (event.type === "LandSold")
+      change += event.points - worth(...event.markers, ...event.discarded);
+  }
+  return change;
+}
