@@ -20,7 +20,9 @@ OWNERS_SET = [
     {"name": "Marsh", "kind": "land", "copies": 9, "terrain": "swampy", "room": 1},
     {"name": MARKUP, "kind": "building", "copies": 15, "points": 2},
 ]
-INTERNAL_NAME = re.compile(r"\b(board|move|ask|does|show|kind|news)\.\w|[a-z]_[a-z]|[{}]|undefined|null")
+INTERNAL_NAME = re.compile(
+    r"\b(board|move|ask|does|show|kind|news)\.\w|[a-z]_[a-z]|[{}]|undefined|null"
+)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +125,9 @@ def test_moves_are_explained_beforehand_and_marked_afterwards(visit):
     razed = built.when(A, seizure)
     stage.show(razed, B, [*built.events, *razed.events])
     ada = stage.box.get_by_role("group", name="Ada", exact=True)
-    expect(ada.locator("[data-recent] .standing")).to_have_attribute("aria-label", re.compile("Gold"))
+    expect(ada.locator("[data-recent] .standing")).to_have_attribute(
+        "aria-label", re.compile("Gold")
+    )
     expect(ada).to_contain_text("Lost Cove")
     stage.show(attacked, A, attacked.events)
     expect(ada).to_contain_text("Attacked by Bartholomew Longname: Seizure")
@@ -137,5 +141,7 @@ def test_moves_are_explained_beforehand_and_marked_afterwards(visit):
         some = steps[start : start + 15]
         stage.show(some[-1].after, A, events_of(some))
         old, new = (RULES.view(one.state, A).players for one in (some[0].before, some[-1].after))
-        assert stage.changes(".heading") == [b.score - a.score for a, b in zip(old, new, strict=True)]
+        assert stage.changes(".heading") == [
+            b.score - a.score for a, b in zip(old, new, strict=True)
+        ]
         assert not INTERNAL_NAME.search(stage.box.inner_text())

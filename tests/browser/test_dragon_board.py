@@ -2,9 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.rulesets.dragon.positions import A, B, acting, palace, player, recruiting, strikes, wall
+from tests.rulesets.stage import PROGRAMMERS_TEXT, Stage, Step, events_of, random_game
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.playing import started_table
-from tests.rulesets.stage import PROGRAMMERS_TEXT, Stage, Step, events_of, random_game
 from turnstream.engine.testing import dealt
 from turnstream.rulesets.dragon import RULES
 from turnstream.rulesets.dragon.moves import BuildWall, Recruit, TakeAction

@@ -6,10 +6,10 @@ from tests.rulesets.railways.positions import ATLANTIC, A, B, building, company,
 from tests.rulesets.stage import PHONES, Stage, events_of, random_game
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.playing import next_turn, started_table
+from turnstream.engine.options import resolve_options
 from turnstream.rulesets.railways import RULES
 from turnstream.rulesets.railways.cards import Kind, cities_in, companies_in
 from turnstream.rulesets.railways.moves import BuyAsDirector, FoundCompany, Preempt, ProposePrice
-from turnstream.engine.options import resolve_options
 
 CARDS = resolve_options(RULES, {}).cards
 CITIES = [cities_in(CARDS, Kind.CITY)[column::4] for column in range(4)]
@@ -90,9 +90,7 @@ def until_a_price_can_be_proposed(players, table_id):
 def test_every_choice_fits_a_phone(stage):
     offered = trading(THEIRS, **TABLE).when(A, ProposePrice(0, 500))
     preempted = offered.when(B, Preempt())
-    held = [
-        replace(THEIRS, name=name, treasury=1000, symbols=1) for name in companies_in(CARDS)
-    ]
+    held = [replace(THEIRS, name=name, treasury=1000, symbols=1) for name in companies_in(CARDS)]
     poor = trading(THEIRS, cities=CITIES, cash=(0,) * 5, open_cash=False)
     founded = trading(**TABLE).when(A, FoundCompany(0, 100))
     for position, seat, events in [

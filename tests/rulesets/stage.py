@@ -13,7 +13,7 @@ NAMES = ["Ada", "Bartholomew Longname", "Cy", "Philippa", "Ed", "Massimiliano"]
 HEIGHT = 440
 # These are a board's widths on screens of 320, 360 and 390 pixels. Italian has the longer words.
 PHONES = [(304, "it"), (344, "en"), (374, "it")]
-PROGRAMMERS_TEXT = re.compile(r"[a-z]\.[a-zA-Z]{2}|[a-z]_[a-z]|[{}]|undefined|null|NaN")
+PROGRAMMERS_TEXT = re.compile(r"[a-z]\.[a-zA-Z]{2}|[a-z]_[a-z]|[{}]|undefined|\bnull\b|NaN")
 
 _SET_UP = """async ({ folder, texts, shared, height }) => {
     const { html, render } = await import("/static/core/preact.js");
@@ -22,7 +22,8 @@ _SET_UP = """async ({ folder, texts, shared, height }) => {
     await new Promise((onload) => document.head.append(Object.assign(
         document.createElement("link"), { rel: "stylesheet", href: `${folder}/board.css`, onload },
     )));
-    const box = Object.assign(document.createElement("div"), { id: "stage", className: "ts-board" });
+    const box = document.createElement("div");
+    Object.assign(box, { id: "stage", className: "ts-board" });
     Object.assign(box.style, { height: `${height}px`, overflow: "auto", padding: "0" });
     document.getElementById("app").replaceWith(box);
 
@@ -60,8 +61,9 @@ _SET_UP = """async ({ folder, texts, shared, height }) => {
             });
             inChoice("[data-move]").forEach((button) => button.click());
             inChoice("[data-step]").forEach((button, place) => {
-                const back = path.length && button.matches(".held, .victims:has([aria-pressed=true]) *");
-                if (!back) paths.push([...path, place]);
+                // Changing one's mind leads only to choices that another path reaches.
+                const rival = button.parentElement.querySelector(":scope > [aria-pressed=true]");
+                if (!rival) paths.push([...path, place]);
             });
             choices.push({
                 path, regions: regions.length, height: whole.height, astray: astray.length,
@@ -158,10 +160,12 @@ class Stage:
             explore = "([props, width]) => stage.explore(props, width)"
             choices = self.tab.page.evaluate(explore, [props, width])
             for choice in choices:
-                where = f"{width} px, steps {choice['path']}, towards {props['legal'][0]}"
+                where = (width, choice["path"], choice["height"], props["legal"][0])
                 assert choice["regions"] == 1, where
                 assert 0 < choice["height"] <= HEIGHT, where
-                assert (choice["astray"], choice["overhang"], choice["scrolled"]) == (0, 0, 0), where
+                assert (choice["astray"], choice["overhang"], choice["scrolled"]) == (0, 0, 0), (
+                    where
+                )
                 assert not PROGRAMMERS_TEXT.search(choice["text"]), choice["text"]
             offered = [move for choice in choices for move in choice["moves"]]
             assert distinct(offered) == distinct(props["legal"])

@@ -35,7 +35,8 @@ export function useChoice(props) {
  * @param {Choice} choice @param {Move[]} offered @param {number[]} victims
  * @param {number | null} seat */
 function aimOf(choice, offered, victims, seat) {
-  const atHome = movesLike(offered, { type: "LayLand" }, { type: "Build" }, { type: "Sell" });
+  if (choice.move.type === "Sell") return choice.move.land === undefined ? seat : null;
+  const atHome = movesLike(offered, { type: "LayLand" }, { type: "Build" });
   if (atHome.length || choice.move.building) return seat;
   if (!offered.some((move) => move.land !== undefined)) return null;
   return choice.victim ?? (victims.length === 1 ? victims[0] : null);

@@ -43,7 +43,7 @@ export function Desk({ game, chosen, isChoice }) {
     class=${classes("rw-desk", game.legal.length && "rw-mine")}
     data-choice=${isChoice || undefined}
   >
-    ${chosen === null && html`<${News} lines=${answersToViewer(game)} />`}
+    ${chosen === null && game.state.preempted && !game.state.offer && html`<${News} lines=${answersToViewer(game)} />`}
     <${Business} game=${game} chosen=${chosen} />
   </div>`;
 }

@@ -54,7 +54,6 @@ export const newsOfSeat = (game, seat) =>
   happened(
     game,
     { type: "SharePreempted", proposer: seat },
-    { type: "PriceProposed", seat },
     { type: "DirectorChanged", seat },
     { type: "AidTaken", seat },
     { type: "Passed", seat },
