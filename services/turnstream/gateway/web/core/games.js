@@ -7,7 +7,14 @@ import { useLoad } from "./hooks.js";
 import { language, pageTexts } from "./language.js";
 import { fill, inWords, valueInWords } from "./template.js";
 
-/** @typedef {{default: Function, prompt?: (props: any) => string, scores?: (props: any) => number[]}} BoardModule */
+/**
+ * @typedef {object} BoardModule
+ * @property {Function} default
+ * @property {(props: any) => string} [prompt]
+ * @property {(props: any) => (number | null)[]} [scores]
+ * @property {(props: any, move: Move) => string} [consequence]
+ * @property {(props: any, move: Move) => boolean} [reveals]
+ */
 
 export class Game {
   /** @type {Record<string, Record<string, string>>} */

@@ -80,3 +80,11 @@ export function useListener(target, type, listener) {
     return () => target.removeEventListener(type, call);
   }, [target, type]);
 }
+
+/** Whether a media query matches, kept up to date. @param {string} query */
+export function useMedia(query) {
+  const media = useMemo(() => matchMedia(query), [query]);
+  const [, rerender] = useState({});
+  useListener(media, "change", () => rerender({}));
+  return media.matches;
+}

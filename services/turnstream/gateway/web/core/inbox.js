@@ -21,7 +21,7 @@ export const tableInView = new Store(/** @type {{id: string, myTurn: boolean} | 
 export function tablesAwaitingMe() {
   const shown = tableInView.value;
   const others = myTables.value.filter((table) => table.your_turn && table.table_id !== shown?.id);
-  return { others, count: others.length + Number(shown?.myTurn ?? false) };
+  return { others };
 }
 
 export const mayNotify = () => "Notification" in window && Notification.permission === "granted";

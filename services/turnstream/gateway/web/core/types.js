@@ -26,9 +26,10 @@
 
 /**
  * A table from any source. A log file gives only its info; each list, and the table's own address,
- * add some fields to that.
+ * add some fields to that. The page adds `seat_names` from the reader's own notes.
  * @typedef {Api["TableInfo"]
- *   & Partial<Omit<Api["TableDocument"] & Api["MyTable"], keyof Api["TableInfo"]>>} Table
+ *   & Partial<Omit<Api["TableDocument"] & Api["MyTable"], keyof Api["TableInfo"]>>
+ *   & {seat_names?: (string | null)[]}} Table
  */
 
 // Each game defines its own moves, events, state and options, so the API leaves them open. The

@@ -6,7 +6,7 @@ import { html, useEffect, useState } from "../core/preact.js";
 import { Icon } from "../ui/icon.js";
 
 const MILLISECONDS_A_MOVE = 900;
-const KEEPS_ITS_KEYS = "input:not([type=range]), select, dialog, [role=tab], .ts-scroll";
+const KEEPS_ITS_KEYS = "input:not([type=range]), dialog, [role=tab], .ts-scroll";
 
 /** @param {{place: number, last: number, onGo: (place: number) => void}} props */
 export function Transport({ place, last, onGo }) {
@@ -42,7 +42,7 @@ export function Transport({ place, last, onGo }) {
   useListener(window, "keydown", (/** @type {KeyboardEvent} */ event) => {
     const target = /** @type {Element} */ (event.target);
     const taken =
-      target.closest(KEEPS_ITS_KEYS) || (event.key === " " && target.closest("button, summary"));
+      target.closest(KEEPS_ITS_KEYS) || (event.key === " " && target.closest("button, summary, select"));
     if (taken || event.altKey || event.ctrlKey || event.metaKey || !(event.key in keys)) return;
     event.preventDefault();
     keys[event.key]();
@@ -52,11 +52,13 @@ export function Transport({ place, last, onGo }) {
     html`<button class=${key === " " ? "primary" : "ts-bare"} aria-label=${t(`replay.${name}`)}
       title=${t(`replay.${name}`)} onClick=${keys[key]}><${Icon} name=${name} /></button>`;
 
-  return html`<div class="ts-row">
+  return html`<div class="ts-transport">
+    <div class="ts-row">
       ${button("first", "Home")}${button("back", "ArrowLeft")}${button(running ? "pause" : "play", " ")}
       ${button("next", "ArrowRight")}${button("last", "End")}
     </div>
     <input type="range" aria-label=${t("replay.moment")} min="0" max=${last} value=${place}
       onInput=${(/** @type {any} */ event) => go(Number(event.target.value))} />
-    <small>${place} / ${last}</small>`;
+    <small>${place} / ${last}</small>
+  </div>`;
 }

@@ -7,50 +7,56 @@
 
 import { useGame } from "../core/games.js";
 import { t } from "../core/language.js";
-import { html, useMemo, useRef, useState } from "../core/preact.js";
+import { html, useEffect, useMemo } from "../core/preact.js";
 import { seatNames } from "../core/seats.js";
 import { Board } from "../table/board.js";
+import { showMarks } from "../table/choice.js";
+import { Frame, SheetTool, Tool, usePanels } from "../table/frame.js";
+import { useHandOver } from "../table/hot-seat.js";
 import { Choices, Rules } from "../table/rules.js";
 import { Course, Standings } from "../table/standings.js";
 import { StatusLine } from "../table/status.js";
-import { Story, useStory } from "../table/story.js";
+import { linesFor, Story, Told, useStory } from "../table/story.js";
 import { Loading, Problem } from "../ui/controls.js";
-import { Icon } from "../ui/icon.js";
-import { Tabs } from "../ui/tabs.js";
 import { useTitle } from "../ui/title.js";
 import { passes, Verdict } from "./audit.js";
 import { Chances } from "./chances.js";
 import { usePosition } from "./position.js";
-import { Tools } from "./tools.js";
+import { Eyes, Tools } from "./tools.js";
 import { Transport } from "./transport.js";
 
-/** @param {Source & {audited: {data?: Audit, error?: unknown}}} props */
-export function Viewer(props) {
-  const { table, hosted, audited } = props;
-  const position = usePosition(props);
-  const { moments, error, place, setAt } = position;
-  const found = useGame(table);
-  const [shown, show] = useState("story");
-  const side = useRef(/** @type {HTMLElement | null} */ (null));
-  useTitle(found.data && t("replay.title", { game: found.data.game.name }));
-  if (!moments?.length || !found.data) return html`<${Loading} error=${error ?? found.error} />`;
+/** @typedef {Source & {audited: {data?: Audit, error?: unknown}}} Props */
 
-  const { game } = found.data;
+/** @param {Props} props */
+export function Viewer(props) {
+  const position = usePosition(props);
+  const { moments, error } = position;
+  const found = useGame(props.table);
+  useTitle(found.data && t("replay.title", { game: found.data.game.name }), { ofTable: true });
+  if (!moments?.length || !found.data) return html`<${Loading} error=${error ?? found.error} />`;
+  return html`<${Loaded} ...${props} ...${found.data} position=${position} moments=${moments} />`;
+}
+
+/** @param {Props & Pick<Scene, "game" | "board">
+ *   & {position: ReturnType<typeof usePosition>, moments: Moment[]}} props */
+function Loaded({ table, hosted, audited, game, board, position, moments }) {
+  const { error, place, setAt } = position;
   const { view } = moments[place];
   const names = seatNames(table);
-  const scene = { ...found.data, table, view, names };
+  const scene = { game, board, table, view, names };
   const cursor = { cursor: view.version, onPick: setAt };
   const passed = audited.data && passes(audited.data);
-
-  function showAudit() {
-    show("audit");
-    side.current?.scrollIntoView({ block: "nearest" });
-  }
+  const panels = usePanels();
+  // A running game is replayed through the eyes of the seat that is to move now, so at a hot-seat
+  // table the replay needs the same cover as the board.
+  const handOver = useHandOver({ table, names, view: moments[moments.length - 1].view });
+  const covered = Boolean(handOver);
+  useEffect(showMarks, [place]);
 
   const tabs = [
     {
       id: "story",
-      panel: html`<${StorySoFar} scene=${scene} moments=${moments} place=${place} />`,
+      panel: !covered && html`<${StorySoFar} scene=${scene} moments=${moments} place=${place} />`,
     },
     table.result && {
       id: "review",
@@ -70,29 +76,35 @@ export function Viewer(props) {
     { id: "rules", panel: html`<${Rules} game=${game} />` },
   ].flatMap((tab) => (tab ? [{ ...tab, label: t(`tab.${tab.id}`) }] : []));
 
-  return html`<div class="ts-game" data-version=${view.version}>
-    <h1 class="ts-unseen">${t("replay.title", { game: game.name })}</h1>
-    <div class="ts-stage">
-      <div class="ts-top">
-        <div class="ts-status ts-transport">
-          <${StatusLine} scene=${scene} />
-          <${Transport} place=${place} last=${moments.length - 1}
-            onGo=${(/** @type {number} */ to) => setAt(moments[to].version)} />
-        </div>
-      </div>
-      <${Tools} scene=${scene} hosted=${hosted} position=${position}>
-        ${
-          audited.data &&
-          html`<button class="ts-small" data-passed=${passed} onClick=${showAudit}>
-            <${Icon} name=${passed ? "shield" : "warning"} />${t(`audit.passed.${passed}`)}
-          </button>`
-        }
-      <//>
-      ${error && html`<${Problem} error=${error} />`}
-      <${Board} scene=${scene} />
-    </div>
-    <aside class="ts-side" ref=${side}><${Tabs} tabs=${tabs} shown=${shown} onShow=${show} /></aside>
-  </div>`;
+  const status = html`<${StatusLine} scene=${scene} discreet=${covered} /><${Eyes} names=${names} position=${position} />`;
+  const strip = html`<${ThisStep} scene=${scene} moments=${moments} place=${place} />
+    <${Transport} place=${place} last=${moments.length - 1}
+      onGo=${(/** @type {number} */ to) => setAt(moments[to].version)} />`;
+  const tools = html`<${Tools} scene=${scene} hosted=${hosted} position=${position}>
+    <${SheetTool} panels=${panels} id="story" icon="story" />
+    ${table.result && html`<${SheetTool} panels=${panels} id="review" icon="trend" />`}
+    ${
+      audited.data &&
+      html`<${Tool} icon=${passed ? "shield" : "warning"} data-passed=${passed}
+        label=${t(`audit.passed.${passed}`)} short=${t("tab.audit")} does=${() => panels.show("audit")} />`
+    }
+  <//>`;
+
+  return html`<${Frame} title=${t("replay.title", { game: game.name })} status=${status} tools=${tools}
+    strip=${!covered && strip} prompts=${error && html`<${Problem} error=${error} />`}
+    tabs=${tabs} panels=${panels} data-replay data-version=${view.version}>
+    ${handOver ?? html`<${Board} scene=${scene} recent=${moments[place].events} />`}
+  <//>`;
+}
+
+/** Says what the step to this moment did. @param {{scene: Scene, moments: Moment[], place: number}} props */
+function ThisStep({ scene: { game, names }, moments, place }) {
+  const lines = linesFor(moments[place].events, game, names);
+  const mover = moments[place].events.find(({ type }) => type === "MoveMade")?.data.seat;
+  return html`<ol class="ts-step" key=${place} tabindex="0" aria-label=${t("replay.this_move")}>
+    ${lines.map((line) => html`<li><${Told} ...${line} kind="event" /></li>`)}
+    ${!lines.length && mover !== undefined && html`<li>${t("replay.moved", { name: names[mover] })}</li>`}
+  </ol>`;
 }
 
 /** @param {{scene: Scene, moments: Moment[], place: number}} props */

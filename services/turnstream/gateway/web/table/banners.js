@@ -1,89 +1,184 @@
-/** What holds a table up, or needs an answer, shown above the board. */
+/**
+ * What holds a table up, or waits for the player's answer. The frame keeps it all in view.
+ *
+ * A new kind of banner is one function, from the situation to a `Prompt` or to nothing, and its
+ * name in `KINDS`.
+ */
 
 /** @import { Scene } from "./board.js" */
 /** @import { LiveTable } from "./live.js" */
+/** @import { useMoving } from "./moving.js" */
 
 import { ApiError } from "../core/api.js";
+import { useListener } from "../core/hooks.js";
 import { explain, t, together } from "../core/language.js";
-import { html, useEffect, useState } from "../core/preact.js";
+import { html, useEffect, useRef } from "../core/preact.js";
 import { emptySeats, madeByMe, mySeats } from "../core/seats.js";
 import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
-import { AddBot, Join } from "./seating.js";
+import { askBoard } from "./board.js";
+import { AddBot, JoinLater, mayJoin } from "./seating.js";
 
-const SLOW_MOVE = 2500;
+/**
+ * @typedef {Scene & {live: LiveTable, moving: ReturnType<typeof useMoving>}} Situation
+ * @typedef {{label: string, does: () => unknown}} Answer
+ *
+ * @typedef {object} Prompt
+ * @property {string} icon
+ * @property {string} text
+ * @property {string} [detail] a second sentence, in smaller type
+ * @property {Answer | false} [yes] the main button; a banner that has one is drawn to be noticed
+ * @property {Answer | false} [no] a lesser button
+ * @property {unknown} [controls] for an answer that takes more than a button
+ * @property {boolean} [takesFocus] `yes` gets the focus, and Esc presses `no`
+ *
+ * @typedef {(situation: Situation) => Prompt | false | null | undefined} Kind
+ */
 
-/** @typedef {{live: LiveTable, scene: Scene}} Props */
-
-/** @param {{icon: string, text: string, children?: unknown}} props */
-export const Banner = ({ icon, text, children }) =>
-  html`<div class="ts-banner"><${Icon} name=${icon} /><p role="status">${text}</p>${children}</div>`;
-
-/** @param {{live: LiveTable}} props */
-export function Trouble({ live }) {
-  const { trouble, table, moving } = live.value;
-  const [slow, setSlow] = useState(false);
-  useEffect(() => {
-    if (!moving) return setSlow(false);
-    const timer = setTimeout(() => setSlow(true), SLOW_MOVE);
-    return () => clearTimeout(timer);
-  }, [moving]);
-
-  const code = trouble ?? (table?.stopped && "table_stopped");
-  if (!code) return moving && slow && html`<${Banner} icon="clock" text=${t("banner.sending")} />`;
+/** @param {{live: LiveTable}} situation @returns {Prompt | undefined} */
+function trouble({ live }) {
+  const code = live.value.trouble ?? (live.value.table?.stopped && "table_stopped");
+  if (!code) return;
   const lasting = code === "table_stopped" || code === "ruleset_unavailable";
   const text = lasting ? explain(new ApiError({ status: 503, code })) : t("banner.reconnecting");
-  return html`<${Banner} icon="warning" text=${text} />`;
+  return { icon: "warning", text };
 }
 
-/** @param {Props} props */
-function UndoRequest({ live, scene: { view, table, names } }) {
-  const asked = view.undo_request;
-  if (!asked) return null;
-  const own = mySeats(table);
-  const answer = (/** @type {boolean} */ agree) => () => live.ask("undo/answer", { agree });
-  const data = {
-    name: names[asked.seat],
-    others: together(asked.waiting_for.map((seat) => names[seat])),
+/** @type {Kind} */
+const waitingMove = ({ moving: { waiting }, game, names }) =>
+  waiting && {
+    icon: "clock",
+    text: t("banner.waiting", { move: game.describe(waiting, names) }),
+    detail: t("banner.sending"),
   };
+
+/** @type {Kind} */
+function heldMove(situation) {
+  const { moving, game, names } = situation;
+  const { held } = moving;
+  return (
+    held && {
+      icon: "check",
+      text: game.describe(held, names),
+      detail: askBoard(situation, "consequence", held) || t("move.final"),
+      yes: { label: t("move.confirm"), does: () => void moving.send(held) },
+      no: { label: t("move.cancel"), does: moving.drop },
+      takesFocus: true,
+    }
+  );
+}
+
+/** @type {Kind} */
+function hint({ moving, game, names }) {
+  const { hint: move, held, waiting } = moving;
+  if (!move || held || waiting) return;
+  return {
+    icon: "hint",
+    text: t("hint.says", { move: game.describe(move, names) }),
+    yes: { label: t("hint.play"), does: () => void moving.act(move) },
+    no: { label: t("close"), does: moving.dropHint },
+  };
+}
+
+/** @type {Kind} */
+function undoRequest({ live, view: { undo_request: asked }, table, names }) {
+  if (!asked) return;
+  const own = mySeats(table);
+  const others = together(asked.waiting_for.map((seat) => names[seat]));
+  const data = { name: names[asked.seat], others };
+  const answer = (/** @type {string} */ label, /** @type {boolean} */ agree) => ({
+    label,
+    does: () => live.ask("undo/answer", { agree }),
+  });
   if (asked.waiting_for.some((seat) => own.includes(seat))) {
-    return html`<${Banner} icon="undo" text=${t("undo.asks_you", data)}>
-      <${Action} class="primary" does=${answer(true)}>${t("undo.agree")}<//>
-      <${Action} does=${answer(false)}>${t("undo.decline")}<//>
-    <//>`;
+    const [yes, no] = [answer(t("undo.agree"), true), answer(t("undo.decline"), false)];
+    return { icon: "undo", text: t("undo.asks_you", data), yes, no };
   }
   const mine = own.includes(asked.seat);
-  return html`<${Banner} icon="undo" text=${t(mine ? "undo.you_asked" : "undo.asks", data)}>
-    ${mine && html`<${Action} does=${answer(false)}>${t("undo.withdraw")}<//>`}
-  <//>`;
+  const text = t(mine ? "undo.you_asked" : "undo.asks", data);
+  return { icon: "undo", text, no: mine && answer(t("undo.withdraw"), false) };
 }
 
-/** @param {Props} props */
-export function Banners({ live, scene }) {
-  const { table, view } = scene;
-  if (view.status !== "playing") return null;
-  const away = mySeats(table)
-    .map((seat) => table.players[seat])
-    .filter((who) => who.bot);
-  const timedOut = away.some((who) => !who.resigned);
-  return html`
-    ${
-      away.length > 0 &&
-      html`<${Banner} icon="bot" text=${t(timedOut ? "banner.timed_out" : "banner.resigned")}>
-        ${timedOut && html`<${Action} class="primary" does=${() => live.ask("resume")}>${t("seat.resume")}<//>`}
-      <//>`
-    }
-    ${
-      table.paused &&
-      html`<${Banner} icon="pause" text=${t("entry.ClocksPaused")}>
-        ${madeByMe(table) && html`<${Action} does=${() => live.ask("pause", { paused: false })}>${t("clock.resume")}<//>`}
-      <//>`
-    }
-    ${
-      emptySeats(table).length > 0 &&
-      html`<${Banner} icon="person" text=${t("banner.vacant")}>
-        <${Join} live=${live} table=${table} /><${AddBot} live=${live} table=${table} />
-      <//>`
-    }
-    <${UndoRequest} live=${live} scene=${scene} />`;
+/** Tells of the player's seats that a bot holds for one reason. At a hot-seat table it names them.
+ * @param {Situation} situation @param {"timed_out" | "resigned"} reason */
+function absence({ table, names }, reason) {
+  const own = mySeats(table);
+  const away = own.filter((seat) => {
+    const { bot, resigned } = table.players[seat];
+    return bot && Boolean(resigned) === (reason === "resigned");
+  });
+  if (!away.length) return null;
+  const data = { names: together(away.map((seat) => names[seat])) };
+  return t(own.length > 1 ? `banner.${reason}.named` : `banner.${reason}`, data);
+}
+
+/** @type {Kind} */
+function timedOut(situation) {
+  const text = absence(situation, "timed_out");
+  const yes = { label: t("seat.resume"), does: () => situation.live.ask("resume") };
+  return text ? { icon: "bot", text, yes } : null;
+}
+
+/** @type {Kind} */
+function resigned(situation) {
+  const text = absence(situation, "resigned");
+  return text ? { icon: "bot", text } : null;
+}
+
+/** @type {Kind} */
+const paused = ({ live, table }) =>
+  table.paused && {
+    icon: "pause",
+    text: t("entry.ClocksPaused"),
+    no: madeByMe(table) && {
+      label: t("clock.resume"),
+      does: () => live.ask("pause", { paused: false }),
+    },
+  };
+
+/** @type {Kind} */
+const vacantSeat = ({ live, table }) =>
+  emptySeats(table).length > 0 && {
+    icon: "person",
+    text: t("banner.vacant"),
+    controls: html`${mayJoin(table) && html`<${JoinLater} live=${live} table=${table} />`}
+      <${AddBot} live=${live} table=${table} />`,
+  };
+
+/** The kinds for a running game, the most urgent first. @type {Kind[]} */
+const KINDS = [heldMove, timedOut, undoRequest, waitingMove, hint, vacantSeat, paused, resigned];
+
+/** @param {Prompt & {kind?: string}} props */
+function Banner({ kind, icon, text, detail, yes, no, controls, takesFocus }) {
+  const banner = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    if (takesFocus) banner.current?.querySelector("button")?.focus({ preventScroll: true });
+  }, [takesFocus, text]);
+  useListener(window, "keydown", ({ key }) => key === "Escape" && takesFocus && no && no.does());
+  return html`<div class="ts-banner" ref=${banner} data-kind=${kind} data-asks=${Boolean(yes)}>
+    <p role=${yes ? "alert" : "status"}>
+      <${Icon} name=${icon} /><span>${text}${detail && html` <small>${detail}</small>`}</span>
+    </p>
+    <div class="ts-row">
+      ${yes && html`<${Action} class="primary" does=${yes.does}>${yes.label}<//>`}
+      ${no && html`<${Action} does=${no.does}>${no.label}<//>`}
+      ${controls}
+    </div>
+  </div>`;
+}
+
+/** Says that the server cannot be reached, or cannot serve the table. @param {{live: LiveTable}} props */
+export function Trouble({ live }) {
+  const prompt = trouble({ live });
+  return prompt && html`<${Banner} kind="trouble" ...${prompt} />`;
+}
+
+/** @param {Situation} situation */
+export function Banners(situation) {
+  const kinds = situation.view.status === "playing" ? KINDS : [];
+  return html`<${Trouble} live=${situation.live} />
+    ${kinds.map((kind) => {
+      const prompt = kind(situation);
+      return prompt && html`<${Banner} key=${kind.name} kind=${kind.name} ...${prompt} />`;
+    })}`;
 }

@@ -1,14 +1,12 @@
 /** A game's own board, or the plain one, with the guards that every board gets. */
 
 /** @import { BoardModule, Game } from "../core/games.js" */
-/** @import { Move, Table, View } from "../core/types.js" */
+/** @import { GameEvent, Move, Table, View } from "../core/types.js" */
 
 import { language, t } from "../core/language.js";
-import { html, useEffect, useErrorBoundary, useRef } from "../core/preact.js";
+import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef } from "../core/preact.js";
+import { MOVES } from "./choice.js";
 import { PlainBoard } from "./plain.js";
-
-const MOVES = ":is([data-move], [data-step]):not(:disabled)";
-const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 
 /**
  * A position and all that it takes to show it.
@@ -23,6 +21,7 @@ export const boardProps = ({ game, table, view, names }) => ({
   legal: view.legal,
   act: () => {},
   hint: null,
+  recent: [],
   names,
   options: table.options,
   cards: table.cards ?? null,
@@ -32,58 +31,23 @@ export const boardProps = ({ game, table, view, names }) => ({
   lang: language.value,
 });
 
-/** Calls a board's `prompt` or `scores`. An error in it is logged, and does not break the page.
- * @template {"prompt" | "scores"} Name
- * @param {Scene} scene @param {Name} name
+/** Calls one of a board's optional exports. An error in it is logged, and does not break the page.
+ * @template {Exclude<keyof BoardModule, "default">} Name
+ * @param {Scene} scene @param {Name} name @param {Move} [move]
  * @returns {ReturnType<NonNullable<BoardModule[Name]>> | undefined} */
-export function askBoard(scene, name) {
+export function askBoard(scene, name, move) {
   try {
     return scene.view.state === null
       ? undefined
-      : /** @type {any} */ (scene.board?.[name]?.(boardProps(scene)));
+      : /** @type {any} */ (scene.board?.[name])?.(boardProps(scene), move);
   } catch (error) {
     console.error(`the board's ${name} failed`, error);
   }
 }
 
 export function focusMoves() {
-  /** @type {HTMLElement | null} */ (document.querySelector(`.ts-board ${MOVES}`))?.focus();
-}
-
-/** @param {Element} element */
-function inSight(element) {
-  const { top, bottom, height } = element.getBoundingClientRect();
-  const statusBar = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
-  return height > 0 && bottom > statusBar && top < innerHeight;
-}
-
-/** Scrolls to a move if none is in sight, as often happens on a phone. The page does not scroll
- * while the player is using a side panel. */
-function bringMovesIntoSight() {
-  const board = document.querySelector(".ts-board");
-  if (!board || !inSight(board) || document.activeElement?.closest(".ts-side")) return;
-  const moves = [...board.querySelectorAll(MOVES)].filter((one) => one.checkVisibility());
-  if (!moves.some(inSight)) moves[0]?.scrollIntoView({ block: "center" });
-}
-
-/** Stops the second click of a double click from pressing a button that the first one brought
- * up. */
-function useDoubleClickGuard() {
-  const last = useRef({ time: 0, x: 0, y: 0, moved: false });
-
-  /** @param {PointerEvent} event */
-  return (event) => {
-    const { timeStamp: time, clientX: x, clientY: y } = event;
-    const before = last.current;
-    const target = /** @type {Element} */ (event.target).closest("[data-move]");
-    // Some phones do not count taps in `event.detail`, so compare their times and places too.
-    const tappedAgain =
-      event.pointerType === "touch" &&
-      time - before.time < DOUBLE_TAP.milliseconds &&
-      Math.hypot(x - before.x, y - before.y) < DOUBLE_TAP.pixels;
-    if ((event.detail > 1 || tappedAgain) && (before.moved || target)) event.stopPropagation();
-    else last.current = { time, x, y, moved: Boolean(target) };
-  };
+  const first = (/** @type {string} */ within) => document.querySelector(`${within} ${MOVES}`);
+  /** @type {HTMLElement | null} */ (first("[data-choice]") ?? first(".ts-board"))?.focus();
 }
 
 /** Arrow keys go from move to move, and a key that is held down presses once.
@@ -109,27 +73,43 @@ function Fallible({ scene, extras }) {
     <${PlainBoard} game=${scene.game} ...${props} />`;
 }
 
-/** @param {{scene: Scene, act?: (move: Move) => void, hint?: Move | null, busy?: boolean}} props */
-export function Board({ scene, act = () => {}, hint = null, busy = false }) {
-  const guard = useDoubleClickGuard();
+/**
+ * @param {object} props
+ * @param {Scene} props.scene
+ * @param {GameEvent[]} props.recent
+ * @param {(move: Move) => void} [props.act]
+ * @param {Move | null} [props.hint]
+ * @param {boolean} [props.busy] a move is on its way to the server
+ * @param {boolean} [props.holding] a move waits to be confirmed or delivered
+ */
+export function Board({ scene, recent, act = () => {}, hint = null, busy = false, holding }) {
   const byKeyboard = useRef(false);
+  const pressed = useRef(/** @type {HTMLElement | null} */ (null));
   const { version, legal, state } = scene.view;
 
   useEffect(() => {
     // The focus was lost with the button that was pressed, so give a keyboard user the next move.
-    if (byKeyboard.current && legal.length && document.activeElement === document.body)
-      focusMoves();
-    if (legal.length) bringMovesIntoSight();
-  }, [version]);
+    const lost = document.activeElement?.matches("body, .ts-status");
+    if (!byKeyboard.current || !legal.length || !lost) return;
+    if (pressed.current?.matches(`.ts-board ${MOVES}`)) pressed.current.focus();
+    else focusMoves();
+  }, [version, holding]);
+
+  useLayoutEffect(() => {
+    const button = holding ? pressed.current : null;
+    button?.setAttribute("data-held", "");
+    return () => button?.removeAttribute("data-held");
+  });
 
   /** @param {PointerEvent} event */
-  function onClickCapture(event) {
-    byKeyboard.current = event.detail === 0;
-    guard(event);
+  function onClickCapture({ detail, target }) {
+    byKeyboard.current = detail === 0;
+    const button = /** @type {HTMLElement} */ (target).closest("[data-move]");
+    if (button instanceof HTMLElement && !busy) pressed.current = button;
   }
 
   return html`<section class="ts-board" aria-label=${t("board.label")} aria-busy=${busy}
     onClickCapture=${onClickCapture} onKeyDown=${onKeyDown}>
-    ${state !== null && html`<${Fallible} scene=${scene} extras=${{ act, hint }} />`}
+    ${state !== null && html`<${Fallible} scene=${scene} extras=${{ act, hint, recent }} />`}
   </section>`;
 }

@@ -4,9 +4,10 @@
 
 import { ApiError, command, get } from "../core/api.js";
 import { keepCommitment, keepReceipt } from "../core/evidence.js";
-import { host } from "../core/session.js";
+import { host, me } from "../core/session.js";
 import { Socket } from "../core/socket.js";
 import { Store } from "../core/store.js";
+import { Notes } from "./notes.js";
 
 /** Log entries of these types change the table's document, which must then be read again. */
 const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
@@ -18,7 +19,7 @@ const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
  * @property {GameEvent[]} events
  * @property {Message[]} chat
  * @property {number} skew the server's clock less this browser's
- * @property {boolean} moving a move has been sent, and the view does not show it yet
+ * @property {Move | null} sent the move that has been sent, until the view shows it
  * @property {string} [trouble] "offline", or the code of the error that holds the table up
  * @property {ApiError} [missing]
  */
@@ -44,8 +45,11 @@ export class LiveTable extends Store {
 
   /** @param {string} id */
   constructor(id) {
-    super({ events: [], chat: [], skew: 0, moving: false });
+    super({ events: [], chat: [], skew: 0, sent: null });
     this.id = id;
+    this.notes = new Notes(id);
+    /** What has been typed into the chat, and the idempotency key with which it was last sent. */
+    this.draft = new Store({ text: "", tried: "", key: "" });
     this.#path = `/tables/${id}`;
     this.#socket = new Socket({
       onOpen: () => this.#catchUp(),
@@ -57,12 +61,13 @@ export class LiveTable extends Store {
   close() {
     this.#closed = true;
     this.#socket.close();
+    this.notes.save();
   }
 
   /** Sends a move, however long the server takes to come back. @param {Move} move @param {View} view */
   async move(move, { version, seat }) {
-    if (this.value.moving) return;
-    this.#advance({ stage: "awaiting_answer" });
+    this.#progress = { stage: "awaiting_answer" };
+    this.#change({ sent: move });
     try {
       /** @type {Api["MoveBody"]} */
       const body = { move, expected_version: version, seat };
@@ -100,7 +105,7 @@ export class LiveTable extends Store {
     if (this.#progress.stage === "awaiting_view" && shown >= this.#progress.version) {
       this.#progress = { stage: "idle" };
     }
-    this.set({ ...next, moving: this.#progress.stage !== "idle" });
+    this.set({ ...next, sent: this.#progress.stage === "idle" ? null : next.sent });
   }
 
   #watch(after = this.value.events.at(-1)?.version ?? 0) {
@@ -112,17 +117,40 @@ export class LiveTable extends Store {
     this.#watch();
     await this.#readTable();
     if (this.value.missing) return;
-    /** @type {Api["Chat"] | undefined} */
-    const chat = await this.#read(`${this.#path}/chat`);
-    this.hear(chat?.items ?? []);
+    await this.#readChat();
     /** @type {Api["HostDocument"] | false | undefined} */
     const upgraded = wasAway && (await this.#read("/host"));
     if (upgraded && upgraded.version !== host.value?.version) this.#reloadWhenIdle();
   }
 
+  /** Replaces the messages known so far, since their authors may have been renamed or erased. */
+  async #readChat() {
+    const before = new Set(this.value.chat);
+    /** @type {Api["Chat"] | undefined} */
+    const found = await this.#read(`${this.#path}/chat`);
+    if (!found) return;
+    this.#change({ chat: this.value.chat.filter((message) => !before.has(message)) });
+    this.hear(found.items);
+  }
+
+  /** @param {{player_id: string, name: string | null}} news `name` is null after an erasure */
+  #rename({ player_id, name }) {
+    if (name !== null && player_id === me.value?.player_id) me.set({ player_id, name });
+    const chat = this.value.chat.flatMap((message) => {
+      if (message.player_id !== player_id) return [message];
+      return name === null ? [] : [{ ...message, name }];
+    });
+    this.#change({ chat });
+    this.#readTable();
+  }
+
   /** Reloads the page to get an upgraded server's client, once that would interrupt nothing. */
   #reloadWhenIdle() {
-    const busy = this.value.moving || document.querySelector("input:focus, dialog[open]");
+    const busy = 
+      this.value.sent ||
+      this.draft.value.text ||
+      !this.notes.value.saved ||
+      document.querySelector("input:focus, textarea:focus, dialog[open]");
     if (this.#closed) return;
     if (busy) setTimeout(() => this.#reloadWhenIdle(), 1000);
     else location.reload();
@@ -163,6 +191,7 @@ export class LiveTable extends Store {
     if (frame.type === "update") this.#update(frame);
     if (frame.type === "chat") this.hear([frame.message]);
     if (frame.type === "rematch") this.#readTable();
+    if (frame.type === "renamed") this.#rename(frame);
     if (frame.type === "error") this.#change({ trouble: frame.code });
     if (frame.type === "heartbeat" && !this.value.missing) {
       // Repeat a watch or a read that the server turned away, for instance under its rate limit.

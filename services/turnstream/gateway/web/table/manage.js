@@ -9,6 +9,7 @@ import { madeByMe } from "../core/seats.js";
 import { host, publicLink } from "../core/session.js";
 import { Action, CopyBox } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
+import { LanguageAndTheme, PlayPreferences } from "../ui/preferences.js";
 import { Choices } from "./rules.js";
 import { Seats } from "./seating.js";
 
@@ -28,11 +29,12 @@ function StandingOrders({ live, scene: { game, view } }) {
   </section>`;
 }
 
-/** @param {Props} props */
-export function Manage({ live, scene }) {
+/** @param {Props & {covered: boolean}} props while the board is `covered`, nothing here shows a
+ *   seat's secrets or acts for it */
+export function Manage({ live, scene, covered }) {
   const { game, table, view, names } = scene;
   const playing = view.status === "playing";
-  const holder = playing && view.seat !== null ? table.players[view.seat] : null;
+  const holder = playing && !covered && view.seat !== null ? table.players[view.seat] : null;
   const resign = async () =>
     (await confirmed("resign", { name: names[view.seat ?? 0] })) && live.ask("resign");
 
@@ -42,6 +44,7 @@ export function Manage({ live, scene }) {
     <div class="ts-row">
       ${
         playing &&
+        !covered &&
         html`<a class="ts-button" href="/tables/${live.id}/replay">${t("replay.look_back")}</a>`
       }
       ${
@@ -53,7 +56,13 @@ export function Manage({ live, scene }) {
       }
       ${holder && !holder.resigned && html`<${Action} does=${resign}>${t("seat.resign")}<//>`}
     </div>
-    ${holder && html`<a href="/me">${t("inbox.settings")}</a>`}
+    <section>
+      <h3>${t("prefer.title")}</h3>
+      <${PlayPreferences} />
+      <div class="ts-row"><${LanguageAndTheme} /></div>
+      ${holder && html`<a href="/me">${t("inbox.settings")}</a>`}
+      <a href="/">${t("nav.lobby")}</a>
+    </section>
     <section>
       <h3>${t("table.link")}</h3>
       <${CopyBox} label=${t("table.link")} text=${publicLink(`/tables/${live.id}`)} />

@@ -4,6 +4,7 @@ import { useGame } from "../core/games.js";
 import { announceChange, refreshInbox, tableInView } from "../core/inbox.js";
 import { html, useEffect, useMemo } from "../core/preact.js";
 import { seatNames } from "../core/seats.js";
+import { me } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { Loading } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
@@ -43,9 +44,13 @@ export function TablePage({ id }) {
     },
     [live],
   );
-  const { table, view, missing, trouble } = useStore(live);
+  const { table: found, view, missing, trouble } = useStore(live);
+  const { written } = useStore(live.notes);
+  const table = found && { ...found, seat_names: written?.seat_names };
+  const hotSeat = found?.settings.hot_seat;
+  useEffect(() => void (hotSeat && live.notes.load()), [hotSeat, me.value?.player_id]);
   const { data, error } = useGame(table);
-  useTitle(data?.game.name);
+  useTitle(data?.game.name, { ofTable: true });
   useAttention(live, data?.game);
 
   if (table && data && table.status === "open") {

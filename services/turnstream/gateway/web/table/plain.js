@@ -137,7 +137,7 @@ export function PlainBoard({ state, legal, ...shared }) {
   return html`<div class="ts-plain">
     ${
       legal.length > 0 &&
-      html`<section class="ts-card ts-plain-moves">
+      html`<section class="ts-card ts-plain-moves" data-choice>
         <h2>${t("plain.moves")}</h2>
         <ul>${grouped(legal).map((group) => html`<${MoveButton} ...${group} ...${shared} />`)}</ul>
       </section>`

@@ -1,135 +1,114 @@
 /** A table from its deal on. */
 
-/** @import { Move, Suggestion, View } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 /** @import { LiveTable } from "./live.js" */
 
-import { ApiError, get } from "../core/api.js";
-import { explain, t } from "../core/language.js";
-import { html, useEffect, useRef, useState } from "../core/preact.js";
-import { Action } from "../ui/controls.js";
-import { Icon } from "../ui/icon.js";
-import { Tabs } from "../ui/tabs.js";
-import { toast } from "../ui/toast.js";
-import { Banner, Banners, Trouble } from "./banners.js";
+import { myTables, tablesAwaitingMe } from "../core/inbox.js";
+import { t } from "../core/language.js";
+import { html, useEffect, useState } from "../core/preact.js";
+import { me } from "../core/session.js";
+import { useStore } from "../core/store.js";
+import { Banners } from "./banners.js";
 import { Board, focusMoves } from "./board.js";
 import { Chat } from "./chat.js";
+import { showChoice, useChoiceInView } from "./choice.js";
+import { Frame, SheetTool, Tool, usePanels } from "./frame.js";
 import { useHandOver } from "./hot-seat.js";
 import { Manage } from "./manage.js";
+import { useMoving } from "./moving.js";
+import { NotesPanel } from "./notes.js";
 import { useLastLook, useUnread } from "./reading.js";
+import { RecentLines, useRecent } from "./recent.js";
 import { Rules } from "./rules.js";
 import { Outcome } from "./standings.js";
-import { Clock, StatusLine } from "./status.js";
+import { Clock, Onlooker, StatusLine } from "./status.js";
 import { Story, useStory } from "./story.js";
 
-/** @param {{live: LiveTable, view: View}} props */
-function UndoButtons({ live, view }) {
-  if (!view.undo || view.undo_request) return null;
-  return Object.entries(view.undo).map(
-    ([
-      scope,
-      when,
-    ]) => html`<${Action} key=${scope} class="ts-small" icon=${scope === "step" ? "undo" : "first"}
-      title=${t(`undo.${scope}.${when}`)}
-      does=${() => live.ask("undo", { scope, expected_version: view.version })}>
-      <span class="ts-wordy">${t(`undo.${scope}.${when}`)}</span>
-    <//>`,
-  );
+/** @param {{live: LiveTable, scene: Scene, covered: boolean}} props */
+function UndoTools({ live, scene: { view }, covered }) {
+  return Object.entries({ step: "undo", turn: "first" }).map(([scope, icon]) => {
+    const when = covered || view.undo_request ? undefined : view.undo?.[scope];
+    return html`<${Tool} key=${scope} icon=${icon} off=${!when}
+      label=${t(`undo.${scope}.${when ?? "now"}`)} short=${t(`undo.${scope}.now`)}
+      does=${() => live.ask("undo", { scope, expected_version: view.version })} />`;
+  });
 }
 
-/** @param {LiveTable} live @param {View} view */
-function useHint(live, view) {
-  const [given, setGiven] = useState(/** @type {Suggestion | null} */ (null));
-  const ask = async () => setGiven(await get(`/tables/${live.id}/hint`));
-  return { hint: given?.version === view.version ? given.move : null, ask };
+/** Leads to the next table where it is the player's turn, or else to the lobby. */
+function NextTableTool() {
+  useStore(myTables);
+  const { others } = tablesAwaitingMe();
+  if (!others.length) return html`<${Tool} icon="home" label=${t("bar.lobby")} href="/" />`;
+  return html`<${Tool} icon="last" label=${t("bar.next")} short=${t("bar.next.short")}
+    count=${others.length} href="/tables/${others[0].table_id}" />`;
 }
 
 /** @param {{live: LiveTable, scene: Scene}} props */
 export function Playing({ live, scene }) {
   const { game, table, view, names } = scene;
-  const { events, chat, moving } = live.value;
-  const [shown, show] = useState("story");
-  const side = useRef(/** @type {HTMLElement | null} */ (null));
+  const { events, chat, sent } = live.value;
+  const panels = usePanels();
   const handOver = useHandOver(scene);
-  const { hint, ask } = useHint(live, view);
-  const lines = useStory(events, game, names);
+  const covered = Boolean(handOver);
+  const moving = useMoving(live, scene);
+  const story = useStory(events, game, names);
+  const recent = useRecent(events, story, view.seat);
   const since = useLastLook(live.id, events, view.seat);
-  const unread = useUnread(live.id, chat, shown === "chat");
-  const myTurn = view.legal.length > 0 && !handOver;
+  const unread = useUnread(live.id, chat, panels.shown === "chat");
+  const [choiceInView, setChoiceInView] = useState(true);
+  const myTurn = view.legal.length > 0 && !covered;
   const over = view.status !== "playing";
+  const mayMove = !over && view.seat !== null;
 
+  useChoiceInView(JSON.stringify([myTurn, view.legal]), setChoiceInView);
   useEffect(() => {
-    if (over || handOver) scrollTo(0, 0);
-  }, [over, Boolean(handOver)]);
+    if (over || covered) document.querySelector(".ts-stage")?.scrollTo(0, 0);
+  }, [over, covered]);
 
-  /** @param {Move} move */
-  async function act(move) {
-    try {
-      await live.move(move, view);
-    } catch (error) {
-      const rule = error instanceof ApiError && game.texts[`rule.${error.rule}`];
-      toast(rule || explain(error), true);
-    }
+  function goToMoves() {
+    focusMoves();
+    showChoice();
   }
 
-  /** Opens a panel and scrolls to it, because on a phone the panels lie below the board.
-   * @param {string} panel */
-  function goTo(panel) {
-    show(panel);
-    side.current?.scrollIntoView();
-  }
-
-  // These buttons are shown in the status bar where there is room, and on a phone below it.
-  const aids = () => html`<div class="ts-aids">
+  const status = html`<${StatusLine} scene=${scene} discreet=${covered} waiting=${Boolean(moving.waiting)} />
+    ${!over && view.seat === null && html`<${Onlooker} table=${table} />`}
+    <${Clock} ...${live.value} />
     ${
       myTurn &&
+      html`<button class=${choiceInView || (panels.shown && !panels.beside) ? "ts-skip" : "ts-return primary"}
+        onClick=${goToMoves}>${t("status.skip")}</button>`
+    }`;
+  const tools = html`
+    <${SheetTool} panels=${panels} id="story" icon="story" />
+    <${SheetTool} panels=${panels} id="chat" icon="chat" count=${unread} />
+    <${SheetTool} panels=${panels} id="table" icon="more" label=${t("bar.more")} />
+    ${
+      mayMove &&
       !table.rated &&
-      html`<${Action} class="ts-small" icon="hint" title=${t("hint.ask")} does=${ask}>
-        <span class="ts-wordy">${t("hint.ask")}</span>
-      <//>`
+      html`<${Tool} icon="hint" label=${t("hint.ask")} off=${!myTurn} does=${moving.askForHint} />`
     }
-    <${UndoButtons} live=${live} view=${view} />
-  </div>`;
-  const story = html`<${Story} lines=${handOver ? [] : lines} since=${since} mark=${t("story.new")} />`;
+    ${mayMove && table.settings.undo && html`<${UndoTools} live=${live} scene=${scene} covered=${covered} />`}
+    ${!panels.beside && html`<${NextTableTool} />`}`;
   const tabs = [
-    { id: "story", label: t("tab.story"), panel: story },
-    { id: "chat", label: t("tab.chat"), count: unread, panel: html`<${Chat} live=${live} />` },
-    { id: "rules", label: t("tab.rules"), panel: html`<${Rules} game=${game} />` },
-    { id: "table", label: t("tab.table"), panel: html`<${Manage} live=${live} scene=${scene} />` },
-  ];
+    {
+      id: "story",
+      panel: html`<${Story} lines=${covered ? [] : story} since=${since} mark=${t("story.new")} />`,
+    },
+    { id: "chat", count: unread, panel: html`<${Chat} live=${live} />` },
+    me.value && { id: "notes", panel: html`<${NotesPanel} live=${live} covered=${covered} />` },
+    { id: "rules", panel: html`<${Rules} game=${game} />` },
+    { id: "table", panel: html`<${Manage} live=${live} scene=${scene} covered=${covered} />` },
+  ].flatMap((tab) => (tab ? [{ ...tab, label: t(`tab.${tab.id}`) }] : []));
 
-  return html`<div class="ts-game" data-status=${view.status} data-version=${view.version}
-    data-turn=${myTurn ? "mine" : "theirs"}>
-    <h1 class="ts-unseen">${game.name}</h1>
-    <div class="ts-stage">
-      <div class="ts-top">
-        <div class="ts-status">
-          <${StatusLine} scene=${scene} discreet=${Boolean(handOver)} />
-          ${myTurn && html`<button class="ts-skip" onClick=${focusMoves}>${t("status.skip")}</button>`}
-          <${Clock} ...${live.value} />
-          ${aids()}
-        </div>
-        <${Trouble} live=${live} />
-      </div>
-      <div class="ts-latest">
-        <button class="ts-bare" onClick=${() => goTo("story")}>
-          <b>${t("tab.story")}</b><span>${!handOver && lines.at(-1)?.text}</span>
-        </button>
-        <button class="ts-bare" aria-label=${t("tab.chat")} onClick=${() => goTo("chat")}>
-          <${Icon} name="chat" />${unread > 0 && html`<span class="ts-count">${unread}</span>`}
-        </button>
-        ${aids()}
-      </div>
-      <${Banners} live=${live} scene=${scene} />
-      ${
-        hint &&
-        html`<${Banner} icon="hint" text=${t("hint.says", { move: game.describe(hint, names) })}>
-          <${Action} class="ts-small" does=${() => act(hint)}>${t("hint.play")}<//>
-        <//>`
-      }
-      ${over && html`<${Outcome} scene=${scene} />`}
-      ${handOver ?? html`<${Board} scene=${scene} act=${act} hint=${hint} busy=${moving} />`}
-    </div>
-    <aside class="ts-side" ref=${side}><${Tabs} tabs=${tabs} shown=${shown} onShow=${show} /></aside>
-  </div>`;
+  return html`<${Frame} title=${game.name} status=${status} tools=${tools} tabs=${tabs} panels=${panels}
+    prompts=${html`<${Banners} ...${scene} live=${live} moving=${moving} />`}
+    strip=${!covered && !over && html`<${RecentLines} recent=${recent} last=${story.at(-1)} />`}
+    data-status=${view.status} data-version=${view.version} data-turn=${myTurn ? "mine" : "theirs"}>
+    ${over && html`<${Outcome} scene=${scene} />`}
+    ${
+      handOver ??
+      html`<${Board} scene=${scene} act=${moving.act} hint=${moving.hint} recent=${recent.events}
+        busy=${Boolean(sent)} holding=${Boolean(moving.held || sent)} />`
+    }
+  <//>`;
 }

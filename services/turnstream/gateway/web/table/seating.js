@@ -3,14 +3,16 @@
 /** @import { Table } from "../core/types.js" */
 /** @import { LiveTable } from "./live.js" */
 
+import { get } from "../core/api.js";
 import { commandWithNonce } from "../core/evidence.js";
+import { useLoad } from "../core/hooks.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import { emptySeats, madeByMe, mySeats, seatNames } from "../core/seats.js";
 import { me, signUp } from "../core/session.js";
-import { NameFields } from "../people/name.js";
+import { NAME_LENGTH, NameFields } from "../people/name.js";
 import { Action, Form } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
+import { confirmed, Dialog } from "../ui/dialog.js";
 import { SeatChip } from "../ui/seat.js";
 
 export const LEVELS = ["random", "normal", "strong"];
@@ -34,9 +36,33 @@ function mayRemove(table, seat) {
   return table.status === "playing" && (!mySeats(table).length || Boolean(player_id && bot));
 }
 
+/** The name of one of several seats that are played at this device.
+ * @param {Props & {seat: number}} props */
+function SeatName({ live, table, seat }) {
+  /** @param {any} event */
+  function rename(event) {
+    const given = table.players.map((_, each) => table.seat_names?.[each] ?? null);
+    live.notes.write({ seat_names: given.with(seat, event.target.value.trim() || null) });
+    live.notes.save();
+  }
+  const label = t("seat.name", { n: seat + 1 });
+  return html`<${SeatChip} seat=${seat} />
+    <input aria-label=${label} placeholder=${label} maxlength=${NAME_LENGTH} autocomplete="off"
+      defaultValue=${table.seat_names?.[seat] ?? ""} onChange=${rename} />`;
+}
+
+/** Who sat in each seat of the game that this table plays on from. @param {Table} table */
+function useFormerNames({ played_on_from, status }) {
+  const origin = status === "open" && played_on_from?.[0];
+  const { data } = useLoad(() => origin && get(`/tables/${origin}`), [origin]);
+  return data ? seatNames(data) : [];
+}
+
 /** @param {Props} props */
 export function Seats({ live, table }) {
   const names = seatNames(table);
+  const former = useFormerNames(table);
+  const nameable = mySeats(table).length > 1 ? mySeats(table) : [];
   const verb = table.status === "open" ? "remove" : "replace";
 
   /** @param {number} seat */
@@ -49,9 +75,12 @@ export function Seats({ live, table }) {
   return html`<ol class="ts-seats">
     ${table.players.map(({ player_id, bot }, seat) => {
       const chip = html`<${SeatChip} seat=${seat} name=${names[seat]} />`;
+      const linked = player_id && table.names?.[seat];
+      const occupant = linked ? html`<a href="/players/${player_id}">${chip}</a>` : chip;
+      const position = former[seat] && t("seat.position", { name: former[seat] });
       return html`<li data-empty=${!player_id && !bot}>
-        ${player_id && table.names?.[seat] ? html`<a href="/players/${player_id}">${chip}</a>` : chip}
-        <small>${remark(table, seat)}</small>
+        ${nameable.includes(seat) ? html`<${SeatName} live=${live} table=${table} seat=${seat} />` : occupant}
+        <small>${[remark(table, seat), position].filter(Boolean).join(" · ")}</small>
         ${
           mayRemove(table, seat) &&
           html`<${Action} class="ts-small" aria-label="${t(`seat.${verb}`)}: ${names[seat]}"
@@ -75,11 +104,17 @@ export function AddBot({ live, table }) {
   </div>`;
 }
 
+/** @param {Table} table */
+export const mayJoin = (table) =>
+  emptySeats(table).length > 0 &&
+  (!mySeats(table).length || (table.settings.hot_seat && madeByMe(table)));
+
+/** @param {Table} table */
+const joinLabel = (table) => t(mySeats(table).length ? "seat.take_another" : "seat.take");
+
 /** @param {Props} props */
 export function Join({ live, table }) {
-  const seated = mySeats(table).length > 0;
-  const another = seated && table.settings.hot_seat && madeByMe(table);
-  if (!emptySeats(table).length || (seated && !another)) return null;
+  if (!mayJoin(table)) return null;
 
   /** @param {FormData} fields */
   async function join(fields) {
@@ -89,6 +124,23 @@ export function Join({ live, table }) {
     else await live.ask("join");
   }
 
-  return html`<${Form} submit=${t(another ? "seat.take_another" : "seat.take")} onSubmit=${join}
-    quiet=${madeByMe(table)}><${NameFields} /><//>`;
+  return html`<${Form} submit=${joinLabel(table)} onSubmit=${join} quiet=${madeByMe(table)}>
+    <${NameFields} />
+  <//>`;
+}
+
+/** Takes a seat in a running game. A banner has no room for a form, so a dialog asks a visitor's
+ * name.
+ * @param {Props} props */
+export function JoinLater({ live, table }) {
+  const [asking, ask] = useState(false);
+  return html`<${Action} class="primary" does=${() => (me.value ? live.ask("join") : ask(true))}>
+      ${joinLabel(table)}
+    <//>
+    ${
+      asking &&
+      html`<${Dialog} title=${joinLabel(table)} onClose=${() => ask(false)}>
+        <${Join} live=${live} table=${table} />
+      <//>`
+    }`;
 }

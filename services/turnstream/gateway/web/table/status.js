@@ -1,11 +1,12 @@
 /** The line that says whose turn it is and what is asked. */
 
+/** @import { Table } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 /** @import { Live } from "./live.js" */
 
 import { duration, t, together } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
-import { mySeats } from "../core/seats.js";
+import { madeByMe, mySeats } from "../core/seats.js";
 import { Icon } from "../ui/icon.js";
 import { SeatChip } from "../ui/seat.js";
 import { askBoard } from "./board.js";
@@ -27,8 +28,10 @@ function headline({ view, table, names }) {
   });
 }
 
-/** @param {{scene: Scene, discreet?: boolean}} props `discreet` leaves out what a seat is asked */
-export function StatusLine({ scene, discreet }) {
+/** @param {{scene: Scene, discreet?: boolean, waiting?: boolean}} props `discreet` leaves out what a
+ *   seat is asked; `waiting` says that the viewer's move has not reached the server yet */
+export function StatusLine({ scene, discreet, waiting }) {
+  if (waiting) return html`<p class="ts-status-line" role="status"><b>${t("status.waiting")}</b></p>`;
   const { view } = scene;
   const playing = view.status === "playing";
   const own = playing && !discreet ? askBoard(scene, "prompt") : "";
@@ -39,6 +42,10 @@ export function StatusLine({ scene, discreet }) {
     <b>${headline(scene)}${prompt && ":"}</b> <span>${prompt}</span>
   </p>`;
 }
+
+/** Tells someone who has no seat what they are at this table. @param {{table: Table}} props */
+export const Onlooker = ({ table }) =>
+  html`<span class="ts-tag"><${Icon} name="eye" />${t(madeByMe(table) ? "status.organiser" : "status.spectator")}</span>`;
 
 /** @param {number} seconds */
 function countdown(seconds) {

@@ -12,6 +12,9 @@ import { SeatChip } from "../ui/seat.js";
 
 const UNTOLD = new Set(["Hidden", "MoveMade", "TableDealt"]);
 
+/** @param {GameEvent} event */
+const isStart = (event) => event.type === "TableStarted";
+
 /** @param {GameEvent} event @param {Game} game @param {string[]} names @returns {Line} */
 function lineFor({ version, type, data }, game, names) {
   const seat = Number.isInteger(data.seat) ? data.seat : undefined;
@@ -33,6 +36,14 @@ function lineFor({ version, type, data }, game, names) {
   return { version, seat, kind: heading ? "heading" : "event", text };
 }
 
+/** The lines that tell these events. @param {GameEvent[]} events @param {Game} game @param {string[]} names */
+export const linesFor = (events, game, names) =>
+  events
+    .slice(Math.max(0, events.findIndex(isStart)))
+    .filter((event) => !UNTOLD.has(event.type))
+    .map((event) => lineFor(event, game, names))
+    .filter((line) => line.text);
+
 /** Turns the events since the start of the game into the lines of its story.
  * @param {GameEvent[]} events @param {Game} game @param {string[]} names */
 export function useStory(events, game, names) {
@@ -42,7 +53,7 @@ export function useStory(events, game, names) {
   return useMemo(() => {
     /** @type {Line[]} */
     const lines = [];
-    const start = events.findIndex((event) => event.type === "TableStarted");
+    const start = events.findIndex(isStart);
     for (const event of start < 0 ? [] : events.slice(start)) {
       if (UNTOLD.has(event.type)) continue;
       if (event.type === "Undone") {
@@ -72,7 +83,7 @@ export function useFollowing(last) {
 }
 
 /** @param {Line} line */
-function Told({ text, kind, seat, undone }) {
+export function Told({ text, kind, seat, undone }) {
   if (undone) return html`<del>${text}</del> <small>${t("story.undone")}</small>`;
   if (kind === "heading") return html`<h3>${text}</h3>`;
   return html`${seat !== undefined && html`<${SeatChip} seat=${seat} />`}<span>${text}</span>`;

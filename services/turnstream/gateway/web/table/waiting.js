@@ -62,7 +62,7 @@ export function WaitingRoom({ live, table, game }) {
             <${CopyBox} label=${t("table.link")} text=${publicLink(`/tables/${live.id}`)} />
           </div>`
         }
-        <div class="ts-row">
+        <div class="ts-row ts-room-end">
           ${
             madeByMe(table) &&
             html`<${Action} class="primary" icon="play" disabled=${!full} does=${start}>

@@ -3,20 +3,16 @@
 import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
 import { myTables, notices, readUpTo, tableInView, tablesAwaitingMe } from "../core/inbox.js";
-import { ago, chooseLanguage, LANGUAGES, language, t } from "../core/language.js";
+import { ago, t } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
 import { path } from "../core/router.js";
 import { me } from "../core/session.js";
-import { KeptStore, useStore } from "../core/store.js";
+import { useStore } from "../core/store.js";
 import { Dialog } from "./dialog.js";
 import { Icon } from "./icon.js";
+import { LanguageAndTheme } from "./preferences.js";
 
 const NOTICES_SHOWN = 20;
-
-const theme = new KeptStore("theme", "auto");
-const applyTheme = () => document.documentElement.setAttribute("data-theme", theme.value);
-theme.subscribe(applyTheme);
-applyTheme();
 
 /** @param {{onClose: () => void}} props */
 function Inbox({ onClose }) {
@@ -60,7 +56,7 @@ function NextTable() {
   const { others } = tablesAwaitingMe();
   if (!others.length || path.value === "/") return null;
   return html`<a class="ts-tag ts-lit" href="/tables/${others[0].table_id}">
-    ${t("title.turn", { count: others.length })}
+    ${t("bar.next")}${others.length > 1 && ` (${others.length})`}
   </a>`;
 }
 
@@ -85,13 +81,6 @@ export function Header() {
 export function Footer() {
   return html`<footer class="ts-footer">
     <a href="/logs">${t("nav.logs")}</a>
-    <select aria-label=${t("nav.language")} value=${language.value}
-      onChange=${(/** @type {any} */ event) => chooseLanguage(event.target.value)}>
-      ${Object.entries(LANGUAGES).map(([code, name]) => html`<option value=${code} lang=${code}>${name}</option>`)}
-    </select>
-    <select aria-label=${t("nav.theme")} value=${useStore(theme)}
-      onChange=${(/** @type {any} */ event) => theme.set(event.target.value)}>
-      ${["auto", "light", "dark"].map((name) => html`<option value=${name}>${t(`theme.${name}`)}</option>`)}
-    </select>
+    <${LanguageAndTheme} />
   </footer>`;
 }

@@ -1,9 +1,11 @@
+import { t } from "../core/language.js";
 import { html, useId } from "../core/preact.js";
+import { Icon } from "./icon.js";
 
 /** @typedef {{id: string, label: string, count?: number, panel: unknown}} Tab */
 
-/** @param {{tabs: Tab[], shown: string, onShow: (id: string) => void}} props */
-export function Tabs({ tabs, shown, onShow }) {
+/** @param {{tabs: Tab[], shown: string, onShow: (id: string) => void, onClose?: () => void}} props */
+export function Tabs({ tabs, shown, onShow, onClose }) {
   const prefix = useId();
   const place = Math.max(
     0,
@@ -31,6 +33,10 @@ export function Tabs({ tabs, shown, onShow }) {
         </button>`,
       )}
     </div>
+    ${
+      onClose &&
+      html`<button class="ts-bare" aria-label=${t("sheet.close")} onClick=${onClose}><${Icon} name="close" /></button>`
+    }
     <div role="tabpanel" key=${current.id} aria-labelledby=${prefix + current.id}>
       ${current.panel}
     </div>

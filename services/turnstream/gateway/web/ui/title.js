@@ -1,25 +1,26 @@
-/** The page's title, which counts the tables that wait for the player. */
+/** The page's title. A table's page speaks of that table alone, and any other page counts the tables
+ * that wait for the player. */
 
 import { myTables, tableInView, tablesAwaitingMe } from "../core/inbox.js";
 import { t } from "../core/language.js";
 import { useEffect } from "../core/preact.js";
 
-let subject = "";
+let page = { subject: "", ofTable: false };
 
 /** Sets the title directly, because the browser may delay the renders of a background tab. */
 function write() {
-  const { count } = tablesAwaitingMe();
-  const parts = [count && t("title.turn", { count }), subject, "Turnstream"];
+  const count = page.ofTable ? Number(tableInView.value?.myTurn) : tablesAwaitingMe().others.length;
+  const parts = [count && t("title.turn", { count }), page.subject, "Turnstream"];
   document.title = parts.filter(Boolean).join(" · ");
 }
 
 myTables.subscribe(write);
 tableInView.subscribe(write);
 
-/** @param {string | undefined} text */
-export function useTitle(text) {
+/** @param {string | null | undefined} text */
+export function useTitle(text, { ofTable = false } = {}) {
   useEffect(() => {
-    subject = text ?? "";
+    page = { subject: text ?? "", ofTable };
     write();
   });
 }
