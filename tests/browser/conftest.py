@@ -2,14 +2,20 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.browser import Tab, chromium
+from tests.support.browser import Tab, browsers
 from tests.support.playing import play, started_table
 
 
 @pytest.fixture(scope="package")
-def browser():
-    with chromium() as running:
-        yield running
+def launch():
+    with browsers() as by_name:
+        yield by_name
+
+
+@pytest.fixture
+def browser(launch, request):
+    """Chromium, unless the test gives this fixture another name as an indirect parameter."""
+    return launch(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture

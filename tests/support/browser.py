@@ -3,16 +3,20 @@
 import json
 import random
 import shutil
-from contextlib import contextmanager
+import time
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.firefox import firefox_program
 from tests.support.quick import skip_if_quick
 from tests.support.waiting import eventually
 
 DESKTOP = {"width": 1360, "height": 900}
-PHONE = {"width": 360, "height": 740}
+LAPTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 360, "height": 640}
 PATIENCE_MS = 60_000
 
 _QUIET = [
@@ -29,34 +33,80 @@ _MY_TURN = '.ts-game[data-turn="mine"] .ts-board[aria-busy="false"]'
 _OVER = '.ts-game[data-status="finished"]'
 _CLICKABLE = ".ts-board :is([data-move], [data-step]):not(:disabled):visible"
 
+# Lists what is wrong with each element: it reaches outside the screen or a box that clips it, or
+# something else lies on top of it. Nothing here scrolls.
+_OUT_OF_VIEW = """(all) => all.flatMap((element) => {
+    const box = element.getBoundingClientRect();
+    const fault = (what) => [`${what}: ${element.outerHTML.slice(0, 160)}`];
+    const within = ({ left, top, right, bottom }) => box.left >= left - 1 && box.top >= top - 1
+        && box.right <= right + 1 && box.bottom <= bottom + 1;
+    if (!box.width || !box.height) return fault("not shown");
+    if (!within({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }))
+        return fault(`outside the screen at ${Math.round(box.top)}..${Math.round(box.bottom)}`);
+    for (let outer = element.parentElement; outer !== document.body; outer = outer.parentElement) {
+        if (getComputedStyle(outer).overflowY !== "visible" && !within(outer.getBoundingClientRect()))
+            return fault(`cut off by ${outer.className}`);
+        if (outer.matches("dialog")) break;
+    }
+    for (const down of [0.15, 0.5, 0.85]) {
+        const top = document.elementFromPoint(box.left + box.width / 2, box.top + box.height * down);
+        if (!element.contains(top) && !top?.contains(element))
+            return fault(`covered by ${top?.outerHTML.slice(0, 80)}`);
+    }
+    return [];
+})"""
+
+
+def _launched(playwright, name):
+    if name == "firefox":
+        # This channel drives an ordinary Firefox, by WebDriver BiDi.
+        return playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=firefox_program(),
+            firefox_user_prefs={"ui.prefersReducedMotion": 1},
+        )
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    return playwright.chromium.launch(executable_path=found, args=_QUIET)
+
+
+@contextmanager
+def browsers():
+    """Gives a function that starts a browser by its name, once. All end with the context."""
+    skip_if_quick()
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright, ExitStack() as running:
+        yield cache(lambda name: running.enter_context(closing(_launched(playwright, name))))
+
 
 @contextmanager
 def chromium():
     """The Chromium on PATH, or else Playwright's own."""
-    skip_if_quick()
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found, args=_QUIET)
-        try:
-            yield browser
-        finally:
-            browser.close()
+    with browsers() as launch:
+        yield launch("chromium")
 
 
 class Tab:
-    """A browser with storage of its own. `player` is a client, or None for a visitor."""
+    """A browser with storage of its own. `player` is a client, or None for a visitor.
 
-    def __init__(self, browser, url, player=None, size=DESKTOP, theme="light", language="en"):
-        stored = [{"name": "token", "value": json.dumps(player.token)}] if player else []
+    Moves need no confirmation, unless `confirm` is True, or None for the device's default.
+    """
+
+    def __init__(
+        self, browser, url, player=None, size=DESKTOP, theme="light", language="en", confirm=False
+    ):
+        kept = {"token": player and player.token, "confirm": confirm}
+        stored = [{"name": k, "value": json.dumps(v)} for k, v in kept.items() if v is not None]
+        media = {"color_scheme": theme, "reduced_motion": "reduce"}
+        if browser.browser_type.name == "firefox":
+            # Firefox cannot be told to emulate these.
+            media = dict.fromkeys([*media, "forced_colors", "contrast"], "null")
         self.context = browser.new_context(
             base_url=url,
             viewport=size,
-            color_scheme=theme,
             locale=language,
-            has_touch=size == PHONE,
-            reduced_motion="reduce",
+            has_touch=size["width"] < 500,
             storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
+            **media,
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(_REPORT_VIOLATIONS)
@@ -94,7 +144,31 @@ class Tab:
         return self.page.get_by_role("link", name=name, exact=True)
 
     def open_panel(self, name):
-        self.page.get_by_role("tab", name=name).click()
+        """Opens a panel, which on a phone means raising its sheet first."""
+        self.page.locator(".ts-game, .ts-waiting").wait_for()
+        if not self.page.locator(".ts-side").count():
+            self.press(self.page.locator(".ts-bar [aria-expanded]").first)
+        self.press(self.page.get_by_role("tab", name=name))
+
+    def assert_in_view(self, *locators):
+        """Each of these elements is on the screen, whole and not covered, with no scrolling."""
+        for locator in locators:
+            locator.first.wait_for(state="attached")
+            # The page has a moment to draw what it has just been told.
+            deadline = time.monotonic() + 5
+            while faults := locator.evaluate_all(_OUT_OF_VIEW):
+                assert time.monotonic() < deadline, faults
+                time.sleep(0.05)
+
+    def press(self, target):
+        """Clicks a button, given by its name or its locator, where a player would find it.
+
+        Playwright's own click would first scroll to the button, and so hide that it was out of view.
+        """
+        locator = self.button(target) if isinstance(target, str) else target
+        expect(locator).to_be_enabled()
+        self.assert_in_view(locator)
+        locator.click(scroll="none")
 
     @property
     def version(self):

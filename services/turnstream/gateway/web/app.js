@@ -15,10 +15,12 @@ import { LogPage, ReplayPage } from "./replay/page.js";
 import { TablePage } from "./table/page.js";
 import { Confirmation } from "./ui/dialog.js";
 import { Footer, Header } from "./ui/frame.js";
+import { useTitle } from "./ui/title.js";
 import { Toast } from "./ui/toast.js";
 
 /** @type {[RegExp, Function][]} */
 const PAGES = [
+  [/^\/$/, Lobby],
   [/^\/tables\/(?<id>[^/]+)\/?$/, TablePage],
   [/^\/tables\/(?<id>[^/]+)\/replay\/?$/, ReplayPage],
   [/^\/logs\/?$/, LogPage],
@@ -28,13 +30,22 @@ const PAGES = [
   [/^\/mail\/(?<purpose>confirm|unsubscribe)\/?$/, MailPage],
 ];
 
+function NotFound() {
+  useTitle(t("missing.title"));
+  return html`<section class="ts-page ts-narrow ts-card">
+    <h1>${t("missing.title")}</h1>
+    <p>${t("error.not_found")}</p>
+    <a href="/">${t("nav.lobby")}</a>
+  </section>`;
+}
+
 /** @param {string} address */
 function pageAt(address) {
   for (const [pattern, Page] of PAGES) {
     const match = pattern.exec(address);
     if (match) return html`<${Page} key=${address} ...${match.groups} />`;
   }
-  return html`<${Lobby} />`;
+  return html`<${NotFound} />`;
 }
 
 export function App() {

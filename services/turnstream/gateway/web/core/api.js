@@ -2,6 +2,7 @@
 
 /** @import { Api } from "./types.js" */
 
+import { revoking } from "./attempts.js";
 import { KeptStore, Store } from "./store.js";
 
 export const API = "/api/v1";
@@ -17,7 +18,8 @@ export const signedOut = new Store(false);
  * tab may be about to store its replacement.
  * @param {string | null} refused */
 export function dropToken(refused) {
-  if (!refused || refused !== token.value) return;
+  // A token that this browser is replacing is refused a moment before the new one arrives.
+  if (!refused || refused !== token.value || refused === revoking.value?.token) return;
   token.setHere(null);
   signedOut.set(true);
 }
@@ -38,6 +40,11 @@ export class ApiError extends Error {
   }
 }
 
+/** True if the server has answered no, so that the request is known to have changed nothing.
+ * @param {unknown} error */
+export const isRefusal = (error) =>
+  error instanceof ApiError && error.status < 500 && !error.passing;
+
 /** This avoids `crypto.randomUUID`, which needs HTTPS: a host on a home network has none. */
 export function randomHex() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -48,7 +55,7 @@ export function randomHex() {
  * @typedef {object} Wishes
  * @property {unknown} [body] JSON, or a Blob
  * @property {string} [key] the idempotency key
- * @property {string} [as] a token other than this browser's
+ * @property {string | null} [as] a token other than this browser's
  * @property {boolean} [file] answer with a Blob
  * @property {number} [patience] for how many milliseconds to try again through an outage
  */
@@ -76,7 +83,7 @@ async function once(method, path, wishes) {
   if (response.status === 401 && as && !wishes.as) {
     dropToken(as);
     // Try a read again without the token, since it may be open to spectators.
-    if (method === "GET") return once(method, path, wishes);
+    if (method === "GET") return once(method, path, { ...wishes, as: null });
   }
   throw new ApiError({ code: "offline", ...json, status: response.status });
 }
@@ -96,6 +103,11 @@ export async function request(method, path, wishes = {}) {
 
 /** @param {string} path @param {Wishes} [wishes] */
 export const get = (path, wishes) => request("GET", path, { patience: PATIENCE, ...wishes });
+
+/** Sends a write that does no harm when it is repeated, and repeats it through a short outage.
+ * @param {string} method @param {string} path @param {Wishes} [wishes] */
+export const write = (method, path, wishes) =>
+  request(method, path, { patience: PATIENCE, ...wishes });
 
 /** Sends a command to a table. Retries during an outage carry the same idempotency key, so the
  * command takes effect only once.

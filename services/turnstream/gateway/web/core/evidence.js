@@ -32,6 +32,10 @@ export const keepReceipt = (tableId, hash) =>
     receipts: [...new Set([...receipts, hash])].slice(-RECEIPTS_KEPT),
   }));
 
+/** @param {string} tableId @param {string} nonce */
+export const keepNonce = (tableId, nonce) =>
+  keep(tableId, ({ nonces }) => ({ nonces: [...new Set([...nonces, nonce])] }));
+
 /**
  * A command that adds this browser's own randomness to a table's seed.
  * @param {string} path
@@ -41,7 +45,7 @@ export const keepReceipt = (tableId, hash) =>
 export async function commandWithNonce(path, body = {}, tableId = undefined) {
   const nonce = randomHex();
   const answer = await command(path, { ...body, nonce });
-  keep(tableId ?? answer.table_id, ({ nonces }) => ({ nonces: [...nonces, nonce] }));
+  keepNonce(tableId ?? answer.table_id, nonce);
   if (!tableId) keepCommitment(answer);
   return answer;
 }

@@ -2,26 +2,33 @@
 
 /** @import { Api, Notice, Table, View } from "./types.js" */
 
-import { ApiError, request } from "./api.js";
+import { ApiError, request, write } from "./api.js";
 import { loadGames } from "./games.js";
 import { t } from "./language.js";
 import { navigate } from "./router.js";
 import { me } from "./session.js";
-import { KeptStore, recall, remember, Store } from "./store.js";
+import { chime } from "./sound.js";
+import { recall, remember, Store } from "./store.js";
 
 const POLL_EVERY = 8000;
 
 export const myTables = new Store(/** @type {Table[]} */ ([]));
 export const notices = new Store(/** @type {Notice[]} */ ([]));
-/** The time of the newest notice that the player has seen. */
-export const readUpTo = new KeptStore("read", 0);
+/** The time of the newest notice that the player has seen, on any device. */
+export const readUpTo = new Store(0);
 /** The table on the screen, which knows sooner than the lists whose turn it is. */
 export const tableInView = new Store(/** @type {{id: string, myTurn: boolean} | null} */ (null));
 
-export function tablesAwaitingMe() {
-  const shown = tableInView.value;
-  const others = myTables.value.filter((table) => table.your_turn && table.table_id !== shown?.id);
-  return { others };
+/** The tables where it is the player's turn, apart from the one on the screen. */
+export const tablesAwaitingMe = () =>
+  myTables.value.filter((table) => table.your_turn && table.table_id !== tableInView.value?.id);
+
+/** Tells all the player's devices that the notices so far have been read. */
+export async function markRead() {
+  const up_to = notices.value[0]?.at ?? 0;
+  if (up_to <= readUpTo.value) return;
+  readUpTo.set(up_to);
+  await write("PUT", "/me/notifications/read", { body: { up_to } });
 }
 
 export const mayNotify = () => "Notification" in window && Notification.permission === "granted";
@@ -59,7 +66,9 @@ const SEEN_AT_THE_TABLE = new Map([
 export function announceChange(before, after, tableId, gameName) {
   if (after.seat === null) return;
   for (const [type, happened] of SEEN_AT_THE_TABLE) {
-    if (happened(before, after)) notify(type, tableId, gameName);
+    if (!happened(before, after)) continue;
+    notify(type, tableId, gameName);
+    if (type === "your_turn") chime();
   }
 }
 
@@ -74,6 +83,7 @@ async function announce(latest) {
   const told = recall("told", Date.now());
   remember("told", Math.max(told, ...latest.map((notice) => notice.at)));
   const news = latest.filter((notice) => notice.at > told && !announcedByTable(notice));
+  if (news.some((notice) => notice.type === "your_turn")) chime();
   if (!news.length || !mayNotify()) return;
   const games = await loadGames();
   for (const { type, table_id, ruleset } of news.toReversed()) {
@@ -82,15 +92,20 @@ async function announce(latest) {
 }
 
 export async function refreshInbox() {
-  const asking = me.value?.player_id;
-  if (!asking) return;
+  const before = me.value;
+  if (!before) return;
   try {
-    /** @type {[Api["MyTables"], Api["Inbox"]]} */
-    const [tables, inbox] = await Promise.all([
+    /** @type {[Api["MyTables"], Api["Inbox"], Api["ReadMark"], Api["Me"]]} */
+    const [tables, inbox, read, player] = await Promise.all([
       request("GET", "/me/tables"),
       request("GET", "/me/notifications"),
+      request("GET", "/me/notifications/read"),
+      request("GET", "/me"),
     ]);
-    if (asking !== me.value?.player_id) return;
+    if (before.player_id !== me.value?.player_id) return;
+    // A rename made here during the request is newer than the answer.
+    if (me.value === before && player.name !== before.name) me.set(player);
+    readUpTo.set(Math.max(readUpTo.value, read.up_to));
     myTables.set(tables.items);
     notices.set(inbox.items);
     await announce(inbox.items);
@@ -107,6 +122,7 @@ export function watchInbox() {
     player = now?.player_id;
     myTables.set([]);
     notices.set([]);
+    readUpTo.set(0);
     refreshInbox();
   });
   document.addEventListener("visibilitychange", () => document.hidden || refreshInbox());

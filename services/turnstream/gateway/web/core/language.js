@@ -1,6 +1,5 @@
 /** The page's own texts, and dates and lengths of time in the reader's language. */
 
-import { ApiError } from "./api.js";
 import { recall, remember, Store } from "./store.js";
 import { fill } from "./template.js";
 
@@ -30,13 +29,6 @@ export function chooseLanguage(code) {
 
 /** @param {string} key @param {Record<string, any>} [data] */
 export const t = (key, data = {}) => fill(pageTexts[key] ?? key, data, pageTexts, []);
-
-/** What went wrong, as a sentence. @param {unknown} error */
-export function explain(error) {
-  if (!(error instanceof ApiError)) return t("error.other", { detail: String(error) });
-  const key = `error.${error.code}`;
-  return t(key in pageTexts ? key : "error.other", { detail: error.message });
-}
 
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const UNITS = [

@@ -54,7 +54,7 @@ export class Socket {
     this.#wire = wire;
     this.#expectNews();
     wire.onopen = () => {
-      this.send({ type: "hello", token: greeting });
+      this.send({ type: "hello", token: greeting, names: true });
       this.#listener.onOpen();
     };
     wire.onmessage = ({ data }) => {

@@ -1,19 +1,15 @@
 /** The two ways to a new table: at once against bots, or with every choice. */
 
 /** @import { Game } from "../core/games.js" */
-/** @import { Table } from "../core/types.js" */
 
-import { command } from "../core/api.js";
-import { commandWithNonce } from "../core/evidence.js";
 import { duration, t } from "../core/language.js";
 import { html } from "../core/preact.js";
-import { navigate } from "../core/router.js";
-import { emptySeats } from "../core/seats.js";
 import { signUp } from "../core/session.js";
 import { NameFields } from "../people/name.js";
 import { LEVELS } from "../table/seating.js";
 import { Check, Choice, Field, Form } from "../ui/controls.js";
 import { Dialog } from "../ui/dialog.js";
+import { makeTable } from "./making.js";
 import { OptionFields, readOptions } from "./options.js";
 
 const USUAL_SEATS = 3;
@@ -29,25 +25,17 @@ function SeatCount({ game }) {
     initial=${Math.max(least, Math.min(most, USUAL_SEATS))} />`;
 }
 
-/** Gives the free seats to bots, and starts. @param {Table} table @param {unknown} level */
-export async function startWithBots(table, level) {
-  const path = `/tables/${table.table_id}`;
-  await Promise.all(emptySeats(table).map(() => command(`${path}/bots`, { level })));
-  await commandWithNonce(`${path}/start`, {}, table.table_id);
-}
-
 /** @param {Props} props */
 export function QuickGame({ game, onClose }) {
   /** @param {FormData} fields */
   async function play(fields) {
     await signUp(fields);
-    const table = await commandWithNonce("/tables", {
+    const wish = {
       ruleset: game.info.id,
       seats: Number(fields.get("seats")),
       settings: { public: false, undo: true, rated: false },
-    });
-    await startWithBots(table, fields.get("level"));
-    navigate(`/tables/${table.table_id}`);
+    };
+    await makeTable("/tables", wish, fields.get("level"));
   }
 
   return html`<${Dialog} title=${game.name} onClose=${onClose}>
@@ -66,7 +54,6 @@ export function NewTable({ game, onClose }) {
   /** @param {FormData} fields */
   async function create(fields) {
     await signUp(fields);
-    const sit = !fields.has("organise");
     const wish = {
       ruleset: game.info.id,
       seats: Number(fields.get("seats")),
@@ -78,11 +65,9 @@ export function NewTable({ game, onClose }) {
         hot_seat: fields.has("hot_seat"),
         rated: fields.has("rated"),
       },
-      sit,
+      sit: !fields.has("organise"),
     };
-    // Only a creator who takes a seat adds a nonce to the table's seed.
-    const table = await (sit ? commandWithNonce : command)("/tables", wish);
-    navigate(`/tables/${table.table_id}`);
+    await makeTable("/tables", wish);
   }
 
   const clocks = CLOCK_MINUTES.map((minutes) => [minutes * 60, duration(minutes * 60)]);

@@ -3,6 +3,7 @@
 /** @import { Game } from "../core/games.js" */
 /** @import { Schema } from "../core/types.js" */
 
+import { badEntry, readFile } from "../core/errors.js";
 import { t } from "../core/language.js";
 import { html } from "../core/preact.js";
 import { optionValue } from "../table/rules.js";
@@ -65,7 +66,7 @@ export const OptionFields = ({ game }) =>
   optionsOf(game).map((option) => html`<${Option} key=${option.name} game=${game} ...${option} />`);
 
 /** Encodes a file's raw bytes, because it is the server that detects a spreadsheet's encoding.
- * @param {File} file */
+ * @param {Blob} file */
 const base64 = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -77,12 +78,18 @@ const base64 = (file) =>
 /** Reads an option from its form field. Returns undefined to leave the option at its default.
  * @param {FormDataEntryValue | null} entry @param {Schema} schema @param {boolean} optional */
 async function readOption(entry, schema, optional) {
-  if (entry instanceof File) return entry.name ? { base64: await base64(entry) } : undefined;
+  if (entry instanceof File)
+    return entry.name ? { base64: await base64(await readFile(entry)) } : undefined;
   if (choicesOf(schema, optional)) return JSON.parse(String(entry));
   if (schema.type === "boolean") return entry !== null;
   if (!entry) return optional ? null : undefined;
   if (schema.type === "integer" || schema.type === "number") return Number(entry);
-  return schema.type === "string" ? entry : JSON.parse(entry);
+  if (schema.type === "string") return entry;
+  try {
+    return JSON.parse(entry);
+  } catch {
+    throw badEntry("bad_option");
+  }
 }
 
 /** @param {Game} game @param {FormData} fields */

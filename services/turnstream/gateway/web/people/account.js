@@ -1,31 +1,30 @@
 /** The player's own page: name, private link, notifications, erasure. */
 
-/** @import { Api, Me } from "../core/types.js" */
+/** @import { Me } from "../core/types.js" */
 
-import { request, token } from "../core/api.js";
+import { ApiError, token, write } from "../core/api.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import { navigate } from "../core/router.js";
-import { me, publicLink, signUp } from "../core/session.js";
+import { me, publicLink, rename, revokeToken, signUp } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { Action, CopyBox, Field, Form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
+import { PlayPreferences } from "../ui/preferences.js";
 import { useTitle } from "../ui/title.js";
 import { toast } from "../ui/toast.js";
 import { Channels } from "./channels.js";
 import { NAME_LENGTH, NameFields } from "./name.js";
 
 /** @param {FormData} fields */
-async function rename(fields) {
-  me.set(await request("PATCH", "/me", { body: { name: String(fields.get("name")).trim() } }));
+async function saveName(fields) {
+  await rename(fields);
   toast(t("account.saved"));
 }
 
 async function revoke() {
   if (!(await confirmed("revoke"))) return;
-  /** @type {Api["Credentials"]} */
-  const renewed = await request("POST", "/me/token");
-  token.set(renewed.token);
+  await revokeToken();
   toast(t("account.revoked"));
 }
 
@@ -37,7 +36,12 @@ async function signOut() {
 
 async function erase() {
   if (!(await confirmed("erase"))) return;
-  await request("DELETE", "/me");
+  try {
+    await write("DELETE", "/me");
+  } catch (error) {
+    // If the first answer was lost, the repeat finds that the player is gone.
+    if (!(error instanceof ApiError && error.status === 401)) throw error;
+  }
   token.set(null);
   navigate("/");
   toast(t("account.erased"));
@@ -60,12 +64,13 @@ function PrivateLink() {
 /** @param {Me} props */
 const Player = ({ player_id, name }) =>
   html`<section class="ts-card">
-      <${Form} quiet submit=${t("account.rename")} onSubmit=${rename}
+      <${Form} quiet submit=${t("account.rename")} onSubmit=${saveName}
         beside=${html`<a class="ts-button" href="/players/${player_id}">${t("account.page")}</a>`}>
-        <${Field} name="name" label=${t("name.label")} initial=${name} required maxlength=${NAME_LENGTH} />
+        <${Field} key=${name} name="name" label=${t("name.label")} initial=${name} required maxlength=${NAME_LENGTH} />
       <//>
     </section>
     <${PrivateLink} />
+    <section class="ts-card"><h2>${t("prefer.title")}</h2><${PlayPreferences} /></section>
     <${Channels} />
     <section class="ts-card">
       <h2>${t("account.leaving")}</h2>

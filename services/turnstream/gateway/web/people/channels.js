@@ -2,7 +2,7 @@
 
 /** @import { Api } from "../core/types.js" */
 
-import { get, request } from "../core/api.js";
+import { get, write } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
 import { language, t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
@@ -20,7 +20,7 @@ function FromBrowser() {
 
 /** @param {{path: string, onChange: () => void}} props */
 const Remove = ({ path, onChange }) =>
-  html`<${Action} does=${() => request("DELETE", path).then(onChange)}>${t("seat.remove")}<//>`;
+  html`<${Action} does=${() => write("DELETE", path).then(onChange)}>${t("seat.remove")}<//>`;
 
 /** @param {{email: Api["EmailDocument"] | null, onChange: () => void}} props */
 function ByMail({ email, onChange }) {
@@ -28,7 +28,7 @@ function ByMail({ email, onChange }) {
   async function save(fields) {
     const body = { address: fields.get("address"), language: language.value };
     /** @type {Api["EmailDocument"]} */
-    const saved = await request("PUT", "/me/email", { body });
+    const saved = await write("PUT", "/me/email", { body });
     toast(t(saved.confirmed ? "account.saved" : "channels.mail.sent"));
     onChange();
   }
@@ -48,7 +48,7 @@ function ByWebhook({ webhook, onChange }) {
   async function save(fields) {
     const body = { ...Object.fromEntries(fields), language: language.value };
     /** @type {Api["WebhookWithSecret"]} */
-    const saved = await request("PUT", "/me/webhook", { body });
+    const saved = await write("PUT", "/me/webhook", { body });
     setSecret(saved.secret);
     onChange();
   }

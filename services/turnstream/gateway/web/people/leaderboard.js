@@ -5,7 +5,7 @@ import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
 import { number, t } from "../core/language.js";
 import { html } from "../core/preact.js";
-import { me } from "../core/session.js";
+import { me, NAMES_EVERY } from "../core/session.js";
 import { Loading } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
 
@@ -14,7 +14,7 @@ const loadLeaders = (ruleset) => get(`/leaderboards/${ruleset}`);
 
 /** @param {{ruleset: string}} props */
 function Leaders({ ruleset }) {
-  const { data, error } = useLoad(() => loadLeaders(ruleset), [ruleset]);
+  const { data, error } = useLoad(() => loadLeaders(ruleset), [ruleset], NAMES_EVERY);
   if (!data) return html`<${Loading} error=${error} />`;
   const leaders = data.items;
   if (!leaders.length) return html`<p class="ts-empty">${t("leaders.empty")}</p>`;

@@ -1,6 +1,6 @@
 /** Where the links in a mail lead. They wait for a click, since mail scanners open links too. */
 
-import { request } from "../core/api.js";
+import { write } from "../core/api.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import { Form } from "../ui/controls.js";
@@ -13,7 +13,7 @@ export function MailPage({ purpose }) {
   useTitle(say("title"));
 
   async function follow() {
-    await request("POST", `/mail/${purpose}?token=${encodeURIComponent(location.hash.slice(1))}`);
+    await write("POST", `/mail/${purpose}?token=${encodeURIComponent(location.hash.slice(1))}`);
     setDone(true);
   }
 

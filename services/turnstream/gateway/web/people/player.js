@@ -8,6 +8,7 @@ import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
 import { number, t } from "../core/language.js";
 import { html } from "../core/preact.js";
+import { NAMES_EVERY } from "../core/session.js";
 import { inWords } from "../core/template.js";
 import { PagedTables } from "../lobby/table-list.js";
 import { Loading } from "../ui/controls.js";
@@ -50,7 +51,11 @@ function CareerCard({ career, game }) {
 
 /** @param {{id: string}} props */
 export function PlayerPage({ id }) {
-  const { data, error } = useLoad(() => Promise.all([loadPlayer(id), loadGames()]), [id]);
+  const { data, error } = useLoad(
+    () => Promise.all([loadPlayer(id), loadGames()]),
+    [id],
+    NAMES_EVERY,
+  );
   useTitle(data?.[0].name);
   if (!data) return html`<${Loading} error=${error} />`;
   const [player, games] = data;
@@ -61,6 +66,7 @@ export function PlayerPage({ id }) {
         html`<${CareerCard} career=${career} game=${games.find(({ info }) => info.id === career.ruleset)} />`,
     )}
     <h2>${t("player.history")}</h2>
-    <${PagedTables} path="/players/${id}/tables" games=${games} playerId=${id} empty=${t("player.empty")} />
+    <${PagedTables} path="/players/${id}/tables" games=${games} playerId=${id}
+      every=${NAMES_EVERY} empty=${t("player.empty")} />
   </div>`;
 }

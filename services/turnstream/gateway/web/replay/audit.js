@@ -81,7 +81,13 @@ export function Verdict({ found }) {
         </li>`,
       )}
     </ul>
-    ${remarks.map((remark) => html`<small lang="en">${remark}</small>`)}
+    ${
+      remarks.length > 0 &&
+      html`<details>
+        <summary>${t("audit.remarks")}</summary>
+        ${remarks.map((remark) => html`<p><small lang="en">${remark}</small></p>`)}
+      </details>`
+    }
     ${
       verdict.ok &&
       safe &&

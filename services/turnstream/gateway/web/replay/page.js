@@ -4,9 +4,11 @@
 /** @import { Audit } from "./audit.js" */
 
 import { get } from "../core/api.js";
+import { readFile } from "../core/errors.js";
 import { useLoad } from "../core/hooks.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
+import { me, NAMES_EVERY } from "../core/session.js";
 import { Field, Form, Loading } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
 import { audit, inspect, Verdict } from "./audit.js";
@@ -15,15 +17,22 @@ import { Viewer } from "./viewer.js";
 /** @param {{id: string}} props */
 export function ReplayPage({ id }) {
   const path = `/tables/${id}`;
-  const { data, error } = useLoad(() => /** @type {Promise<Table>} */ (get(path)), [id]);
+  const { data, error } = useLoad(
+    () => /** @type {Promise<Table>} */ (get(path)),
+    [id],
+    NAMES_EVERY,
+  );
+  const hotSeat = Boolean(me.value && data?.settings.hot_seat);
+  const notes = useLoad(() => hotSeat && get(`${path}/notes`), [id, hotSeat]);
   const audited = useLoad(
     async () => data?.ended_at && audit(await get(`${path}/log`, { file: true }), { tableId: id }),
-    [data],
+    [id, data?.ended_at],
   );
   if (!data) return html`<${Loading} error=${error} />`;
   const load = async (/** @type {URLSearchParams} */ query) =>
     /** @type {Api["Replay"]} */ (await get(`${path}/replay?${query}`)).moments;
-  return html`<${Viewer} hosted table=${data} load=${load} audited=${audited} />`;
+  return html`<${Viewer} hosted table=${{ ...data, seat_names: notes.data?.seat_names }}
+    load=${load} audited=${audited} />`;
 }
 
 /** @param {{onOpen: (fields: FormData) => unknown, refused?: Audit}} props */
@@ -44,11 +53,11 @@ function ChooseFile({ onOpen, refused }) {
 }
 
 export function LogPage() {
-  const [opened, setOpened] = useState(/** @type {{file: File, found: Audit} | null} */ (null));
+  const [opened, setOpened] = useState(/** @type {{file: Blob, found: Audit} | null} */ (null));
 
   /** @param {FormData} fields */
   async function open(fields) {
-    const file = /** @type {File} */ (fields.get("file"));
+    const file = await readFile(/** @type {File} */ (fields.get("file")));
     setOpened(null);
     setOpened({ file, found: await audit(file, { key: String(fields.get("key")).toLowerCase() }) });
   }

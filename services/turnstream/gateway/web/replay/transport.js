@@ -42,7 +42,8 @@ export function Transport({ place, last, onGo }) {
   useListener(window, "keydown", (/** @type {KeyboardEvent} */ event) => {
     const target = /** @type {Element} */ (event.target);
     const taken =
-      target.closest(KEEPS_ITS_KEYS) || (event.key === " " && target.closest("button, summary, select"));
+      target.closest(KEEPS_ITS_KEYS) ||
+      (event.key === " " && target.closest("button, summary, select"));
     if (taken || event.altKey || event.ctrlKey || event.metaKey || !(event.key in keys)) return;
     event.preventDefault();
     keys[event.key]();

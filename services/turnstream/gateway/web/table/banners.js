@@ -10,8 +10,9 @@
 /** @import { useMoving } from "./moving.js" */
 
 import { ApiError } from "../core/api.js";
+import { explain } from "../core/errors.js";
 import { useListener } from "../core/hooks.js";
-import { explain, t, together } from "../core/language.js";
+import { t, together } from "../core/language.js";
 import { html, useEffect, useRef } from "../core/preact.js";
 import { emptySeats, madeByMe, mySeats } from "../core/seats.js";
 import { Action } from "../ui/controls.js";
@@ -154,7 +155,9 @@ function Banner({ kind, icon, text, detail, yes, no, controls, takesFocus }) {
   useEffect(() => {
     if (takesFocus) banner.current?.querySelector("button")?.focus({ preventScroll: true });
   }, [takesFocus, text]);
-  useListener(window, "keydown", ({ key }) => key === "Escape" && takesFocus && no && no.does());
+  useListener(window, "keydown", ({ key }) => {
+    if (key === "Escape" && takesFocus && no) no.does();
+  });
   return html`<div class="ts-banner" ref=${banner} data-kind=${kind} data-asks=${Boolean(yes)}>
     <p role=${yes ? "alert" : "status"}>
       <${Icon} name=${icon} /><span>${text}${detail && html` <small>${detail}</small>`}</span>

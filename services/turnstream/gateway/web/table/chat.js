@@ -1,10 +1,11 @@
 /** @import { LiveTable } from "./live.js" */
 
-import { request } from "../core/api.js";
+import { randomHex, write } from "../core/api.js";
 import { useWork } from "../core/hooks.js";
 import { ago, t } from "../core/language.js";
-import { html, useState } from "../core/preact.js";
+import { html } from "../core/preact.js";
 import { me, signUp } from "../core/session.js";
+import { useStore } from "../core/store.js";
 import { NameFields } from "../people/name.js";
 import { Form } from "../ui/controls.js";
 import { SeatChip } from "../ui/seat.js";
@@ -15,16 +16,26 @@ const MESSAGE_LENGTH = 500;
 
 /** @param {{live: LiveTable}} props */
 function Composer({ live }) {
-  const [text, setText] = useState("");
+  const { draft } = live;
+  const { text } = useStore(draft);
   const { busy, run } = useWork(complain);
+  const setText = (/** @type {string} */ text) => draft.set({ ...draft.value, text });
 
   /** @param {Event} event */
   function send(event) {
     event.preventDefault();
     if (!text.trim()) return;
     run(async () => {
-      live.hear([await request("POST", `/tables/${live.id}/chat`, { body: { text } })]);
-      setText((typed) => (typed.startsWith(text) ? typed.slice(text.length) : typed));
+      // A line that is sent again after a failure keeps its key, in case it did arrive.
+      if (draft.value.tried !== text) draft.set({ text, tried: text, key: randomHex() });
+      const wishes = { body: { text }, key: draft.value.key };
+      live.hear([await write("POST", `/tables/${live.id}/chat`, wishes)]);
+      const typed = draft.value.text;
+      draft.set({
+        text: typed.startsWith(text) ? typed.slice(text.length) : typed,
+        tried: "",
+        key: "",
+      });
     });
   }
 
@@ -40,11 +51,12 @@ function Composer({ live }) {
 export function Chat({ live }) {
   const { chat, table } = live.value;
   const following = useFollowing(chat.at(-1)?.id);
-  const messages = chat.map(({ id, player_id, name, text, at }) => {
+  const messages = chat.map(({ id, player_id, name, text, at, spectator }) => {
     const seat = table?.players.findIndex((who) => who.player_id === player_id) ?? -1;
     const called = name ?? t("seat.erased");
     return html`<div key=${id} class="ts-message" data-mine=${player_id === me.value?.player_id}>
       <b>${seat < 0 ? html`<bdi>${called}</bdi>` : html`<${SeatChip} seat=${seat} name=${called} />`}</b>
+      ${spectator && html`<span class="ts-tag">${t("chat.spectator")}</span>`}
       <small>${ago(at)}</small>
       <p dir="auto">${text}</p>
     </div>`;

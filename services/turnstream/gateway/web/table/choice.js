@@ -72,7 +72,9 @@ export function showChoice() {
 /** Shows what the board has marked as changed. */
 export function showMarks() {
   const stage = theStage();
-  if (stage) bringIntoView(stage, shownIn(stage, "[data-recent]"));
+  if (!stage) return;
+  const marks = shownIn(stage, "[data-recent], .ts-change, .ts-board-news > *");
+  bringIntoView(stage, marks, marks.slice(0, 1));
 }
 
 /** @param {Element[]} some @param {Element[]} others */

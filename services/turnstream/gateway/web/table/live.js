@@ -146,7 +146,7 @@ export class LiveTable extends Store {
 
   /** Reloads the page to get an upgraded server's client, once that would interrupt nothing. */
   #reloadWhenIdle() {
-    const busy = 
+    const busy =
       this.value.sent ||
       this.draft.value.text ||
       !this.notes.value.saved ||

@@ -5,7 +5,8 @@
 /** @import { LiveTable } from "./live.js" */
 
 import { ApiError, get } from "../core/api.js";
-import { explain, t } from "../core/language.js";
+import { explain } from "../core/errors.js";
+import { t } from "../core/language.js";
 import { useEffect, useState } from "../core/preact.js";
 import { confirmMoves } from "../core/preferences.js";
 import { toast } from "../ui/toast.js";
@@ -42,7 +43,8 @@ export function useMoving(live, scene) {
   async function send(move) {
     hold(null);
     const earlier = live.value.sent;
-    if (earlier) return toast(t("move.one_at_a_time", { move: game.describe(earlier, names) }), true);
+    if (earlier)
+      return toast(t("move.one_at_a_time", { move: game.describe(earlier, names) }), true);
     try {
       await live.move(move, view);
     } catch (error) {

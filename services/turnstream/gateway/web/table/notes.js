@@ -1,5 +1,6 @@
 /** A player's private notes on one table, and the names they gave to its hot-seat seats. */
 
+/** @import { Api } from "../core/types.js" */
 /** @import { LiveTable } from "./live.js" */
 
 import { ApiError, get, request } from "../core/api.js";
@@ -14,7 +15,7 @@ import { Loading, Problem } from "../ui/controls.js";
 const NOTES_LENGTH = 4000;
 const TYPING_PAUSE = 600;
 
-/** @typedef {{text: string, seat_names: (string | null)[]}} Written */
+/** @typedef {Api["Notes"]} Written */
 
 /** @extends {Store<{written?: Written, saved: boolean, error?: unknown}>} */
 export class Notes extends Store {

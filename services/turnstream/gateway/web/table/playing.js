@@ -37,7 +37,7 @@ function UndoTools({ live, scene: { view }, covered }) {
 /** Leads to the next table where it is the player's turn, or else to the lobby. */
 function NextTableTool() {
   useStore(myTables);
-  const { others } = tablesAwaitingMe();
+  const others = tablesAwaitingMe();
   if (!others.length) return html`<${Tool} icon="home" label=${t("bar.lobby")} href="/" />`;
   return html`<${Tool} icon="last" label=${t("bar.next")} short=${t("bar.next.short")}
     count=${others.length} href="/tables/${others[0].table_id}" />`;

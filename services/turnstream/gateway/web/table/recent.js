@@ -22,7 +22,8 @@ function standingMoves(events) {
     if (type === "MoveMade") {
       moves.push({ seat: data.seat, inPerson: !away.has(data.seat), events: [] });
     }
-    if (type === "Undone") moves = moves.filter((move) => move.events[0].version <= data.to_version);
+    if (type === "Undone")
+      moves = moves.filter((move) => move.events[0].version <= data.to_version);
     else if (type !== "Hidden") moves.at(-1)?.events.push(event);
   }
   return moves;

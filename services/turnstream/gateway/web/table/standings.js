@@ -3,13 +3,13 @@
 /** @import { Api, Moment, Result, Table } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 
-import { get } from "../core/api.js";
+import { get, write } from "../core/api.js";
 import { commandWithNonce } from "../core/evidence.js";
 import { useLoad } from "../core/hooks.js";
 import { number, t } from "../core/language.js";
 import { html, useMemo } from "../core/preact.js";
 import { navigate } from "../core/router.js";
-import { madeByMe, mySeats } from "../core/seats.js";
+import { emptySeats, madeByMe, mySeats } from "../core/seats.js";
 import { Chart } from "../ui/chart.js";
 import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
@@ -21,8 +21,8 @@ export function Standings({ scene: { game, names }, result }) {
   const ranked = result.standings.toSorted((one, other) => one.rank - other.rank);
   const sources = [...new Set(ranked.flatMap((standing) => Object.keys(standing.sources)))];
   const scored = sources.filter((source) => ranked.some((standing) => standing.sources[source]));
-  return html`<div class="ts-wide" tabindex="0" role="group" aria-label=${t("result.title")}>
-    <table class="ts-table ts-standings">
+  return html`<div class="ts-wide ts-fitted" tabindex="0" role="group" aria-label=${t("result.title")}>
+    <table class="ts-table ts-standings" data-crowded=${ranked.length > 3}>
       <thead>
         <tr>
           <td></td>
@@ -59,7 +59,7 @@ export function Course({ scene, moments, ...rest }) {
     () =>
       moments.flatMap(({ version, view }) => {
         const values = askBoard({ ...scene, view }, "scores");
-        return values ? [{ x: version, values }] : [];
+        return values?.some((value) => value !== null) ? [{ x: version, values }] : [];
       }),
     [moments, scene.board],
   );
@@ -70,6 +70,22 @@ export function Course({ scene, moments, ...rest }) {
   </section>`;
 }
 
+/** Takes as many seats at a hot-seat rematch as were held before, and gives them the same names.
+ * @param {Table} table @param {Table} next */
+async function keepSeats(table, next) {
+  const path = `/tables/${next.table_id}`;
+  const before = mySeats(table);
+  const missing = Math.min(before.length - mySeats(next).length, emptySeats(next).length);
+  for (let taken = 0; taken < missing; taken++) {
+    await commandWithNonce(`${path}/join`, {}, next.table_id);
+  }
+  const now = mySeats(await get(path));
+  const seat_names = next.players.map(
+    (_, seat) => table.seat_names?.[before[now.indexOf(seat)]] ?? null,
+  );
+  await write("PUT", `${path}/notes`, { body: { seat_names } });
+}
+
 /** @param {Table} table */
 async function rematch(table) {
   /** @type {Table | "" | null | undefined} */
@@ -78,6 +94,8 @@ async function rematch(table) {
   const needsSeat =
     !made || (made.status === "open" && mySeats(table).length && !mySeats(made).length);
   const next = needsSeat ? await commandWithNonce(`/tables/${table.table_id}/rematch`) : made;
+  const fewerSeats = mySeats(next).length < mySeats(table).length;
+  if (fewerSeats && next.status === "open" && madeByMe(next)) await keepSeats(table, next);
   navigate(`/tables/${next.table_id}`);
 }
 

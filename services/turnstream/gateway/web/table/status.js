@@ -31,7 +31,8 @@ function headline({ view, table, names }) {
 /** @param {{scene: Scene, discreet?: boolean, waiting?: boolean}} props `discreet` leaves out what a
  *   seat is asked; `waiting` says that the viewer's move has not reached the server yet */
 export function StatusLine({ scene, discreet, waiting }) {
-  if (waiting) return html`<p class="ts-status-line" role="status"><b>${t("status.waiting")}</b></p>`;
+  if (waiting)
+    return html`<p class="ts-status-line" role="status"><b>${t("status.waiting")}</b></p>`;
   const { view } = scene;
   const playing = view.status === "playing";
   const own = playing && !discreet ? askBoard(scene, "prompt") : "";

@@ -1,5 +1,6 @@
 /** A line per seat over the course of a game. */
 
+import { t } from "../core/language.js";
 import { html, useLayoutEffect, useRef, useState } from "../core/preact.js";
 import { SeatChip, seatColour, seatShape } from "./seat.js";
 
@@ -35,7 +36,8 @@ function useWidth() {
 /**
  * @param {object} props
  * @param {string} props.label
- * @param {{x: number, values: number[]}[]} props.points in order of `x`; values are by seat
+ * @param {{x: number, values: (number | null)[]}[]} props.points in order of `x`; values are by
+ *   seat, and null where hidden
  * @param {string[]} props.names
  * @param {(value: number) => string} props.format
  * @param {number[]} [props.ticks]
@@ -45,7 +47,7 @@ function useWidth() {
  */
 export function Chart({ label, points, names, format, ticks, cursor, marks = [], onPick }) {
   const { box, width } = useWidth();
-  const all = points.flatMap((point) => point.values);
+  const all = points.flatMap((point) => point.values.filter((value) => value !== null));
   const levels = ticks ?? ticksFor(Math.min(0, ...all), Math.max(...all));
   const [start, end] = [points[0].x, points[points.length - 1].x];
   const [low, high] = [levels[0], levels[levels.length - 1]];
@@ -54,20 +56,35 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
   const y = (/** @type {number} */ value) =>
     PAD.top + ((high - value) / (high - low)) * (HEIGHT - PAD.top - PAD.bottom);
   const shown = points.findLast((point) => point.x <= (cursor ?? end)) ?? points[0];
+  const told = (/** @type {number | null} */ value) =>
+    value === null ? t("chart.hidden") : format(value);
 
   /** Draws a seat's line with the seat's shape along it, so that colour is not the only clue.
    * @param {number} seat */
   function line(seat) {
+    // A hidden value leaves a gap in the line.
+    /** @type {{x: number, value: number}[][]} */
+    const runs = [[]];
+    for (const point of points) {
+      const value = point.values[seat];
+      if (value === null) runs.push([]);
+      else runs[runs.length - 1].push({ x: point.x, value });
+    }
+    const known = runs.flat();
+    if (!known.length) return null;
     const riders = Array.from({ length: SHAPES_PER_LINE }, (_, place) => {
       const share = place ? (place - seat / names.length / 2) / SHAPES_PER_LINE : 1;
-      return points[Math.round(share * (points.length - 1))];
+      return known[Math.round(share * (known.length - 1))];
     });
-    const corners = points.map((point) => `${x(point.x)},${y(point.values[seat])}`);
     return html`<g style=${{ color: seatColour(seat) }}>
-      <polyline points=${corners.join(" ")} />
+      ${runs.map(
+        (run) =>
+          run.length > 0 &&
+          html`<polyline points=${run.map((point) => `${x(point.x)},${y(point.value)}`).join(" ")} />`,
+      )}
       ${riders.map(
         (point) => html`<path d=${seatShape(seat)}
-          transform="translate(${x(point.x) - 6} ${y(point.values[seat]) - 6}) scale(.6)" />`,
+          transform="translate(${x(point.x) - 6} ${y(point.value) - 6}) scale(.6)" />`,
       )}
     </g>`;
   }
@@ -106,7 +123,7 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
     <figcaption>
       ${names.map(
         (name, seat) =>
-          html`<span><${SeatChip} seat=${seat} name=${name} /> <b>${format(shown.values[seat])}</b></span>`,
+          html`<span><${SeatChip} seat=${seat} name=${name} /> <b>${told(shown.values[seat])}</b></span>`,
       )}
     </figcaption>
   </figure>`;

@@ -1,7 +1,8 @@
 /** Buttons and forms that wait for the server, and say so when it refuses. */
 
+import { explain } from "../core/errors.js";
 import { useWork } from "../core/hooks.js";
-import { explain, t } from "../core/language.js";
+import { t } from "../core/language.js";
 import { html, useId, useState } from "../core/preact.js";
 import { Icon } from "./icon.js";
 import { complain, toast } from "./toast.js";
@@ -99,13 +100,17 @@ export const Choice = ({ label, name, choices, initial, onChange }) =>
 
 /** @param {string} text */
 export async function copy(text) {
-  if (navigator.clipboard) await navigator.clipboard.writeText(text);
-  else copyWithoutHttps(text);
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // The clipboard is missing without HTTPS, and a browser may also refuse it.
+    if (!copyBySelecting(text)) return toast(t("error.not_copied"), true);
+  }
   toast(t("copied"));
 }
 
 /** @param {string} text */
-function copyWithoutHttps(text) {
+function copyBySelecting(text) {
   const focused = document.activeElement;
   const box = Object.assign(document.createElement("input"), {
     value: text,
@@ -113,9 +118,10 @@ function copyWithoutHttps(text) {
   });
   (focused?.parentElement ?? document.body).append(box);
   box.select();
-  document.execCommand("copy");
+  const copied = document.execCommand("copy");
   box.remove();
   if (focused instanceof HTMLElement) focused.focus();
+  return copied;
 }
 
 /** @param {{label: string, text: string}} props */

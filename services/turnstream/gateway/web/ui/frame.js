@@ -2,7 +2,14 @@
 
 import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
-import { myTables, notices, readUpTo, tableInView, tablesAwaitingMe } from "../core/inbox.js";
+import {
+  markRead,
+  myTables,
+  notices,
+  readUpTo,
+  tableInView,
+  tablesAwaitingMe,
+} from "../core/inbox.js";
 import { ago, t } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
 import { path } from "../core/router.js";
@@ -11,23 +18,39 @@ import { useStore } from "../core/store.js";
 import { Dialog } from "./dialog.js";
 import { Icon } from "./icon.js";
 import { LanguageAndTheme } from "./preferences.js";
+import { complain } from "./toast.js";
 
 const NOTICES_SHOWN = 20;
 
+/** What the bell lists: every table that waits for the player, then the latest other notices. A
+ * notice of a turn that has been played is left out. */
+function useBellItems() {
+  const [all, shown] = [useStore(notices), useStore(tableInView)];
+  const turns = useStore(myTables)
+    .filter((table) => (table.table_id === shown?.id ? shown.myTurn : table.your_turn))
+    .map(({ table_id, ruleset, updated_at }) => {
+      const notice = all.find((one) => one.table_id === table_id && one.type === "your_turn");
+      const at = notice?.at ?? updated_at ?? 0;
+      return { id: table_id, type: "your_turn", table_id, ruleset, at, noticed: Boolean(notice) };
+    });
+  const others = all.filter((notice) => notice.type !== "your_turn").slice(0, NOTICES_SHOWN);
+  return [...turns, ...others.map((notice) => ({ ...notice, noticed: true }))];
+}
+
 /** @param {{onClose: () => void}} props */
 function Inbox({ onClose }) {
-  const items = useStore(notices);
+  const items = useBellItems();
   const [readBefore] = useState(readUpTo.value);
   const games = useLoad(loadGames, []).data;
-  useEffect(() => readUpTo.set(Math.max(readBefore, items[0]?.at ?? 0)), [items]);
+  useEffect(() => void markRead().catch(complain), [notices.value]);
   return html`<${Dialog} title=${t("inbox.title")} onClose=${onClose}>
     ${!items.length && html`<p class="ts-empty">${t("inbox.empty")}</p>`}
     <ul class="ts-notices">
-      ${items.slice(0, NOTICES_SHOWN).map(
-        ({ id, type, table_id, ruleset, at }) => html`<li key=${id}>
+      ${items.map(
+        ({ id, type, table_id, ruleset, at, noticed }) => html`<li key=${id}>
           <a href="/tables/${table_id}" onClick=${onClose}>
             <b>${t(`notice.${type}`)}</b>
-            ${at > readBefore && html`<span class="ts-tag ts-lit">${t("inbox.new")}</span>`}
+            ${noticed && at > readBefore && html`<span class="ts-tag ts-lit">${t("inbox.new")}</span>`}
             <small>${games?.find((game) => game.info.id === ruleset)?.name} · ${ago(at)}</small>
           </a>
         </li>`,
@@ -39,9 +62,9 @@ function Inbox({ onClose }) {
 
 function Bell() {
   const [open, setOpen] = useState(false);
-  const [read, shown] = [useStore(readUpTo), useStore(tableInView)];
-  const unread = useStore(notices).filter(
-    ({ at, table_id }) => at > read && table_id !== shown?.id,
+  const read = useStore(readUpTo);
+  const unread = useBellItems().filter(
+    ({ at, table_id, noticed }) => noticed && at > read && table_id !== tableInView.value?.id,
   );
   const count = new Set(unread.map((notice) => notice.table_id)).size;
   return html`<button class="ts-bare" aria-label=${t("inbox.label", { count })} onClick=${() => setOpen(true)}>
@@ -53,7 +76,7 @@ function Bell() {
 function NextTable() {
   useStore(myTables);
   useStore(tableInView);
-  const { others } = tablesAwaitingMe();
+  const others = tablesAwaitingMe();
   if (!others.length || path.value === "/") return null;
   return html`<a class="ts-tag ts-lit" href="/tables/${others[0].table_id}">
     ${t("bar.next")}${others.length > 1 && ` (${others.length})`}

@@ -9,7 +9,7 @@ let page = { subject: "", ofTable: false };
 
 /** Sets the title directly, because the browser may delay the renders of a background tab. */
 function write() {
-  const count = page.ofTable ? Number(tableInView.value?.myTurn) : tablesAwaitingMe().others.length;
+  const count = page.ofTable ? Number(tableInView.value?.myTurn) : tablesAwaitingMe().length;
   const parts = [count && t("title.turn", { count }), page.subject, "Turnstream"];
   document.title = parts.filter(Boolean).join(" · ");
 }

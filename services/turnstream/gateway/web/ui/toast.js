@@ -1,6 +1,7 @@
 /** A short message at the foot of the screen. */
 
-import { explain } from "../core/language.js";
+import { explain } from "../core/errors.js";
+
 import { html } from "../core/preact.js";
 import { Store, useStore } from "../core/store.js";
 import { Icon } from "./icon.js";
