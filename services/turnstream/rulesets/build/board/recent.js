@@ -35,17 +35,24 @@ export const newsOfSeat = (game, seat) =>
  */
 export function changesTo(game, seat, place) {
   const changes = { laid: false, hit: false, added: /** @type {string[]} */ ([]) };
-  let lands = game.state.players[seat].lands.length;
+  const { lands } = game.state.players[seat];
+  const name = lands[place].card;
+  // When a single step is shown, the events after it are missing and the places may be out of
+  // date, so a land is known by its name wherever that is enough.
+  const onlyOne = lands.filter((land) => land.card === name).length === 1;
+  /** @param {number} land @param {string} card */
+  const isThis = (land, card) => card === name && (onlyOne || land === place);
+  let count = lands.length;
   for (const event of happened(game).reverse()) {
     const { type, land } = event;
     if (type === "BuildingStolen" && event.victim === seat && land === place) changes.hit = true;
     if (event.seat !== seat) continue;
-    if (type === "LandLaid" && --lands === place) return { ...changes, laid: true };
-    if (type === "BuildingBuilt" && land === place) changes.added.push(event.card);
+    if (type === "LandLaid" && isThis(--count, event.card)) return { ...changes, laid: true };
+    if (type === "BuildingBuilt" && isThis(land, event.land_card)) changes.added.push(event.card);
     if (type === "BuildingStolen" && event.onto === place) changes.added.push(event.building);
-    if (type === "BuildingsDestroyed" && land === place) changes.hit = true;
+    if (type === "BuildingsDestroyed" && isThis(land, event.land_card)) changes.hit = true;
     if (type === "LandDestroyed" || type === "LandSold") {
-      lands += 1;
+      count += 1;
       if (land <= place) place += 1;
     }
   }

@@ -110,7 +110,8 @@ export function Actions({ game }) {
   const choosing = active && game.legal.length > 0;
   const open = choosing && openAt === version;
   const toggle = () => setOpenAt(open ? -1 : version);
-  const missing = seat === null ? 0 : TOP_UP_TO - state.players[seat].yuan;
+  const yuan = seat === null ? 0 : state.players[seat].yuan;
+  const missing = TOP_UP_TO - yuan;
 
   /** @type {(action: string, fee: string) => unknown} */
   const card = (action, fee) => {
@@ -123,6 +124,12 @@ export function Actions({ game }) {
     data-choice=${(choosing && !open) || undefined}>
     <header>
       <h2>${t("board.actions")}</h2>
+      ${
+        choosing &&
+        html`<${Piece} game=${game} kind="stock" text=${t("board.stock.yuan", { count: yuan })} minor>
+          <${Icon} name="yuan" /><b>${yuan}</b>
+        <//>`
+      }
       <${MoveButton} game=${game} class="plain-move legal" move=${findMove(game.legal, { type: "TopUp" })}>
         ${missing > 0 ? t("board.top_up", { yuan: missing }) : t("board.pass")}
       <//>

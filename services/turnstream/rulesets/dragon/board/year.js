@@ -46,7 +46,7 @@ function Month({ game, month }) {
     t(`event_help.${event}`),
     outlook && eventVerdict(game, event, outlook),
   );
-  return html`<${Piece} game=${game} kind="month-tile ${event}" text=${text} recent=${month === lastEventMonth(state) && mark(game, { type: "EventBegan" })}>
+  return html`<${Piece} game=${game} kind="month-tile ${event}" text=${text} recent=${month === lastEventMonth(state) && mark(game, { type: "EventBegan", event })}>
     <b class="number">${month}</b>
     <${Icon} name=${event} />
     <span class="name">${t(`tile_event.${event}`)}</span>

@@ -62,7 +62,10 @@ function Business({ game, chosen }) {
     ${
       moves.length
         ? html`<${Chosen} key=${`${chosen} ${game.hint?.price}`} game=${game} moves=${moves} />`
-        : html`<p class="rw-advice">${t(aid ? "advice.aid" : `advice.${state.phase}`)}</p>`
+        : html`<p class="rw-advice">
+            ${state.phase === "shares" && html`<b>${t("advice.cash", { cash: state.cash[game.seat ?? 0] })} </b>`}
+            ${t(aid ? "advice.aid" : `advice.${state.phase}`)}
+          </p>`
     }
     <${MoveButton} game=${game} move=${aid} class="primary" />
     <${MoveButton} game=${game} move=${findMove(legal, { type: "Pass" })} class="rw-pass">

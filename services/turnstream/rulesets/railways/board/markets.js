@@ -65,8 +65,9 @@ function Market({ game, chosen, choose, phase, columns, show }) {
   function available(card, column) {
     const { face, tip } = show(card, true);
     const offered = open && state.offer?.column === column;
+    // The chosen card has no tip, because the tip would cover the desk that explains it.
     return html`<div class="rw-bottom">
-      <${Tip} text=${tip}>
+      <${Tip} text=${open && chosen === column ? "" : tip}>
         ${
           open && findMove(legal, { column })
             ? html`<${StepButton}
