@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.browser import Tab, browsers
-from tests.support.playing import play, started_table
+from tests.support.playing import next_turn, play, started_table
 
 
 @pytest.fixture(scope="package")
@@ -31,6 +31,19 @@ def visit(browser, request):
             return tab.go(path)
 
         yield open_tab
+
+
+@pytest.fixture
+def pair(server):
+    """Makes a table of two, and gives its id, the player to move and the other."""
+
+    def make(game="dragon", names=("Ada", "Bo"), **settings):
+        players = [server.player(name) for name in names]
+        table_id = started_table(players, game, **settings)
+        first, _ = next_turn(players, table_id)
+        return table_id, first, next(one for one in players if one is not first)
+
+    return make
 
 
 @pytest.fixture(scope="package")

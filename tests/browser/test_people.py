@@ -53,9 +53,13 @@ def test_a_private_link_carries_a_player_until_it_is_revoked(server, visit):
 def test_results_in_italian_and_back_in_english(finished, visit):
     table_id, (ada, _) = finished
     eventually(lambda: ada.player_id in str(ada.get("/leaderboards/build")))
-    tab = visit("/leaderboards/build", size=PHONE, theme="dark", language="it")
+    tab = visit(
+        "/leaderboards/build", size={"width": 320, "height": 568}, theme="dark", language="it"
+    )
     page = tab.page
     expect(page.get_by_role("heading", level=1)).to_have_text("Classifiche")
+    card, leaders = (page.locator(part).bounding_box() for part in (".ts-card", ".ts-leaders"))
+    assert leaders["x"] + leaders["width"] < card["x"] + card["width"]
     tab.assert_accessible()
     page.locator(f'a[href="/players/{ada.player_id}"]').click()
     expect(page.locator(".ts-figures dt")).to_have_text(
@@ -63,11 +67,14 @@ def test_results_in_italian_and_back_in_english(finished, visit):
     )
     tab.assert_accessible()
     page.locator(f'a[href="/tables/{table_id}"]').click()
+    tab.open_panel("Cronaca")
     expect(page.locator(".ts-story li").last).to_have_text("La partita è finita.")
     expect(page.locator(".ts-story")).to_contain_text("Ada pesca")
     tab.assert_accessible()
 
-    page.get_by_label("Lingua").select_option("en")
+    tab.open_panel("Tavolo")
+    page.get_by_role("tabpanel").get_by_label("Lingua").select_option("en")
+    tab.open_panel("Story")
     expect(page.locator(".ts-story")).to_contain_text("Ada draws")
     page.reload()
     expect(page.get_by_role("heading", name="Final standings")).to_be_visible()

@@ -10,7 +10,7 @@ from turnstream.engine.texts import fill
 
 
 def shows(tab, moment):
-    expect(tab.page.locator(".ts-game")).to_have_attribute("data-version", str(moment["version"]))
+    tab.shows(moment["version"])
 
 
 def test_keys_slider_eyes_links_and_playing_on(finished, visit):

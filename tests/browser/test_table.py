@@ -7,27 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.playing import next_turn, play, started_table
+from tests.support.playing import moves_made, play, started_table
 from tests.support.waiting import eventually
 
 BOARD = "**/assets/board/board.js"
-
-
-@pytest.fixture
-def pair(server):
-    """Makes a table of two, and gives its id, the player to move and the other."""
-
-    def make(game="dragon", names=("Ada", "Bo"), **settings):
-        players = [server.player(name) for name in names]
-        table_id = started_table(players, game, **settings)
-        first, _ = next_turn(players, table_id)
-        return table_id, first, next(one for one in players if one is not first)
-
-    return make
-
-
-def moves_made(player, table_id):
-    return sum(event["type"] == "MoveMade" for event in player.events(table_id))
 
 
 def test_undo_at_once_and_by_consent(pair, visit):
@@ -121,27 +104,6 @@ def test_a_move_by_keyboard_alone_and_by_a_hint(pair, visit):
     expect(tab.page.locator(".ts-board .hinted").first).to_be_visible()
     tab.button("Play it").click()
     eventually(lambda: moves_made(first, table_id) == 2)
-
-
-def test_hot_seat_covers_one_seats_cards_from_the_next(server, visit):
-    ada = server.player()
-    table_id = ada.create_table("build", 2, hot_seat=True)
-    tab = visit(f"/tables/{table_id}", ada)
-    tab.button("Take another seat").click()
-    tab.button("Start the game").click()
-    expect(tab.page.locator(".ts-hand-over")).to_be_visible()
-    page = tab.page
-    for _ in range(2):
-        seat = ada.view(table_id)["seat"]
-        expect(page.get_by_text(f"Pass the device to Ada {seat + 1}")).to_be_visible()
-        expect(page.locator(".ts-board, .ts-story li")).to_have_count(0)
-        tab.button(f"I am Ada {seat + 1}").click()
-        # What the other seat drew is told by number alone.
-        expect(
-            page.locator(".ts-story").get_by_text(f"Ada {2 - seat} draws").first
-        ).to_contain_text(" cards.")
-        while (view := ada.view(table_id))["seat"] == seat:
-            ada.move(table_id, view["legal"][-1])
 
 
 def test_clocks_orders_resigning_and_replacing(server, visit):

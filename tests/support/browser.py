@@ -32,6 +32,7 @@ _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
 _MY_TURN = '.ts-game[data-turn="mine"] .ts-board[aria-busy="false"]'
 _OVER = '.ts-game[data-status="finished"]'
 _CLICKABLE = ".ts-board :is([data-move], [data-step]):not(:disabled):visible"
+_IN_CHOICE = "[data-choice] :is([data-move], [data-step]):not(:disabled):visible"
 
 # Lists what is wrong with each element: it reaches outside the screen or a box that clips it, or
 # something else lies on top of it. Nothing here scrolls.
@@ -191,6 +192,29 @@ class Tab:
             if sends[place]:
                 return
         raise AssertionError("50 steps on the board led to no move")
+
+    def assert_choice_in_view(self):
+        """All that the board offers for the present choice is on the screen."""
+        self.assert_in_view(self.page.locator(_IN_CHOICE))
+
+    def press_move(self, chance):
+        """Makes a random move, confirming it if asked, with every button in view when it is due."""
+        clickable, version = self.page.locator(_IN_CHOICE), self.version
+        for steps in range(50):
+            self.assert_choice_in_view()
+            sends = clickable.evaluate_all("all => all.map((one) => 'move' in one.dataset)")
+            moves = [place for place, is_move in enumerate(sends) if is_move]
+            place = chance.choice(moves if steps and moves else range(len(sends)))
+            self.press(clickable.nth(place))
+            if sends[place]:
+                break
+        if (held := self.page.locator('.ts-banner[data-kind="heldMove"]')).count():
+            self.assert_in_view(held)
+            self.press(held.locator(".primary"))
+        expect(self.page.locator(".ts-game")).not_to_have_attribute("data-version", str(version))
+
+    def shows(self, version):
+        expect(self.page.locator(".ts-game")).to_have_attribute("data-version", str(version))
 
     def expect_a_move_in_sight(self):
         in_sight = """(all) => all.map((one) => one.getBoundingClientRect())

@@ -50,3 +50,7 @@ def refusal(call, *arguments, **more):
     with pytest.raises(ApiError) as caught:
         call(*arguments, **more)
     return caught.value
+
+
+def moves_made(player, table_id):
+    return sum(event["type"] == "MoveMade" for event in player.events(table_id))

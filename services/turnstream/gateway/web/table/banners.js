@@ -20,6 +20,8 @@ import { Icon } from "../ui/icon.js";
 import { askBoard } from "./board.js";
 import { AddBot, JoinLater, mayJoin } from "./seating.js";
 
+const TOO_SOON = 300;
+
 /**
  * @typedef {Scene & {live: LiveTable, moving: ReturnType<typeof useMoving>}} Situation
  * @typedef {{label: string, does: () => unknown}} Answer
@@ -152,13 +154,23 @@ const KINDS = [heldMove, timedOut, undoRequest, waitingMove, hint, vacantSeat, p
 /** @param {Prompt & {kind?: string}} props */
 function Banner({ kind, icon, text, detail, yes, no, controls, takesFocus }) {
   const banner = useRef(/** @type {HTMLElement | null} */ (null));
+  const shownAt = useRef(performance.now());
   useEffect(() => {
     if (takesFocus) banner.current?.querySelector("button")?.focus({ preventScroll: true });
   }, [takesFocus, text]);
   useListener(window, "keydown", ({ key }) => {
     if (key === "Escape" && takesFocus && no) no.does();
   });
-  return html`<div class="ts-banner" ref=${banner} data-kind=${kind} data-asks=${Boolean(yes)}>
+
+  /** A touch that lands just as the banner appears was meant for the board that was there.
+   * @param {PointerEvent} event */
+  function onClickCapture(event) {
+    const early = event.timeStamp - shownAt.current < TOO_SOON;
+    if (early && event.pointerType === "touch") event.stopPropagation();
+  }
+
+  return html`<div class="ts-banner" ref=${banner} onClickCapture=${onClickCapture}
+    data-kind=${kind} data-asks=${Boolean(yes)}>
     <p role=${yes ? "alert" : "status"}>
       <${Icon} name=${icon} /><span>${text}${detail && html` <small>${detail}</small>`}</span>
     </p>

@@ -69,13 +69,15 @@ export function useRecent(events, story, seat) {
     if (!next) showChoice();
   }
 
-  return { events: shown, lines, place, step };
+  // The last lines often only prepare the viewer's own turn, as by drawing them a card.
+  const headline = lines.findLast((line) => (line.seat ?? seat) !== seat) ?? lines.at(-1);
+  return { events: shown, lines, place, headline, step };
 }
 
 /** The line under the board, which tells the latest news and steps through the rest.
  * @param {{recent: ReturnType<typeof useRecent>, last?: Line}} props `last` ends the story */
-export function RecentLines({ recent: { lines, place, step }, last }) {
-  const line = lines[place] ?? lines.at(-1) ?? last;
+export function RecentLines({ recent: { lines, place, headline, step }, last }) {
+  const line = lines[place] ?? headline ?? last;
   const count = lines.length;
   const arrow = (/** @type {string} */ name, /** @type {1 | -1} */ by) =>
     count > 0 &&
