@@ -2,20 +2,14 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.browser import Tab, browsers
+from tests.support.browser import Tab, chromium
 from tests.support.playing import next_turn, play, started_table
 
 
 @pytest.fixture(scope="package")
-def launch():
-    with browsers() as by_name:
-        yield by_name
-
-
-@pytest.fixture
-def browser(launch, request):
-    """Chromium, unless the test gives this fixture another name as an indirect parameter."""
-    return launch(getattr(request, "param", "chromium"))
+def browser():
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture

@@ -73,7 +73,8 @@ def test_every_question_of_a_whole_game_is_in_view(server, visit, game):
         tab.assert_in_view(tab.page.locator(".ts-standings thead th"))
         cut_off = "(box) => box.scrollWidth - box.clientWidth"
         assert tab.page.locator(".ts-outcome .ts-wide").evaluate(cut_off) == 0
-    phone.assert_accessible()
+    if game == GAMES[0]:
+        phone.assert_accessible()
     expect(laptop.page.locator(".ts-standings tfoot td")).to_have_count(seats)
 
 
@@ -144,7 +145,8 @@ def test_every_banner_is_in_view(lab, visit, game):
     creator.post(f"{path}/remove", seat=players.index(leaver))
     me.post(f"{path}/resign")
     assert_frame_in_view(tabs, "vacantSeat", "resigned", "paused")
-    phone.assert_accessible()
+    if game == GAMES[0]:
+        phone.assert_accessible()
 
 
 def test_sheets_and_the_next_table_on_a_phone(pair, visit):

@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.browser import PHONE
 from tests.support.playing import play, started_table
 from turnstream.engine.texts import fill
 
@@ -23,6 +24,9 @@ def test_keys_slider_eyes_links_and_playing_on(finished, visit):
     expect(drew).to_contain_text(" cards.")
     page.get_by_label("Whose eyes").select_option(label="All cards open")
     expect(drew).not_to_contain_text(" cards.")
+    page.get_by_label("Whose eyes").press("ArrowRight")
+    shows(tab, moments[6])
+    expect(page.get_by_label("Whose eyes")).to_have_value("all")
 
     page.get_by_label("Moment").fill("9")
     for key, place in [("ArrowRight", 10), ("ArrowLeft", 9), ("End", -1), ("Home", 0)]:
@@ -48,6 +52,21 @@ def test_keys_slider_eyes_links_and_playing_on(finished, visit):
     assert tab.wait_for_turn()
     table = ada.table(page.url.rsplit("/", 1)[1])
     assert table["played_on_from"] == [table_id, moments[20]["version"]]
+
+
+def test_a_phone_says_what_each_step_did_and_where_it_is(finished, visit):
+    table_id, (ada, _) = finished
+    last = len(ada.get(f"/tables/{table_id}/replay")["moments"]) - 1
+    tab = visit(f"/tables/{table_id}/replay", ada, size=PHONE)
+    page = tab.page
+    for place in (1, 2):
+        tab.press("One move on")
+        tab.assert_in_view(page.get_by_text(f"{place} / {last}"), page.locator(".ts-step li").first)
+    told = page.locator(".ts-step li").all_inner_texts()
+    tab.assert_in_view(tab.button("Audit passed"), page.locator(".ts-tool"))
+    tab.assert_accessible()
+    tab.press("Story")
+    expect(page.locator('.ts-story [data-new="true"] > :last-child')).to_have_text(told)
 
 
 def test_looking_back_during_a_game_offers_no_other_eyes(server, visit):

@@ -123,8 +123,9 @@ def test_clocks_orders_resigning_and_replacing(server, visit):
     tab.button("Replace: Bo").click()
     tab.button("Yes, free the seat").click()
     newcomer = visit(f"/tables/{table_id}")
+    newcomer.press("Take a seat")
     newcomer.page.get_by_label("Your name").fill("Di")
-    newcomer.button("Take a seat").click()
+    newcomer.page.keyboard.press("Enter")
     expect(page.locator(".ts-seats li").nth(1)).to_contain_text("Di")
     tab.assert_accessible()
 

@@ -4,13 +4,11 @@ import json
 import random
 import shutil
 import time
-from contextlib import ExitStack, closing, contextmanager
-from functools import cache
+from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.firefox import firefox_program
 from tests.support.quick import skip_if_quick
 from tests.support.waiting import eventually
 
@@ -32,11 +30,11 @@ _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
 _MY_TURN = '.ts-game[data-turn="mine"] .ts-board[aria-busy="false"]'
 _OVER = '.ts-game[data-status="finished"]'
 _CLICKABLE = ".ts-board :is([data-move], [data-step]):not(:disabled):visible"
-_IN_CHOICE = "[data-choice] :is([data-move], [data-step]):not(:disabled):visible"
+_CHOICE = "[data-choice] :is([data-move], [data-step]):not(:disabled):visible"
 
 # Lists what is wrong with each element: it reaches outside the screen or a box that clips it, or
 # something else lies on top of it. Nothing here scrolls.
-_OUT_OF_VIEW = """(all) => all.flatMap((element) => {
+OUT_OF_VIEW = """(all) => all.flatMap((element) => {
     const box = element.getBoundingClientRect();
     const fault = (what) => [`${what}: ${element.outerHTML.slice(0, 160)}`];
     const within = ({ left, top, right, bottom }) => box.left >= left - 1 && box.top >= top - 1
@@ -58,32 +56,18 @@ _OUT_OF_VIEW = """(all) => all.flatMap((element) => {
 })"""
 
 
-def _launched(playwright, name):
-    if name == "firefox":
-        # This channel drives an ordinary Firefox, by WebDriver BiDi.
-        return playwright.firefox.launch(
-            channel="moz-firefox",
-            executable_path=firefox_program(),
-            firefox_user_prefs={"ui.prefersReducedMotion": 1},
-        )
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
-    return playwright.chromium.launch(executable_path=found, args=_QUIET)
-
-
-@contextmanager
-def browsers():
-    """Gives a function that starts a browser by its name, once. All end with the context."""
-    skip_if_quick()
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, ExitStack() as running:
-        yield cache(lambda name: running.enter_context(closing(_launched(playwright, name))))
-
-
 @contextmanager
 def chromium():
     """The Chromium on PATH, or else Playwright's own."""
-    with browsers() as launch:
-        yield launch("chromium")
+    skip_if_quick()
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=found, args=_QUIET)
+        try:
+            yield browser
+        finally:
+            browser.close()
 
 
 class Tab:
@@ -97,17 +81,14 @@ class Tab:
     ):
         kept = {"token": player and player.token, "confirm": confirm}
         stored = [{"name": k, "value": json.dumps(v)} for k, v in kept.items() if v is not None]
-        media = {"color_scheme": theme, "reduced_motion": "reduce"}
-        if browser.browser_type.name == "firefox":
-            # Firefox cannot be told to emulate these.
-            media = dict.fromkeys([*media, "forced_colors", "contrast"], "null")
         self.context = browser.new_context(
             base_url=url,
             viewport=size,
             locale=language,
             has_touch=size["width"] < 500,
             storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
-            **media,
+            color_scheme=theme,
+            reduced_motion="reduce",
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(_REPORT_VIOLATIONS)
@@ -157,7 +138,7 @@ class Tab:
             locator.first.wait_for(state="attached")
             # The page has a moment to draw what it has just been told.
             deadline = time.monotonic() + 5
-            while faults := locator.evaluate_all(_OUT_OF_VIEW):
+            while faults := locator.evaluate_all(OUT_OF_VIEW):
                 assert time.monotonic() < deadline, faults
                 time.sleep(0.05)
 
@@ -195,11 +176,11 @@ class Tab:
 
     def assert_choice_in_view(self):
         """All that the board offers for the present choice is on the screen."""
-        self.assert_in_view(self.page.locator(_IN_CHOICE))
+        self.assert_in_view(self.page.locator(_CHOICE))
 
     def press_move(self, chance):
         """Makes a random move, confirming it if asked, with every button in view when it is due."""
-        clickable, version = self.page.locator(_IN_CHOICE), self.version
+        clickable, version = self.page.locator(_CHOICE), self.version
         for steps in range(50):
             self.assert_choice_in_view()
             sends = clickable.evaluate_all("all => all.map((one) => 'move' in one.dataset)")
