@@ -40,6 +40,7 @@ def test_a_game_is_finished_by_clicking_the_board(server, visit, bots, looks):
     def inspect():
         state = ada.view(table_id)["state"]
         expect(board.locator(".held")).to_have_count(state["players"][0]["hand_size"])
+        tab.assert_in_view(board.locator("[data-choice]"))
         assert not INTERNAL_NAME.search(board.inner_text())
         moment = "last round" if state["final_seat"] is not None else state["phase"]
         if moment in {"answering", "last round"} - audited:

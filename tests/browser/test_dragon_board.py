@@ -53,7 +53,7 @@ def test_a_game_is_finished_by_clicking_the_board(server, visit, size, theme, la
     tab.play(moves=12)
     tab.wait_for_turn()
     tab.assert_accessible()
-    tab.play()
+    tab.play(on_turn=lambda: tab.assert_in_view(tab.page.locator(".dragon [data-choice]")))
     assert ada.view(table_id)["status"] == "finished"
 
 

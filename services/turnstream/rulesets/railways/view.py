@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turnstream.engine import Rng, Seat, once_per_state
 from turnstream.rulesets.railways.cards import City, Kind, Share, cities_in, shares_in
-from turnstream.rulesets.railways.ending import coast_to_coast
+from turnstream.rulesets.railways.ending import symbols_worth
 from turnstream.rulesets.railways.events import (
     DirectorBought,
     DirectorBoughtUnseen,
@@ -102,8 +102,12 @@ def _public(state: State) -> View:
 
 
 def _bonuses(state: State) -> tuple[int, ...]:
-    paid = [bonus.paid for bonus in coast_to_coast(state)]
-    return tuple(map(sum, zip(*paid, strict=True))) if paid else (0,) * state.seats
+    bonuses = [0] * state.seats
+    for company in state.companies:
+        if each := symbols_worth(1, company.symbols):
+            for seat, held in enumerate(company.holdings):
+                bonuses[seat] += held * each
+    return tuple(bonuses)
 
 
 def _company_view(state: State, company: Company) -> CompanyView:
