@@ -51,7 +51,9 @@ _SET_UP = """async ({ folder, texts, shared, height }) => {
                 await null;
             }
             const regions = [...box.querySelectorAll("[data-choice]")];
-            const look = regions.map((region) => region.outerHTML).join();
+            // Two columns can bring up the same desk, so the pressed button counts too.
+            const pressed = [...box.querySelectorAll("[aria-pressed]")].map((b) => b.ariaPressed);
+            const look = [...regions.map((region) => region.outerHTML), ...pressed].join();
             if (seen.has(look)) continue;
             seen.add(look);
             const whole = regions[0].getBoundingClientRect();
