@@ -179,3 +179,21 @@ def test_sheets_and_the_next_table_on_a_phone(pair, visit):
     page.wait_for_url(f"**/{elsewhere}")
     tab.go(f"/tables/{table_id}").open_panel("Notes")
     expect(page.get_by_label("Private notes")).to_have_value("Bo needs rice")
+
+
+def test_a_spectator_is_told_so_and_a_rematch_is_offered_in_view(pair, visit):
+    table_id, first, second = pair("build", NAMES[1:3], clock_seconds=3 * 86400)
+    watching = visit(f"/tables/{table_id}", size=PHONE, language="it")
+    watching.assert_in_view(watching.page.get_by_text("Stai guardando"))
+    assert_frame_in_view([watching])
+    assert watching.page.locator(".ts-status").bounding_box()["height"] < PHONE["height"] / 8
+    watching.go("/logs")
+
+    play([first, second], table_id)
+    tabs = phone, _ = on_both_screens(visit, table_id, first)
+    for tab in tabs:
+        tab.page.locator(".ts-outcome").wait_for()
+    rematch = second.post(f"/tables/{table_id}/rematch")["table_id"]
+    assert_frame_in_view(tabs, "rematchMade")
+    phone.press(banner(phone, "rematchMade").locator("button"))
+    phone.page.wait_for_url(f"**/{rematch}")

@@ -1,12 +1,13 @@
 """Seeing what the others did, confirming a move, and waiting for the server."""
 
+import itertools
 import json
 import random
 
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.playing import moves_made, play
+from tests.support.playing import moves_made, next_turn, play, started_table
 from tests.support.waiting import eventually
 
 # This board shows what the page gives it, and calls a draft revealing if the test says so.
@@ -146,3 +147,31 @@ def test_the_chart_draws_nothing_for_a_hidden_score(finished, visit):
     page = with_probe(visit("/logs", ada), f"/tables/{table_id}").page
     expect(page.locator(".ts-chart figcaption b").last).to_have_text("hidden")
     expect(page.locator(".ts-chart polyline")).to_have_count(1)
+
+
+def test_a_move_made_by_a_standing_order_does_not_hide_what_came_before(server, visit):
+    ada, *others = players = [server.player(name) for name in ("Ada", "Bo", "Cy")]
+    table_id = started_table(players, "railways")
+    tab = with_probe(visit("/logs", ada), f"/tables/{table_id}")
+
+    def own_moves():
+        made = [one for one in ada.events(table_id) if one["type"] == "MoveMade"]
+        return [one["version"] for one in made if one["data"]["seat"] == 0]
+
+    clicked = 0
+    for seed in itertools.count():
+        player, view = next_turn(players, table_id)
+        if len(own_moves()) > clicked:
+            break
+        if player is not ada:
+            play(others, table_id, 1, seed)
+            continue
+        tab.shows(view["version"])
+        tab.press("Move")
+        clicked += 1
+        eventually(lambda: len(own_moves()) >= clicked)  # noqa: B023
+        if not ada.view(table_id).get("orders"):
+            ada.post(f"/tables/{table_id}/orders", order="pass_phase")
+    tab.shows(ada.view(table_id)["version"])
+    given = json.loads(tab.page.locator("output").inner_text())
+    assert [version for version in own_moves() if version in given] == own_moves()[clicked:]

@@ -7,7 +7,6 @@ of WebDriver BiDi that the journeys need.
 import fcntl
 import itertools
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -30,10 +29,7 @@ ARROW_RIGHT = "\ue014"
 
 
 def firefox_program():
-    """The Firefox on PATH, or else the one in the user's cache.
-
-    If neither can be had, the test is skipped, or fails where TEST_NEEDS_FIREFOX is set.
-    """
+    """The Firefox on PATH, or else conda-forge's, which is fetched once and needs no root."""
     if found := shutil.which("firefox-esr") or shutil.which("firefox"):
         return found
     prefix = platformdirs.user_cache_path("turnstream") / "firefox"
@@ -52,8 +48,7 @@ def _download(prefix):
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             cause = (done.stderr.strip().splitlines() or ["no cause given"])[-1]
-            give_up = pytest.fail if os.environ.get("TEST_NEEDS_FIREFOX") else pytest.skip
-            give_up(f"Firefox is not on PATH, and conda-forge's cannot be used: {cause}")
+            pytest.fail(f"Install Firefox so that it is on PATH; conda-forge's failed: {cause}")
 
 
 @contextmanager

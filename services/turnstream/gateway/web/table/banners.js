@@ -19,6 +19,7 @@ import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { askBoard } from "./board.js";
 import { AddBot, JoinLater, mayJoin } from "./seating.js";
+import { rematch } from "./standings.js";
 
 const TOO_SOON = 300;
 
@@ -148,8 +149,22 @@ const vacantSeat = ({ live, table }) =>
       <${AddBot} live=${live} table=${table} />`,
   };
 
-/** The kinds for a running game, the most urgent first. @type {Kind[]} */
-const KINDS = [heldMove, timedOut, undoRequest, waitingMove, hint, vacantSeat, paused, resigned];
+/** @type {Kind} */
+const rematchMade = ({ live, table }) =>
+  live.value.rematchMade &&
+  mySeats(table).length > 0 && {
+    icon: "play",
+    text: t("banner.rematch"),
+    yes: { label: t("result.join_rematch"), does: () => rematch(table) },
+  };
+
+/** The kinds of banner for each status of a table, the most urgent first.
+ * @type {Record<string, Kind[]>} */
+const KINDS = {
+  playing: [heldMove, timedOut, undoRequest, waitingMove, hint, vacantSeat, paused, resigned],
+  finished: [rematchMade],
+  abandoned: [rematchMade],
+};
 
 /** @param {Prompt & {kind?: string}} props */
 function Banner({ kind, icon, text, detail, yes, no, controls, takesFocus }) {
@@ -158,8 +173,11 @@ function Banner({ kind, icon, text, detail, yes, no, controls, takesFocus }) {
   useEffect(() => {
     if (takesFocus) banner.current?.querySelector("button")?.focus({ preventScroll: true });
   }, [takesFocus, text]);
-  useListener(window, "keydown", ({ key }) => {
-    if (key === "Escape" && takesFocus && no) no.does();
+  useListener(window, "keydown", (event) => {
+    if (!takesFocus) return;
+    // The Enter that chose a move must not also confirm it by being held down.
+    if (event.key === "Enter" && event.repeat) event.preventDefault();
+    if (event.key === "Escape" && no) no.does();
   });
 
   /** A touch that lands just as the banner appears was meant for the board that was there.
@@ -190,7 +208,7 @@ export function Trouble({ live }) {
 
 /** @param {Situation} situation */
 export function Banners(situation) {
-  const kinds = situation.view.status === "playing" ? KINDS : [];
+  const kinds = KINDS[situation.view.status];
   return html`<${Trouble} live=${situation.live} />
     ${kinds.map((kind) => {
       const prompt = kind(situation);

@@ -6,7 +6,7 @@ import { ApiError, command, get } from "../core/api.js";
 import { keepCommitment, keepReceipt } from "../core/evidence.js";
 import { host, me } from "../core/session.js";
 import { Socket } from "../core/socket.js";
-import { Store } from "../core/store.js";
+import { recall, remember, Store } from "../core/store.js";
 import { Notes } from "./notes.js";
 
 /** Log entries of these types change the table's document, which must then be read again. */
@@ -21,6 +21,7 @@ const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
  * @property {number} skew the server's clock less this browser's
  * @property {Move | null} sent the move that has been sent, until the view shows it
  * @property {string} [trouble] "offline", or the code of the error that holds the table up
+ * @property {boolean} [rematchMade] someone has made a rematch while this page was open
  * @property {ApiError} [missing]
  */
 
@@ -47,6 +48,8 @@ export class LiveTable extends Store {
   constructor(id) {
     super({ events: [], chat: [], skew: 0, sent: null });
     this.id = id;
+    /** The version at which this browser last made a move here. @type {number} */
+    this.movedAt = recall(`moved ${id}`, Infinity);
     this.notes = new Notes(id);
     /** What has been typed into the chat, and the idempotency key with which it was last sent. */
     this.draft = new Store({ text: "", tried: "", key: "" });
@@ -66,6 +69,8 @@ export class LiveTable extends Store {
 
   /** Sends a move, however long the server takes to come back. @param {Move} move @param {View} view */
   async move(move, { version, seat }) {
+    this.movedAt = version;
+    remember(`moved ${this.id}`, version);
     this.#progress = { stage: "awaiting_answer" };
     this.#change({ sent: move });
     try {
@@ -190,7 +195,10 @@ export class LiveTable extends Store {
   #take(frame) {
     if (frame.type === "update") this.#update(frame);
     if (frame.type === "chat") this.hear([frame.message]);
-    if (frame.type === "rematch") this.#readTable();
+    if (frame.type === "rematch") {
+      this.#change({ rematchMade: true });
+      this.#readTable();
+    }
     if (frame.type === "renamed") this.#rename(frame);
     if (frame.type === "error") this.#change({ trouble: frame.code });
     if (frame.type === "heartbeat" && !this.value.missing) {

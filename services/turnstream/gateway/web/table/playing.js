@@ -52,7 +52,7 @@ export function Playing({ live, scene }) {
   const covered = Boolean(handOver);
   const moving = useMoving(live, scene);
   const story = useStory(events, game, names);
-  const recent = useRecent(events, story, view.seat);
+  const recent = useRecent(events, story, view.seat, live.movedAt);
   const since = useLastLook(live.id, events, view.seat);
   const unread = useUnread(live.id, chat, panels.shown === "chat");
   const [choiceInView, setChoiceInView] = useState(true);
@@ -71,7 +71,6 @@ export function Playing({ live, scene }) {
   }
 
   const status = html`<${StatusLine} scene=${scene} discreet=${covered} waiting=${Boolean(moving.waiting)} />
-    ${!over && view.seat === null && html`<${Onlooker} table=${table} />`}
     <${Clock} ...${live.value} />
     ${
       myTurn &&
@@ -88,6 +87,7 @@ export function Playing({ live, scene }) {
       html`<${Tool} icon="hint" label=${t("hint.ask")} off=${!myTurn} does=${moving.askForHint} />`
     }
     ${mayMove && table.settings.undo && html`<${UndoTools} live=${live} scene=${scene} covered=${covered} />`}
+    ${!over && view.seat === null && html`<${Onlooker} table=${table} />`}
     ${!panels.beside && html`<${NextTableTool} />`}`;
   const tabs = [
     {

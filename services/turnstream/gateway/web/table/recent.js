@@ -9,18 +9,28 @@ import { Icon } from "../ui/icon.js";
 import { showChoice, showMarks } from "./choice.js";
 import { Told } from "./story.js";
 
-/** The moves that have not been undone, each with its events.
- * @param {GameEvent[]} events */
-function standingMoves(events) {
+/**
+ * The moves that have not been undone, each with its events. The events do not say whether a
+ * standing order made a move, so while a seat has one, only the move that this browser sent counts
+ * as made in person.
+ * @param {GameEvent[]} events @param {number} movedAt the version at which it sent that move
+ */
+function standingMoves(events, movedAt) {
   /** @type {{seat: number, inPerson: boolean, events: GameEvent[]}[]} */
   let moves = [];
-  const away = new Set();
+  const [away, orders] = [new Set(), new Map()];
   for (const event of events) {
-    const { type, data } = event;
-    if (type === "SeatHandedToBot") away.add(data.seat);
-    if (type === "SeatResumed" || type === "SeatTaken") away.delete(data.seat);
+    const { version, type, data } = event;
+    const { seat } = data;
+    if (type === "SeatHandedToBot") away.add(seat);
+    if (type === "SeatResumed" || type === "SeatTaken") away.delete(seat);
+    if (type === "StandingOrderSet" && data.active) orders.set(`${seat} ${data.order}`, seat);
+    if (type === "StandingOrderSet" && !data.active) orders.delete(`${seat} ${data.order}`);
     if (type === "MoveMade") {
-      moves.push({ seat: data.seat, inPerson: !away.has(data.seat), events: [] });
+      const previous = moves.findLast((move) => move.seat === seat)?.events[0].version ?? 0;
+      const sentFromHere = previous <= movedAt && movedAt < version;
+      const byOrder = [...orders.values()].includes(seat) && !sentFromHere;
+      moves.push({ seat, inPerson: !away.has(seat) && !byOrder, events: [] });
     }
     if (type === "Undone")
       moves = moves.filter((move) => move.events[0].version <= data.to_version);
@@ -29,11 +39,11 @@ function standingMoves(events) {
   return moves;
 }
 
-/** The events of the moves since this seat's last one. A move that a bot made in the player's
- * absence is news to them too. A spectator gets the moves of the seat that moved last.
- * @param {GameEvent[]} events @param {number | null} seat */
-function eventsSinceMove(events, seat) {
-  const moves = standingMoves(events);
+/** The events of the moves since this seat's last one. A move that a bot or a standing order
+ * made for the player is news to them too. A spectator gets the moves of the seat that moved last.
+ * @param {GameEvent[]} events @param {number | null} seat @param {number} movedAt */
+function eventsSinceMove(events, seat, movedAt) {
+  const moves = standingMoves(events, movedAt);
   const known = moves.findLastIndex((move) =>
     seat === null ? move.seat !== moves.at(-1)?.seat : move.seat === seat && move.inPerson,
   );
@@ -43,9 +53,10 @@ function eventsSinceMove(events, seat) {
 /**
  * The recent events, the lines that tell them, and the line that the viewer has stepped to.
  * @param {GameEvent[]} events @param {Line[]} story @param {number | null} seat
+ * @param {number} movedAt
  */
-export function useRecent(events, story, seat) {
-  const all = useMemo(() => eventsSinceMove(events, seat), [events, seat]);
+export function useRecent(events, story, seat, movedAt) {
+  const all = useMemo(() => eventsSinceMove(events, seat, movedAt), [events, seat]);
   const [chosen, choose] = useState(/** @type {number | null} */ (null));
   const lines = useMemo(() => {
     const versions = new Set(all.map((event) => event.version));

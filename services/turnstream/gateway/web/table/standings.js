@@ -87,7 +87,7 @@ async function keepSeats(table, next) {
 }
 
 /** @param {Table} table */
-async function rematch(table) {
+export async function rematch(table) {
   /** @type {Table | "" | null | undefined} */
   const made = table.rematch && (await get(`/tables/${table.rematch}`));
   // Only a player who makes or joins the rematch sends a nonce for its seed.

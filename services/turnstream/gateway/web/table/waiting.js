@@ -62,13 +62,13 @@ export function WaitingRoom({ live, table, game }) {
             <${CopyBox} label=${t("table.link")} text=${publicLink(`/tables/${live.id}`)} />
           </div>`
         }
-        <div class="ts-row ts-room-end">
-          ${
-            madeByMe(table) &&
-            html`<${Action} class="primary" icon="play" disabled=${!full} does=${start}>
-              ${t("waiting.start")}
-            <//>`
-          }
+        ${
+          madeByMe(table) &&
+          html`<div class="ts-room-start">
+            <${Action} class="primary" icon="play" disabled=${!full} does=${start}>${t("waiting.start")}<//>
+          </div>`
+        }
+        <div class="ts-row">
           ${
             mySeats(table).length > 0 &&
             html`<${Action} does=${() => live.ask("leave")}>${t("waiting.leave")}<//>`
