@@ -27,8 +27,8 @@ def assert_frame_in_view(tabs, *kinds):
         page = tab.page
         tab.assert_in_view(*(banner(tab, kind) for kind in kinds))
         tab.assert_in_view(page.locator(".ts-status-line, .ts-clock, .ts-tool, .ts-banner"))
-        slack = "['Height', 'Width'].map((way) => document.body['scroll' + way] - window['inner' + way])"
-        assert max(page.evaluate(slack)) <= 0
+        slack = "({scrollWidth: x, scrollHeight: y}) => [x - innerWidth, y - innerHeight]"
+        assert max(page.locator("html").evaluate(slack)) <= 0
 
 
 def on_both_screens(visit, table_id, player, **more):

@@ -163,13 +163,14 @@ def test_a_move_made_by_a_standing_order_does_not_hide_what_came_before(server, 
         player, view = next_turn(players, table_id)
         if len(own_moves()) > clicked:
             break
+        assert player, "the game ended before the order made a move"
         if player is not ada:
             play(others, table_id, 1, seed)
             continue
         tab.shows(view["version"])
         tab.press("Move")
         clicked += 1
-        eventually(lambda: len(own_moves()) >= clicked)  # noqa: B023
+        expect(tab.page.locator(".ts-board")).to_have_attribute("aria-busy", "false")
         if not ada.view(table_id).get("orders"):
             ada.post(f"/tables/{table_id}/orders", order="pass_phase")
     tab.shows(ada.view(table_id)["version"])

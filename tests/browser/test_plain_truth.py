@@ -16,7 +16,7 @@ def change(server, player, method, **body):
 
 
 def test_a_spectator_is_marked_and_names_follow_renames_and_erasures(server, pair, visit):
-    table_id, first, second = pair()
+    table_id, first, _ = pair()
     cy = server.player("Cy")
     started_table([cy], bots=1)
     eventually(

@@ -43,12 +43,13 @@ OUT_OF_VIEW = """(all) => all.flatMap((element) => {
     if (!within({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }))
         return fault(`outside the screen at ${Math.round(box.top)}..${Math.round(box.bottom)}`);
     for (let outer = element.parentElement; outer !== document.body; outer = outer.parentElement) {
-        if (getComputedStyle(outer).overflowY !== "visible" && !within(outer.getBoundingClientRect()))
+        const clips = getComputedStyle(outer).overflowY !== "visible";
+        if (clips && !within(outer.getBoundingClientRect()))
             return fault(`cut off by ${outer.className}`);
         if (outer.matches("dialog")) break;
     }
     for (const down of [0.15, 0.5, 0.85]) {
-        const top = document.elementFromPoint(box.left + box.width / 2, box.top + box.height * down);
+        const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height * down);
         if (!element.contains(top) && !top?.contains(element))
             return fault(`covered by ${top?.outerHTML.slice(0, 80)}`);
     }
@@ -145,7 +146,7 @@ class Tab:
     def press(self, target):
         """Clicks a button, given by its name or its locator, where a player would find it.
 
-        Playwright's own click would first scroll to the button, and so hide that it was out of view.
+        Playwright's own click would scroll to the button, and so hide that it was out of view.
         """
         locator = self.button(target) if isinstance(target, str) else target
         expect(locator).to_be_enabled()

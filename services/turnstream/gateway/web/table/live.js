@@ -48,8 +48,8 @@ export class LiveTable extends Store {
   constructor(id) {
     super({ events: [], chat: [], skew: 0, sent: null });
     this.id = id;
-    /** The version at which this browser last made a move here. @type {number} */
-    this.movedAt = recall(`moved ${id}`, Infinity);
+    /** The version at which this browser last made a move here, or 0. @type {number} */
+    this.movedAt = recall(`moved ${id}`, 0);
     this.notes = new Notes(id);
     /** What has been typed into the chat, and the idempotency key with which it was last sent. */
     this.draft = new Store({ text: "", tried: "", key: "" });

@@ -29,7 +29,7 @@ function standingMoves(events, movedAt) {
     if (type === "MoveMade") {
       const previous = moves.findLast((move) => move.seat === seat)?.events[0].version ?? 0;
       const sentFromHere = previous <= movedAt && movedAt < version;
-      const byOrder = [...orders.values()].includes(seat) && !sentFromHere;
+      const byOrder = movedAt > 0 && [...orders.values()].includes(seat) && !sentFromHere;
       moves.push({ seat, inPerson: !away.has(seat) && !byOrder, events: [] });
     }
     if (type === "Undone")
