@@ -14,6 +14,7 @@ from tests.support.waiting import eventually
 PROBE = """import { html } from "/static/kit.js";
 export default ({ recent, legal, act }) => html`
     <output>${JSON.stringify(recent.map((event) => event.version))}</output>
+    <button data-step>Another card</button>
     ${legal.length > 0 && html`<button data-move onClick=${() => act(legal[0])}>Move</button>`}`;
 export const consequence = (_, move) => `It is a ${move.type}.`;
 export const reveals = () => window.revealing;
@@ -77,6 +78,10 @@ def test_touch_asks_before_a_move_that_cannot_be_undone(pair, visit):
     tab.assert_in_view(page.get_by_text(f"It is a {kind}."))
     expect(tab.button("Confirm")).to_be_focused()
     page.keyboard.press("Escape")
+    expect(tab.button("Confirm")).to_have_count(0)
+    tab.button("Move").tap()
+    expect(tab.button("Move")).to_have_attribute("data-held", "")
+    tab.press("Another card")
     expect(tab.button("Confirm")).to_have_count(0)
     assert moves_made(first, table_id) == 0
 

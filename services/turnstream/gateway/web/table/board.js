@@ -81,8 +81,17 @@ function Fallible({ scene, extras }) {
  * @param {Move | null} [props.hint]
  * @param {boolean} [props.busy] a move is on its way to the server
  * @param {boolean} [props.holding] a move waits to be confirmed or delivered
+ * @param {() => void} [props.onRethink] the player has pressed a button that sends no move
  */
-export function Board({ scene, recent, act = () => {}, hint = null, busy = false, holding }) {
+export function Board({
+  scene,
+  recent,
+  act = () => {},
+  hint = null,
+  busy = false,
+  holding,
+  onRethink,
+}) {
   const byKeyboard = useRef(false);
   const pressed = useRef(/** @type {HTMLElement | null} */ (null));
   const { version, legal, state } = scene.view;
@@ -104,8 +113,10 @@ export function Board({ scene, recent, act = () => {}, hint = null, busy = false
   /** @param {PointerEvent} event */
   function onClickCapture({ detail, target }) {
     byKeyboard.current = detail === 0;
-    const button = /** @type {HTMLElement} */ (target).closest("[data-move]");
-    if (button instanceof HTMLElement && !busy) pressed.current = button;
+    const button = /** @type {HTMLElement} */ (target).closest("button");
+    if (!button || busy) return;
+    if (button.matches("[data-move]")) pressed.current = button;
+    else onRethink?.();
   }
 
   return html`<section class="ts-board" aria-label=${t("board.label")} aria-busy=${busy}

@@ -108,7 +108,7 @@ export function Playing({ live, scene }) {
     ${
       handOver ??
       html`<${Board} scene=${scene} act=${moving.act} hint=${moving.hint} recent=${recent.events}
-        busy=${Boolean(sent)} holding=${Boolean(moving.held || sent)} />`
+        busy=${Boolean(sent)} holding=${Boolean(moving.held || sent)} onRethink=${moving.drop} />`
     }
   <//>`;
 }
