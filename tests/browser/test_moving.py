@@ -79,6 +79,7 @@ def test_touch_asks_before_a_move_that_cannot_be_undone(pair, visit):
     expect(tab.button("Confirm")).to_be_focused()
     page.keyboard.press("Escape")
     expect(tab.button("Confirm")).to_have_count(0)
+    page.wait_for_timeout(500)  # Any sooner, the tap would count as the second of a double tap.
     tab.button("Move").tap()
     expect(tab.button("Move")).to_have_attribute("data-held", "")
     tab.press("Another card")
