@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import time
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
@@ -12,7 +13,8 @@ from tests.support.quick import skip_if_quick
 from tests.support.waiting import eventually
 
 DESKTOP = {"width": 1360, "height": 900}
-PHONE = {"width": 360, "height": 740}
+LAPTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 360, "height": 640}
 PATIENCE_MS = 60_000
 
 _QUIET = [
@@ -28,6 +30,31 @@ _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
 _MY_TURN = '.ts-game[data-turn="mine"] .ts-board[aria-busy="false"]'
 _OVER = '.ts-game[data-status="finished"]'
 _CLICKABLE = ".ts-board :is([data-move], [data-step]):not(:disabled):visible"
+_CHOICE = "[data-choice] :is([data-move], [data-step]):not(:disabled):visible"
+
+# Lists what is wrong with each element: it reaches outside the screen or a box that clips it, or
+# something else lies on top of it. Nothing here scrolls.
+OUT_OF_VIEW = """(all) => all.flatMap((element) => {
+    const box = element.getBoundingClientRect();
+    const fault = (what) => [`${what}: ${element.outerHTML.slice(0, 160)}`];
+    const within = ({ left, top, right, bottom }) => box.left >= left - 1 && box.top >= top - 1
+        && box.right <= right + 1 && box.bottom <= bottom + 1;
+    if (!box.width || !box.height) return fault("not shown");
+    if (!within({ left: 0, top: 0, right: innerWidth, bottom: innerHeight }))
+        return fault(`outside the screen at ${Math.round(box.top)}..${Math.round(box.bottom)}`);
+    for (let outer = element.parentElement; outer !== document.body; outer = outer.parentElement) {
+        const clips = getComputedStyle(outer).overflowY !== "visible";
+        if (clips && !within(outer.getBoundingClientRect()))
+            return fault(`cut off by ${outer.className}`);
+        if (outer.matches("dialog")) break;
+    }
+    for (const down of [0.15, 0.5, 0.85]) {
+        const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height * down);
+        if (!element.contains(top) && !top?.contains(element))
+            return fault(`covered by ${top?.outerHTML.slice(0, 80)}`);
+    }
+    return [];
+})"""
 
 
 @contextmanager
@@ -45,18 +72,24 @@ def chromium():
 
 
 class Tab:
-    """A browser with storage of its own. `player` is a client, or None for a visitor."""
+    """A browser with storage of its own. `player` is a client, or None for a visitor.
 
-    def __init__(self, browser, url, player=None, size=DESKTOP, theme="light", language="en"):
-        stored = [{"name": "token", "value": json.dumps(player.token)}] if player else []
+    Moves need no confirmation, unless `confirm` is True, or None for the device's default.
+    """
+
+    def __init__(
+        self, browser, url, player=None, size=DESKTOP, theme="light", language="en", confirm=False
+    ):
+        kept = {"token": player and player.token, "confirm": confirm}
+        stored = [{"name": k, "value": json.dumps(v)} for k, v in kept.items() if v is not None]
         self.context = browser.new_context(
             base_url=url,
             viewport=size,
-            color_scheme=theme,
             locale=language,
-            has_touch=size == PHONE,
-            reduced_motion="reduce",
+            has_touch=size["width"] < 500,
             storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
+            color_scheme=theme,
+            reduced_motion="reduce",
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(_REPORT_VIOLATIONS)
@@ -94,7 +127,31 @@ class Tab:
         return self.page.get_by_role("link", name=name, exact=True)
 
     def open_panel(self, name):
-        self.page.get_by_role("tab", name=name).click()
+        """Opens a panel, which on a phone means raising its sheet first."""
+        self.page.locator(".ts-game, .ts-waiting").wait_for()
+        if not self.page.locator(".ts-side").count():
+            self.press(self.page.locator(".ts-bar [aria-expanded]").first)
+        self.press(self.page.get_by_role("tab", name=name))
+
+    def assert_in_view(self, *locators):
+        """Each of these elements is on the screen, whole and not covered, with no scrolling."""
+        for locator in locators:
+            locator.first.wait_for(state="attached")
+            # The page has a moment to draw what it has just been told.
+            deadline = time.monotonic() + 5
+            while faults := locator.evaluate_all(OUT_OF_VIEW):
+                assert time.monotonic() < deadline, faults
+                time.sleep(0.05)
+
+    def press(self, target):
+        """Clicks a button, given by its name or its locator, where a player would find it.
+
+        Playwright's own click would scroll to the button, and so hide that it was out of view.
+        """
+        locator = self.button(target) if isinstance(target, str) else target
+        expect(locator).to_be_enabled()
+        self.assert_in_view(locator)
+        locator.click(scroll="none")
 
     @property
     def version(self):
@@ -117,6 +174,29 @@ class Tab:
             if sends[place]:
                 return
         raise AssertionError("50 steps on the board led to no move")
+
+    def assert_choice_in_view(self):
+        """All that the board offers for the present choice is on the screen."""
+        self.assert_in_view(self.page.locator(_CHOICE))
+
+    def press_move(self, chance):
+        """Makes a random move, confirming it if asked, with every button in view when it is due."""
+        clickable, version = self.page.locator(_CHOICE), self.version
+        for steps in range(50):
+            self.assert_choice_in_view()
+            sends = clickable.evaluate_all("all => all.map((one) => 'move' in one.dataset)")
+            moves = [place for place, is_move in enumerate(sends) if is_move]
+            place = chance.choice(moves if steps and moves else range(len(sends)))
+            self.press(clickable.nth(place))
+            if sends[place]:
+                break
+        if (held := self.page.locator('.ts-banner[data-kind="heldMove"]')).count():
+            self.assert_in_view(held)
+            self.press(held.locator(".primary"))
+        expect(self.page.locator(".ts-game")).not_to_have_attribute("data-version", str(version))
+
+    def shows(self, version):
+        expect(self.page.locator(".ts-game")).to_have_attribute("data-version", str(version))
 
     def expect_a_move_in_sight(self):
         in_sight = """(all) => all.map((one) => one.getBoundingClientRect())
