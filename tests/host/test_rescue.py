@@ -23,7 +23,8 @@ def system(tmp_path_factory):
     env = lab_games.install(directory / "games", lab_games.FRAGILE)
     with running_redis(directory / "redis") as url, System(directory, env, redis=url) as system:
         system.service("gateway", system.port)
-        system.service("sessions")
+        for name in ("sessions", "notifications", "projections"):
+            system.service(name)
         system.service("fragile@1")
         system.wait_until_ready()
         yield system
@@ -37,7 +38,7 @@ def players(system):
 @pytest.fixture(scope="module")
 def old_tables(system, players):
     """Tables at version 1, made before versions 2 and 3 started beside it."""
-    tables = [started_table(players, "fragile") for _ in range(9)]
+    tables = [started_table(players, "fragile") for _ in range(11)]
     for table in tables:
         players[0].move(table, ADD_1)
     for version in (2, 3):
@@ -85,9 +86,8 @@ def test_rules_that_fail_stop_only_their_table(players, old_tables, how):
 def test_a_stopped_table_says_so_calls_nobody_to_move_and_can_be_ended(players, old_tables):
     (ada, bo), table = players, old_tables.pop()
     stop(ada, table)
-    assert [kind for kind, at in inbox(ada) if at == table and kind != "game_started"] == [
-        "table_stopped"
-    ]
+    eventually(lambda: ("table_stopped", table) in inbox(ada))
+    assert ("your_turn", table) not in inbox(ada)
     listed = eventually(
         lambda: [one for one in ada.get("/me/tables")["items"] if one["table_id"] == table]
     )

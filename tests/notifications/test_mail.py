@@ -53,11 +53,20 @@ def test_only_a_confirmed_address_is_told_of_games_in_its_language(host, mailbox
     mailbox.wait_for(address, 4)
     assert mailbox.subjects(address) == [
         "Conferma il tuo indirizzo per Turnstream",
-        "La tua partita a Showdown è iniziata",
-        "Tocca a te in Showdown",
-        "La tua partita a Showdown è finita",
+        "La tua partita a Showdown è iniziata (con Bcc: x@mail.test)",
+        "Tocca a te in Showdown (con Bcc: x@mail.test)",
+        "La tua partita a Showdown è finita (con Bcc: x@mail.test)",
     ]
     assert mailbox.subjects("bo@mail.test") == ["Confirm your address for Turnstream"]
+
+
+def test_a_subject_has_the_time_left_and_a_name_in_it_stays_as_written(host, mailbox):
+    name = "=?utf-8?q?Ada?="
+    ada, bo = host.player("Ada"), host.player(name)
+    address = confirmed(host, mailbox, ada)
+    started_table([ada, bo], "showdown", clock_seconds=3 * 3600 + 600)
+    subject = mailbox.wait_for(address, 3)["Subject"].replace("\N{ZERO WIDTH SPACE}", "")
+    assert subject == f"It is your turn in Showdown (with {name}; 3 hours left)"
 
 
 def test_one_click_unsubscribes_and_merely_opening_the_link_does_not(host, mailbox):

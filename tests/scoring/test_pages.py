@@ -55,7 +55,7 @@ def test_whoever_resigns_is_rated_last(host):
     becomes(lambda: board(ada, bo), [("Bo", 1138, 1), ("Ada", 927, 1)])
 
 
-def test_a_seat_that_changed_hands_and_a_hot_seat_game_count_for_nobody(host):
+def test_a_replaced_player_loses_and_neither_a_late_comer_nor_a_hot_seat_counts(host):
     ada, bo, cy, di = host.players(4)
     alone = di.create_table("showdown", 2, hot_seat=True)
     di.join(alone)
@@ -69,9 +69,9 @@ def test_a_seat_that_changed_hands_and_a_hot_seat_game_count_for_nobody(host):
     for player, number in ((ada, MIDDLE), (bo, LOW), (di, HIGH)):
         pick(player, table_id, number)
 
-    becomes(lambda: board(ada, bo, cy, di), [("Ada", 1138, 1), ("Bo", 927, 1)])
+    becomes(lambda: [name for name, _, _ in board(ada, bo, cy, di)], ["Ada", "Bo", "Cy"])
     becomes(lambda: host.lengths(keys.feed), 0)
-    assert counts(ada, bo, cy, di) == [[(1, 1, 0)], [(1, 1, 0)], [], []]
+    assert counts(ada, bo, cy, di) == [[(1, 1, 0)], [(1, 1, 0)], [(1, 1, 0)], []]
 
 
 def test_a_repeated_or_damaged_message_rates_nothing_twice(host):

@@ -111,7 +111,8 @@ class TableSummary(TableInfo, frozen=True, kw_only=True):
     """By seat: when its clock runs out, while it is running."""
     time_left: list[int | None] = field(default_factory=list)
     """By seat, the milliseconds on its clock now, while it is to move."""
-    now: int = 0
+    now: int | None = None
+    """The server's time, while the table waits for a deadline, a pause's end or its abandonment."""
     last_one_left: int | None = None
     """The seat that may take the win, since every other has resigned."""
 

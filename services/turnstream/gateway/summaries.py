@@ -39,7 +39,7 @@ async def summaries(
             stopped=is_stopped,
             deadlines=[deadlines.get(seat) for seat in range(info.seats)],
             time_left=[left.get(seat) for seat in range(info.seats)],
-            now=now,
+            now=now if deadlines or info.paused_until or info.abandon_at else None,
             last_one_left=last_one_left(info) if info.resignations else None,
         )
         found.append(summary)

@@ -175,3 +175,10 @@ def test_v5_a_tie_goes_to_more_still_owned_and_only_then_to_more_lands():
         sold(C, GOLD),
         owns(C, [COVE, NORMAL]),
     ) == [2, 1, 3]
+
+
+def test_v5_the_tie_break_that_decided_has_a_name():
+    facts = sold(A, GOLD), owns(A, [COVE, NORMAL], [COVE]), owns(B, [COVE, GOLD])
+    game = table(*facts, sold(C, GOLD), owns(C, [COVE, NORMAL])).after(ev.LastRoundEnded())
+    assert RULES.tie_break(game.state, B, A) == "still_owned"
+    assert RULES.tie_break(game.state, A, C) == "lands"

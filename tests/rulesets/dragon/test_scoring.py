@@ -35,6 +35,7 @@ def test_d16_most_points_win_and_a_tie_goes_to_turn_order():
     game = ends(player(), player(yuan=9), player(), order=(C, A, B))
     ranking = [(one.seat, one.rank, one.score) for one in RULES.result(game.state)]
     assert ranking == [(B, 1, 11), (C, 2, 10), (A, 3, 10)]
+    assert RULES.tie_break(game.state, C, A) == "turn_order"
 
 
 def test_the_standings_break_each_score_down_by_source():

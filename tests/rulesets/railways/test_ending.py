@@ -106,3 +106,4 @@ def test_r22_most_money_wins_and_the_standings_say_where_it_came_from():
 def test_r22_a_tie_goes_to_the_first_player_or_the_next_clockwise(first, cash, order):
     _, over = finished(cash=cash, first=first)
     assert [(one.rank, one.seat) for one in RULES.result(over.state)] == list(enumerate(order, 1))
+    assert RULES.tie_break(over.state, *order[:2]) == "first_player"

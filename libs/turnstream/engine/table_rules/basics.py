@@ -20,6 +20,10 @@ class Attempt(NamedTuple):
     excused: Mapping[int, int] = {}
     """By seat, the milliseconds of outage that its clock has run through, and will get back."""
 
+    def by_the_clock_of(self, seat: int) -> int:
+        """T13: the time at which to read a seat's clock, so that no outage counts."""
+        return self.at - self.excused.get(seat, 0)
+
 
 def if_over(table: Table) -> Problem | None:
     return Problem(409, "game_over", f"the table is {table.status}") if table.sealed else None

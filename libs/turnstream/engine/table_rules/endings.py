@@ -52,7 +52,7 @@ def warn_of_abandonment(table: Table, by: Attempt, wish: c.WarnOfAbandonment) ->
 
 def _a_mover_has_time(table: Table, by: Attempt) -> bool:
     thinking = (wait.seat for wait in table.waits if table.players[wait.seat].in_person)
-    return any(table.time_left(seat, by.at) for seat in thinking)
+    return any(table.time_left(seat, by.by_the_clock_of(seat)) for seat in thinking)
 
 
 def abandon(table: Table, by: Attempt, wish: c.Abandon) -> Decision:

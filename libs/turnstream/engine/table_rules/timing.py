@@ -36,7 +36,7 @@ def time_out(table: Table, by: Attempt, wait: Wait) -> Decision:
     now = table.wait_of(wait.seat)
     if now is None or table.paused or not table.players[wait.seat].in_person:
         return []
-    left = table.time_left(wait.seat, by.at - by.excused.get(wait.seat, 0))
+    left = table.time_left(wait.seat, by.by_the_clock_of(wait.seat))
     is_out = left == 0 and now.version == wait.version
     return [e.SeatHandedToBot(wait.seat, STAND_IN, "timeout")] if is_out else []
 

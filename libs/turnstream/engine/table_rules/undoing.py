@@ -80,7 +80,7 @@ def _owner_is_in_the_game(table: Table, move: Checkpoint) -> bool:
 
 def _if_out_of_time(table: Table, by: Attempt, point: Checkpoint) -> Problem | None:
     """T16: an undo gives no time back, so it is refused where it would be a timeout."""
-    at = by.at - by.excused.get(point.seat, 0)
+    at = by.by_the_clock_of(point.seat)
     if table.time_left_after_undo(point.seat, point.version, at) == 0:
         return Problem(409, "no_time_left", "you have used up the time for that move", "T16")
     return None

@@ -14,7 +14,7 @@ from turnstream.rulesets.build.hidden import View
 from turnstream.rulesets.build.moves import ACCEPT, Move
 from turnstream.rulesets.build.outlook import outlook
 from turnstream.rulesets.build.play import broken_rule, choices, play
-from turnstream.rulesets.build.scoring import standings
+from turnstream.rulesets.build.scoring import standings, tie_break
 from turnstream.rulesets.build.state import Options, Phase, Player, State
 from turnstream.rulesets.build.turn import deal
 
@@ -63,6 +63,9 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
 
     def result(self, state: State) -> Sequence[Standing] | None:
         return standings(state) if state.phase is Phase.OVER else None
+
+    def tie_break(self, state: State, ahead: Seat, behind: Seat) -> str:
+        return tie_break(state, ahead, behind)
 
     def view(self, state: State, seat: Seat | None) -> View:
         return hidden.view(state, open_seats=(seat,))

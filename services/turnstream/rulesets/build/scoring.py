@@ -1,6 +1,6 @@
 """B10, V4, V5: who wins."""
 
-from turnstream.engine import Standing, rank
+from turnstream.engine import Seat, Standing, rank
 from turnstream.rulesets.build.state import Player, State
 
 
@@ -17,3 +17,9 @@ def standings(state: State) -> tuple[Standing, ...]:
         for points, player in zip(owned, state.players, strict=True)
     ]
     return rank(sources, lambda seat: (owned[seat], len(state.players[seat].lands)))
+
+
+def tie_break(state: State, ahead: Seat, behind: Seat) -> str:
+    """B10, V5: which of the two tie-breaks tells these seats apart."""
+    owned = {building_points(state, state.players[seat]) for seat in (ahead, behind)}
+    return "still_owned" if len(owned) > 1 else "lands"

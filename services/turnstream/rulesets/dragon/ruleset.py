@@ -58,6 +58,9 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
     def result(self, state: State) -> Sequence[Standing] | None:
         return scoring.standings(state) if state.phase == "over" else None
 
+    def tie_break(self, state: State, ahead: Seat, behind: Seat) -> str:
+        return "turn_order"
+
     def view(self, state: State, seat: Seat | None) -> View:
         return view(state, seat)
 

@@ -65,6 +65,9 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     def result(self, state: State) -> Sequence[Standing] | None:
         return standings(state) if state.phase is Phase.OVER else None
 
+    def tie_break(self, state: State, ahead: Seat, behind: Seat) -> str:
+        return "first_player"
+
     def view(self, state: State, seat: Seat | None) -> View:
         return seen_by(state, seat)
 
