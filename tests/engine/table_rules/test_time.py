@@ -90,3 +90,10 @@ def test_t16_an_undo_takes_the_increment_back_and_costs_the_other_nothing():
     game = timed(undo=True, increment_seconds=5).wait(6 * SECOND).move("ada", PASS)
     game.wait(9 * SECOND).do("ada", c.Undo("step"))
     assert game.game.view(None).banks == [14 * SECOND, 20 * SECOND]
+
+
+def test_t13_an_outage_brings_no_warning_of_abandonment():
+    game = timed().wait(5 * SECOND)
+    game.outages.append((game.now, game.now + DAY))
+    warn = c.WarnOfAbandonment(game.now + 30 * DAY)
+    assert game.wait(DAY).refusal(None, warn) == ("not_idle", "T19")
