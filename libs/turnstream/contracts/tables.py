@@ -105,7 +105,7 @@ class Question(Struct, frozen=True):
 
 
 class TableInfo(Struct, frozen=True, kw_only=True):
-    """A table as of its last change of seats or status. A fold of its log."""
+    """What a table's log says of it apart from the game: its seats, status and open questions."""
 
     table_id: str
     version: int

@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.25
 
 
 class History(LogScan):
-    """Gives each table as its log has it now, and then again whenever its seats or status change.
+    """Gives each table as its log has it now, and then again whenever its `TableInfo` changes.
 
     A snapshot may come twice, or after a newer one, so compare their `version`. With a `name`, the
     position is kept in Redis, and the feeds keep all that follows it until `forget` is called. A

@@ -1,4 +1,4 @@
-"""When a notice arises from a table's seats or status. Inboxes, mail and webhooks all use this.
+"""When a notice arises from a table's `TableInfo`. Inboxes, mail and webhooks all use this.
 
 The notices of whose turn it is are in `readmodels.turn_notices`, since the gateway needs them too.
 """

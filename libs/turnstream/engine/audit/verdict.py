@@ -26,7 +26,7 @@ class Verdict(Struct, kw_only=True):
     """How many of the auditor's receipts were found."""
     notes: list[str] = []
     table_rules: int | None = None
-    """The edition of the rules of a table that the log was held to."""
+    """The edition of the rules of a table under which the log began."""
 
 
 class Flaw(Exception):
