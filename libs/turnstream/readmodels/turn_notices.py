@@ -20,16 +20,20 @@ WARNING_SHARE = 0.25
 def calls_at(info: TableInfo, head: Head, uptime: Uptime | None) -> Iterator[Addressed]:
     """A notice for each player who is to move, and a warning that may not be due yet."""
     deadlines, called = clocks.deadlines(info, head, uptime), set()
-    for wait in head.waits:
+    # A player who is to move in several seats is called for the one that has waited longest.
+    for wait in sorted(head.waits, key=_turn):
         who = info.players[wait.seat]
         if who.player_id is None or who.bot or who.player_id in called:
             continue
         called.add(who.player_id)
-        version, at = wait.turn or (wait.version, wait.at)
-        yield addressed(who.player_id, notice_about("your_turn", info, version, at), info)
+        yield addressed(who.player_id, notice_about("your_turn", info, *_turn(wait)), info)
         if wait.seat in deadlines:
             for notice in _about_the_clock(info, wait, deadlines[wait.seat]):
                 yield addressed(who.player_id, notice, info)
+
+
+def _turn(wait: Wait) -> tuple[int, int]:
+    return wait.turn or (wait.version, wait.at)
 
 
 def _about_the_clock(info: TableInfo, wait: Wait, deadline: int) -> Iterator[Notice]:
