@@ -4,8 +4,9 @@
 
 import { ApiError, request, write } from "./api.js";
 import { loadGames } from "./games.js";
-import { t } from "./language.js";
+import { roughly, t, together } from "./language.js";
 import { navigate } from "./router.js";
+import { opponentsAt } from "./seats.js";
 import { me } from "./session.js";
 import { chime } from "./sound.js";
 import { recall, remember, Store } from "./store.js";
@@ -33,12 +34,24 @@ export async function markRead() {
 
 export const mayNotify = () => "Notification" in window && Notification.permission === "granted";
 
+/** Says which table a notice is about: the game, the opponents, and the time that is left.
+ * @param {string | undefined} gameName @param {Pick<Notice, "opponents" | "deadline">} notice */
+export function particulars(gameName, { opponents, deadline }) {
+  const left = (deadline ?? 0) - Date.now();
+  const parts = [
+    gameName,
+    opponents.length > 0 && t("inbox.with", { names: together(opponents) }),
+    left > 0 && t("lobby.left", { time: roughly(left) }),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
 /** Shows a notification of the browser's, unless the player is looking at this page.
- * @param {Notice["type"]} type @param {string} tableId @param {string} gameName */
-async function notify(type, tableId, gameName) {
+ * @param {Notice["type"]} type @param {string} tableId @param {string} body */
+async function notify(type, tableId, body) {
   if (!mayNotify() || document.hasFocus()) return;
   const address = `/tables/${tableId}`;
-  const details = { body: gameName, tag: tableId, icon: "/static/icon.svg", data: address };
+  const details = { body, tag: tableId, icon: "/static/icon.svg", data: address };
   try {
     new Notification(t(`notice.${type}`), details).onclick = () => {
       focus();
@@ -62,12 +75,19 @@ const SEEN_AT_THE_TABLE = new Map([
 ]);
 
 /** Announces what a change of the table on the screen means to a player who sits at it.
- * @param {View} before @param {View} after @param {string} tableId @param {string} gameName */
-export function announceChange(before, after, tableId, gameName) {
+ * @param {View} before @param {View} after @param {Table} table @param {string} gameName */
+export function announceChange(before, after, table, gameName) {
   if (after.seat === null) return;
+  // The table's document is older than the view, so it lacks the deadline of a turn that begins now.
+  const allowed = after.banks?.[after.seat] ?? 1000 * (table.settings.clock_seconds ?? 0);
+  const deadline = after.legal.length && !table.paused ? Date.now() + allowed : null;
   for (const [type, happened] of SEEN_AT_THE_TABLE) {
     if (!happened(before, after)) continue;
-    notify(type, tableId, gameName);
+    notify(
+      type,
+      table.table_id,
+      particulars(gameName, { opponents: opponentsAt(table), deadline }),
+    );
     if (type === "your_turn") chime();
   }
 }
@@ -86,8 +106,9 @@ async function announce(latest) {
   if (news.some((notice) => notice.type === "your_turn")) chime();
   if (!news.length || !mayNotify()) return;
   const games = await loadGames();
-  for (const { type, table_id, ruleset } of news.toReversed()) {
-    await notify(type, table_id, games.find((game) => game.info.id === ruleset)?.name ?? ruleset);
+  for (const notice of news.toReversed()) {
+    const gameName = games.find((game) => game.info.id === notice.ruleset)?.name ?? notice.ruleset;
+    await notify(notice.type, notice.table_id, particulars(gameName, notice));
   }
 }
 

@@ -44,6 +44,25 @@ export function duration(seconds, unitDisplay = /** @type {"long" | "narrow"} */
   return (seconds / size).toLocaleString(language.value, { style: "unit", unit, unitDisplay });
 }
 
+/** Formats a length of time, rounded down to the largest unit of which it has at least two.
+ * @param {number} milliseconds */
+export function roughly(milliseconds) {
+  const seconds = Math.max(0, milliseconds / 1000);
+  const [unit, size] = UNITS.find(([, size]) => seconds >= 2 * size) ?? ["second", 1];
+  const style = /** @type {const} */ ({ style: "unit", unit, unitDisplay: "long" });
+  return Math.floor(seconds / size).toLocaleString(language.value, style);
+}
+
+/** Formats a time in the next weeks, such as "Sat, Dec 26, 4:30 PM". @param {number} at */
+export const dayAndTime = (at) =>
+  new Date(at).toLocaleString(language.value, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+
 /** Formats a past time, such as "3 hours ago". @param {number} at */
 export function ago(at) {
   const seconds = (Date.now() - at) / 1000;

@@ -3,9 +3,10 @@
 /** @import { Game } from "../core/games.js" */
 
 import { duration, t } from "../core/language.js";
-import { html } from "../core/preact.js";
+import { html, useState } from "../core/preact.js";
 import { signUp } from "../core/session.js";
 import { NameFields } from "../people/name.js";
+import { incrementInWords } from "../table/rules.js";
 import { LEVELS } from "../table/seating.js";
 import { Check, Choice, Field, Form } from "../ui/controls.js";
 import { Dialog } from "../ui/dialog.js";
@@ -14,6 +15,9 @@ import { OptionFields, readOptions } from "./options.js";
 
 const USUAL_SEATS = 3;
 const CLOCK_MINUTES = [1, 2, 5, 15, 60, 8 * 60, 24 * 60, 3 * 24 * 60, 7 * 24 * 60, 14 * 24 * 60];
+const BANK_MINUTES = [5, 10, 20, 30, 60, 2 * 60, 24 * 60, 3 * 24 * 60, 7 * 24 * 60, 14 * 24 * 60];
+const INCREMENT_SECONDS = [0, 5, 10, 30, 60, 3600, 8 * 3600, 24 * 3600];
+const USUAL_BANK = { seconds: 20 * 60, increment: 10 };
 
 /** @typedef {{game: Game, onClose: () => void}} Props */
 
@@ -49,6 +53,42 @@ export function QuickGame({ game, onClose }) {
   <//>`;
 }
 
+/** A time for each move, or a bank for the whole game. */
+function ClockFields() {
+  const [timing, setTiming] = useState("move");
+  const times = (/** @type {number[]} */ minutes) => minutes.map((n) => [n * 60, duration(n * 60)]);
+  const clock = { name: "clock", help: t("setting.clock.help") };
+  return html`<${Choice} name="timing" label=${t("setting.timing")} initial="move"
+      choices=${["move", "bank"].map((kind) => [kind, t(`setting.timing.${kind}`)])}
+      onChange=${(/** @type {any} */ event) => setTiming(event.target.value)} />
+    ${
+      timing === "move"
+        ? html`<${Field} key="move" ...${clock} label=${t("setting.clock")}
+            choices=${[["", t("setting.clock.none")], ...times(CLOCK_MINUTES)]} />`
+        : html`<${Field} key="bank" ...${clock} label=${t("setting.bank")} initial=${USUAL_BANK.seconds}
+            choices=${times(BANK_MINUTES)} />
+          <${Field} name="increment" label=${t("setting.increment")} initial=${USUAL_BANK.increment}
+            choices=${INCREMENT_SECONDS.map((seconds) => [seconds, incrementInWords(seconds)])} />`
+    }`;
+}
+
+/** The settings that are on or off. Random seats follow "Rated" until the player chooses. They are
+ * off at a hot-seat table, where the names that are given to seats would not move with them. */
+function Switches() {
+  const [on, setOn] = useState(
+    /** @type {Record<string, boolean>} */ ({ undo: true, rated: true }),
+  );
+  /** @type {Record<string, boolean>} */
+  const shown = { ...on, random_seats: !on.hot_seat && (on.random_seats ?? on.rated) };
+  return ["undo", "rated", "random_seats", "auto_start", "hot_seat", "organise"].map(
+    (
+      name,
+    ) => html`<${Check} key=${name} name=${name} label=${t(`setting.${name}`)} help=${t(`setting.${name}.help`)}
+      checked=${Boolean(shown[name])} disabled=${name === "random_seats" && Boolean(on.hot_seat)}
+      onChange=${(/** @type {any} */ event) => setOn({ ...on, [name]: event.target.checked })} />`,
+  );
+}
+
 /** @param {Props} props */
 export function NewTable({ game, onClose }) {
   /** @param {FormData} fields */
@@ -61,6 +101,9 @@ export function NewTable({ game, onClose }) {
       settings: {
         public: fields.get("public") === "true",
         clock_seconds: Number(fields.get("clock")) || null,
+        increment_seconds: fields.has("increment") ? Number(fields.get("increment")) : null,
+        auto_start: fields.has("auto_start"),
+        random_seats: fields.has("random_seats"),
         undo: fields.has("undo"),
         hot_seat: fields.has("hot_seat"),
         rated: fields.has("rated"),
@@ -70,9 +113,6 @@ export function NewTable({ game, onClose }) {
     await makeTable("/tables", wish);
   }
 
-  const clocks = CLOCK_MINUTES.map((minutes) => [minutes * 60, duration(minutes * 60)]);
-  const setting = (/** @type {string} */ name, initial = false) =>
-    html`<${Check} name=${name} label=${t(`setting.${name}`)} help=${t(`setting.${name}.help`)} initial=${initial} />`;
   const hasOptions = Object.keys(game.info.options_schema.properties ?? {}).length > 0;
 
   return html`<${Dialog} title=${game.name} onClose=${onClose}>
@@ -81,12 +121,11 @@ export function NewTable({ game, onClose }) {
       <${SeatCount} game=${game} />
       <${Choice} name="public" label=${t("setting.public")} initial="true"
         choices=${[true, false].map((value) => [String(value), t(`setting.public.${value}`)])} />
-      <${Field} name="clock" label=${t("setting.clock")} help=${t("setting.clock.help")}
-        choices=${[["", t("setting.clock.none")], ...clocks]} />
+      <${ClockFields} />
       ${hasOptions && html`<h3>${t("new.options")}</h3>`}
       <${OptionFields} game=${game} />
       <h3>${t("new.settings")}</h3>
-      ${setting("undo", true)} ${setting("rated", true)} ${setting("hot_seat")} ${setting("organise")}
+      <${Switches} />
     <//>
   <//>`;
 }

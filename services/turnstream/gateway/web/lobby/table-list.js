@@ -3,9 +3,18 @@
 
 import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
-import { ago, duration, t } from "../core/language.js";
+import { ago, duration, roughly, t, together } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
-import { emptySeats, seatNames } from "../core/seats.js";
+import {
+  emptySeats,
+  isMe,
+  isOfferedToMe,
+  myDeadline,
+  mySeats,
+  nameOf,
+  replacedPlayers,
+  seatNames,
+} from "../core/seats.js";
 import { Loading } from "../ui/controls.js";
 import { Cover } from "../ui/cover.js";
 import { SeatChip } from "../ui/seat.js";
@@ -17,10 +26,55 @@ function badge(table, playerId) {
   const own = table.result?.standings.find(
     ({ seat }) => table.players[seat].player_id === playerId,
   );
-  if (own) return { text: `${t("rank", own)} · ${own.score}`, lit: own.rank === 1 };
-  if (table.your_turn) return { text: t("status.your_turn"), lit: true };
+  const plain = (/** @type {string} */ text) => ({ text, lit: false });
+  const lit = (/** @type {string} */ text) => ({ text, lit: true });
+  if (own) {
+    const score = table.ending === "claimed" ? "" : ` · ${own.score}`;
+    return { text: t("rank", own) + score, lit: own.rank === 1 };
+  }
+  const isTheirs = (/** @type {{player_id: string | null}} */ { player_id }) =>
+    playerId ? player_id === playerId : isMe(player_id);
+  if (replacedPlayers(table).some(isTheirs) && !table.players.some(isTheirs))
+    return plain(t("lobby.replaced"));
+  if (table.stopped) return plain(t("lobby.stopped"));
+  if (table.your_turn) return lit(t("status.your_turn"));
+  if (isOfferedToMe(table)) return lit(t("lobby.offered"));
+  if (awaitsMyAnswer(table)) return lit(t("lobby.question"));
   if (table.status !== "open") return null;
-  return { text: t("lobby.free", { free: emptySeats(table).length }), lit: false };
+  return plain(
+    table.kept_for.length
+      ? t("result.rematch")
+      : t("lobby.free", { free: emptySeats(table).length }),
+  );
+}
+
+/** @param {Table} table */
+const awaitsMyAnswer = (table) =>
+  table.questions.some(
+    ({ waiting_for, declined_at }) =>
+      !declined_at && mySeats(table).some((seat) => waiting_for.includes(seat)),
+  );
+
+/** The viewer's time, or else that of whoever has the least. @param {Table} table */
+function timeLeft(table) {
+  const { deadlines = [], now = Date.now() } = table;
+  if (table.ended_at) return null;
+  if (table.paused) return t("lobby.paused");
+  if (table.abandon_at) return t("lobby.closing", { time: roughly(table.abandon_at - now) });
+  const own = myDeadline(table);
+  if (own) return t("lobby.left", { time: roughly(own - now) });
+  const first = Math.min(...deadlines.map((at) => at ?? Infinity));
+  const name = seatNames(table)[deadlines.indexOf(first)];
+  return name && t("lobby.left.named", { name, time: roughly(first - now) });
+}
+
+/** @param {Table["settings"]} settings */
+function clockInWords({ clock_seconds, increment_seconds = null }) {
+  if (!clock_seconds) return null;
+  const time = duration(clock_seconds);
+  if (increment_seconds === null) return t("lobby.clock", { time });
+  if (!increment_seconds) return `${t("setting.timing.bank")}: ${time}`;
+  return t("lobby.bank", { time, increment: duration(increment_seconds) });
 }
 
 /** @param {{table: Table, game?: Game, playerId?: string}} props */
@@ -28,9 +82,14 @@ function Row({ table, game, playerId }) {
   const { settings, status } = table;
   const empty = emptySeats(table);
   const tag = badge(table, playerId);
+  const invited = status === "open" ? table.offered_to.map((id) => nameOf(table, id)) : [];
   const facts = [
     ago(table.ended_at ?? table.updated_at ?? table.created_at),
-    settings.clock_seconds && t("lobby.clock", { time: duration(settings.clock_seconds) }),
+    invited.length > 0 && t("lobby.kept", { names: together(invited) }),
+    timeLeft(table),
+    clockInWords(settings),
+    status === "open" && settings.auto_start && t("setting.auto_start"),
+    status === "open" && settings.random_seats && t("setting.random_seats"),
     table.rated && t("setting.rated"),
     table.custom_cards && t("cards.custom"),
     status === "playing" && !table.available && t("lobby.down"),

@@ -8,7 +8,7 @@
 import { useGame } from "../core/games.js";
 import { t } from "../core/language.js";
 import { html, useEffect, useMemo } from "../core/preact.js";
-import { seatNames } from "../core/seats.js";
+import { seatNames, seatNamesAt } from "../core/seats.js";
 import { Board } from "../table/board.js";
 import { showMarks } from "../table/choice.js";
 import { Frame, SheetTool, Tool, usePanels } from "../table/frame.js";
@@ -43,7 +43,8 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
   const { error, place, setAt } = position;
   const { view } = moments[place];
   const names = seatNames(table);
-  const scene = { game, board, table, view, names };
+  const scene = { game, board, table, view, names: seatNamesAt(table, view.version) };
+  const wholeGame = { ...scene, names };
   const cursor = { cursor: view.version, onPick: setAt };
   const passed = audited.data && passes(audited.data);
   const panels = usePanels();
@@ -62,8 +63,8 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
       id: "review",
       panel: html`<div class="ts-manage ts-scroll" tabindex="0">
         ${hosted && html`<${Chances} tableId=${table.table_id} names=${names} ...${cursor} />`}
-        <${Course} scene=${scene} moments=${moments} ...${cursor} />
-        <${Standings} scene=${scene} result=${table.result} />
+        <${Course} scene=${wholeGame} moments=${moments} ...${cursor} />
+        <${Standings} scene=${wholeGame} result=${table.result} />
       </div>`,
     },
     table.ended_at && {
@@ -76,7 +77,7 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
     { id: "rules", panel: html`<${Rules} game=${game} />` },
   ].flatMap((tab) => (tab ? [{ ...tab, label: t(`tab.${tab.id}`) }] : []));
 
-  const status = html`<${StatusLine} scene=${scene} discreet=${covered} /><${Eyes} names=${names} position=${position} />`;
+  const status = html`<${StatusLine} scene=${scene} discreet=${covered} /><${Eyes} names=${scene.names} position=${position} />`;
   const strip = html`<${ThisStep} scene=${scene} moments=${moments} place=${place} />
     <${Transport} place=${place} last=${moments.length - 1}
       onGo=${(/** @type {number} */ to) => setAt(moments[to].version)} />`;
@@ -98,8 +99,8 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
 }
 
 /** Says what the step to this moment did. @param {{scene: Scene, moments: Moment[], place: number}} props */
-function ThisStep({ scene: { game, names }, moments, place }) {
-  const lines = linesFor(moments[place].events, game, names);
+function ThisStep({ scene: { game, table, names }, moments, place }) {
+  const lines = linesFor(moments[place].events, game, table);
   const mover = moments[place].events.find(({ type }) => type === "MoveMade")?.data.seat;
   return html`<ol class="ts-step" key=${place} tabindex="0" aria-label=${t("replay.this_move")}>
     ${lines.map((line) => html`<li><${Told} ...${line} kind="event" /></li>`)}
@@ -108,11 +109,11 @@ function ThisStep({ scene: { game, names }, moments, place }) {
 }
 
 /** @param {{scene: Scene, moments: Moment[], place: number}} props */
-function StorySoFar({ scene: { game, names }, moments, place }) {
+function StorySoFar({ scene: { game, table }, moments, place }) {
   const events = useMemo(
     () => moments.slice(0, place + 1).flatMap((one) => one.events),
     [moments, place],
   );
-  return html`<${Story} lines=${useStory(events, game, names)} since=${moments[place - 1]?.version ?? Infinity}
+  return html`<${Story} lines=${useStory(events, game, table)} since=${moments[place - 1]?.version ?? Infinity}
     mark=${t("replay.this_move")} />`;
 }

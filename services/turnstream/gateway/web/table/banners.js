@@ -6,20 +6,29 @@
  */
 
 /** @import { Scene } from "./board.js" */
+/** @import { Table } from "../core/types.js" */
 /** @import { LiveTable } from "./live.js" */
 /** @import { useMoving } from "./moving.js" */
 
-import { ApiError } from "../core/api.js";
+import { ApiError, command } from "../core/api.js";
 import { explain } from "../core/errors.js";
 import { useListener } from "../core/hooks.js";
-import { t, together } from "../core/language.js";
+import { dayAndTime, duration, t, together } from "../core/language.js";
 import { html, useEffect, useRef } from "../core/preact.js";
-import { emptySeats, madeByMe, mySeats } from "../core/seats.js";
+import {
+  emptySeats,
+  isOfferedToMe,
+  mySeats,
+  nameOf,
+  openQuestion,
+  wasRemoved,
+} from "../core/seats.js";
 import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { askBoard } from "./board.js";
+import { restart } from "./pausing.js";
+import { rematch, takeKeptSeats } from "./rematch.js";
 import { AddBot, JoinLater, mayJoin } from "./seating.js";
-import { rematch } from "./standings.js";
 
 const TOO_SOON = 300;
 
@@ -37,6 +46,8 @@ const TOO_SOON = 300;
  * @property {boolean} [takesFocus] `yes` gets the focus, and Esc presses `no`
  *
  * @typedef {(situation: Situation) => Prompt | false | null | undefined} Kind
+ * @typedef {(situation: {live: LiveTable, table: Table}) => ReturnType<Kind>} RoomKind one that
+ *   needs no game, and so can stand in a waiting room too
  */
 
 /** @param {{live: LiveTable}} situation @returns {Prompt | undefined} */
@@ -84,23 +95,43 @@ function hint({ moving, game, names }) {
   };
 }
 
-/** @type {Kind} */
-function undoRequest({ live, view: { undo_request: asked }, table, names }) {
-  if (!asked) return;
+/**
+ * A request to which the other players must agree, with the texts `TOPIC.*`.
+ * @param {Situation} situation
+ * @param {{about: string, seat: number, waiting_for: number[], seconds?: number | null}} asked
+ * @param {"undo" | "pause"} subject names the icon, and the route that takes the answer
+ * @returns {Prompt}
+ */
+function consent({ live, table, names }, { about, seat, waiting_for, seconds }, subject) {
   const own = mySeats(table);
-  const others = together(asked.waiting_for.map((seat) => names[seat]));
-  const data = { name: names[asked.seat], others };
+  const data = {
+    name: names[seat],
+    others: together(waiting_for.map((other) => names[other])),
+    length: seconds ? t("pause.of", { time: duration(seconds) }) : "",
+  };
   const answer = (/** @type {string} */ label, /** @type {boolean} */ agree) => ({
     label,
-    does: () => live.ask("undo/answer", { agree }),
+    does: () => live.ask(`${subject}/answer`, { agree }),
   });
-  if (asked.waiting_for.some((seat) => own.includes(seat))) {
+  if (waiting_for.some((other) => own.includes(other))) {
     const [yes, no] = [answer(t("undo.agree"), true), answer(t("undo.decline"), false)];
-    return { icon: "undo", text: t("undo.asks_you", data), yes, no };
+    return { icon: subject, text: t(`${about}.asks_you`, data), yes, no };
   }
-  const mine = own.includes(asked.seat);
-  const text = t(mine ? "undo.you_asked" : "undo.asks", data);
-  return { icon: "undo", text, no: mine && answer(t("undo.withdraw"), false) };
+  const mine = own.includes(seat);
+  const text = t(mine ? `${about}.you_asked` : `${about}.asks`, data);
+  return { icon: subject, text, no: mine && answer(t("undo.withdraw"), false) };
+}
+
+/** @type {Kind} */
+function undoRequest(situation) {
+  const asked = situation.view.undo_request;
+  return asked && consent(situation, { ...asked, about: "undo" }, "undo");
+}
+
+/** @type {Kind} */
+function pauseRequest(situation) {
+  const asked = openQuestion(situation.table, "pause", "resume");
+  return asked && consent(situation, asked, "pause");
 }
 
 /** Tells of the player's seats that a bot holds for one reason. At a hot-seat table it names them.
@@ -133,11 +164,45 @@ function resigned(situation) {
 const paused = ({ live, table }) =>
   table.paused && {
     icon: "pause",
-    text: t("entry.ClocksPaused"),
-    no: madeByMe(table) && {
-      label: t("clock.resume"),
-      does: () => live.ask("pause", { paused: false }),
-    },
+    text: table.paused_until
+      ? t("banner.paused_until", { time: dayAndTime(table.paused_until) })
+      : t("entry.ClocksPaused"),
+    no: restart(live, table),
+  };
+
+/** @type {Kind} */
+const claim = ({ live, table }) =>
+  mySeats(table).includes(table.last_one_left ?? -1) && {
+    icon: "crown",
+    text: t("banner.claim"),
+    yes: { label: t("banner.claim.yes"), does: () => live.ask("claim") },
+  };
+
+/** At a table without a clock, only a player who was hurried has a deadline. @type {Kind} */
+function hurried({ table, view, names }) {
+  const deadlineOf = (/** @type {number} */ seat) => table.deadlines?.[seat] ?? 0;
+  const seats = table.settings.clock_seconds ? [] : view.to_move.filter(deadlineOf);
+  if (!seats.length) return;
+  const own = seats.filter((seat) => mySeats(table).includes(seat));
+  const time = dayAndTime(Math.min(...(own.length ? own : seats).map(deadlineOf)));
+  const data = { time, names: together(seats.map((seat) => names[seat])) };
+  return { icon: "clock", text: t(own.length ? "banner.hurried.you" : "banner.hurried", data) };
+}
+
+/** @type {RoomKind} */
+const abandonment = ({ table }) =>
+  table.abandon_at !== null && {
+    icon: "warning",
+    text: t("banner.abandonment"),
+    detail: t("banner.abandonment.when", { time: dayAndTime(table.abandon_at) }),
+  };
+
+/** @type {RoomKind} */
+const removed = ({ table }) =>
+  wasRemoved(table) &&
+  !mySeats(table).length && {
+    icon: "person",
+    text: t(table.status === "open" ? "banner.removed" : "banner.replaced"),
   };
 
 /** @type {Kind} */
@@ -149,22 +214,43 @@ const vacantSeat = ({ live, table }) =>
       <${AddBot} live=${live} table=${table} />`,
   };
 
-/** @type {Kind} */
-const rematchMade = ({ live, table }) =>
-  live.value.rematchMade &&
-  mySeats(table).length > 0 && {
+/** The offer is shown at the table that has ended, and in the rematch's own waiting room.
+ * @type {RoomKind} */
+function rematchOffer({ live, table }) {
+  const next = table.ended_at ? live.value.rematch : table;
+  if (!next || !isOfferedToMe(next)) return;
+  const accept = () => (next === table ? takeKeptSeats(next) : rematch(table));
+  const decline = () => command(`/tables/${next.table_id}/leave`).finally(() => live.refresh());
+  return {
     icon: "play",
-    text: t("banner.rematch"),
-    yes: { label: t("result.join_rematch"), does: () => rematch(table) },
+    text: t("banner.rematch", { name: nameOf(next, next.creator) }),
+    yes: { label: t("result.join_rematch"), does: accept },
+    no: { label: t("undo.decline"), does: decline },
   };
+}
 
-/** The kinds of banner for each status of a table, the most urgent first.
+/** The kinds of banner for each status of a game, the most urgent first.
  * @type {Record<string, Kind[]>} */
 const KINDS = {
-  playing: [heldMove, timedOut, undoRequest, waitingMove, hint, vacantSeat, paused, resigned],
-  finished: [rematchMade],
-  abandoned: [rematchMade],
+  playing: [
+    heldMove,
+    timedOut,
+    undoRequest,
+    pauseRequest,
+    waitingMove,
+    hint,
+    claim,
+    vacantSeat,
+    abandonment,
+    hurried,
+    paused,
+    resigned,
+    removed,
+  ],
+  finished: [rematchOffer],
+  abandoned: [rematchOffer],
 };
+const ROOM_KINDS = [rematchOffer, abandonment, removed];
 
 /** @param {Prompt & {kind?: string}} props */
 function Banner({ kind, icon, text, detail, yes, no, controls, takesFocus }) {
@@ -206,12 +292,17 @@ export function Trouble({ live }) {
   return prompt && html`<${Banner} kind="trouble" ...${prompt} />`;
 }
 
-/** @param {Situation} situation */
-export function Banners(situation) {
-  const kinds = KINDS[situation.view.status];
-  return html`<${Trouble} live=${situation.live} />
+/** @template {{live: LiveTable}} Known
+ * @param {((situation: Known) => ReturnType<Kind>)[]} kinds @param {Known} situation */
+const banners = (kinds, situation) =>
+  html`<${Trouble} live=${situation.live} />
     ${kinds.map((kind) => {
       const prompt = kind(situation);
       return prompt && html`<${Banner} key=${kind.name} kind=${kind.name} ...${prompt} />`;
     })}`;
-}
+
+/** @param {Situation} situation */
+export const Banners = (situation) => banners(KINDS[situation.view.status], situation);
+
+/** @param {{live: LiveTable, table: Table}} situation */
+export const RoomBanners = (situation) => banners(ROOM_KINDS, situation);

@@ -1,6 +1,6 @@
 /** @import { LiveTable } from "./live.js" */
 
-import { randomHex, write } from "../core/api.js";
+import { ApiError, randomHex, write } from "../core/api.js";
 import { useWork } from "../core/hooks.js";
 import { ago, t } from "../core/language.js";
 import { html } from "../core/preact.js";
@@ -18,7 +18,9 @@ const MESSAGE_LENGTH = 500;
 function Composer({ live }) {
   const { draft } = live;
   const { text } = useStore(draft);
-  const { busy, run } = useWork(complain);
+  const { busy, run } = useWork((error) =>
+    error instanceof ApiError && error.code === "chat_closed" ? live.closeChat() : complain(error),
+  );
   const setText = (/** @type {string} */ text) => draft.set({ ...draft.value, text });
 
   /** @param {Event} event */
@@ -49,8 +51,9 @@ function Composer({ live }) {
 
 /** @param {{live: LiveTable}} props */
 export function Chat({ live }) {
-  const { chat, table } = live.value;
+  const { chat, table, chatClosed } = live.value;
   const following = useFollowing(chat.at(-1)?.id);
+  if (chatClosed) return html`<p class="ts-empty">${t("chat.closed")}</p>`;
   const messages = chat.map(({ id, player_id, name, text, at, spectator }) => {
     const seat = table?.players.findIndex((who) => who.player_id === player_id) ?? -1;
     const called = name ?? t("seat.erased");

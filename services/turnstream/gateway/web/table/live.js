@@ -4,13 +4,19 @@
 
 import { ApiError, command, get } from "../core/api.js";
 import { keepCommitment, keepReceipt } from "../core/evidence.js";
+import { mySeats } from "../core/seats.js";
 import { host, me } from "../core/session.js";
 import { Socket } from "../core/socket.js";
 import { recall, remember, Store } from "../core/store.js";
 import { Notes } from "./notes.js";
 
 /** Log entries of these types change the table's document, which must then be read again. */
-const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
+const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset|Pause|Rematch|Organiser|Abandonment)/;
+
+/** Whether a table's document says something that any entry may change, a move too.
+ * @param {Table} table */
+const changesWithMoves = ({ settings, stopped, abandon_at, deadlines }) =>
+  Boolean(settings.clock_seconds || stopped || abandon_at || deadlines?.some(Boolean));
 
 /**
  * @typedef {object} Live
@@ -21,7 +27,8 @@ const CHANGES_TABLE = /^(Table|Seat|Clocks|Ruleset)/;
  * @property {number} skew the server's clock less this browser's
  * @property {Move | null} sent the move that has been sent, until the view shows it
  * @property {string} [trouble] "offline", or the code of the error that holds the table up
- * @property {boolean} [rematchMade] someone has made a rematch while this page was open
+ * @property {Table} [rematch] the table that follows this one
+ * @property {boolean} [chatClosed] the chat is only for those who took part, and the viewer did not
  * @property {ApiError} [missing]
  */
 
@@ -61,6 +68,11 @@ export class LiveTable extends Store {
     });
   }
 
+  /** True while a fault in the game's rules keeps everyone from moving. */
+  get stopped() {
+    return Boolean(this.value.table?.stopped) || this.value.trouble === "table_stopped";
+  }
+
   close() {
     this.#closed = true;
     this.#socket.close();
@@ -89,6 +101,15 @@ export class LiveTable extends Store {
   /** Sends any command other than a move. @param {string} verb @param {object} [body] */
   ask(verb, body) {
     return command(`${this.#path}/${verb}`, body);
+  }
+
+  /** Reads the table again, after a change of which its socket says nothing. */
+  refresh() {
+    return this.#readTable();
+  }
+
+  closeChat() {
+    this.#change({ chatClosed: true, chat: [] });
   }
 
   /** @param {Message[]} messages */
@@ -134,7 +155,8 @@ export class LiveTable extends Store {
     /** @type {Api["Chat"] | undefined} */
     const found = await this.#read(`${this.#path}/chat`);
     if (!found) return;
-    this.#change({ chat: this.value.chat.filter((message) => !before.has(message)) });
+    const chat = this.value.chat.filter((message) => !before.has(message));
+    this.#change({ chat, chatClosed: false });
     this.hear(found.items);
   }
 
@@ -169,6 +191,7 @@ export class LiveTable extends Store {
       return await get(path);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
+      if (error.code === "chat_closed") this.closeChat();
       if (error.status === 404) this.#change({ missing: error });
     }
   }
@@ -188,17 +211,27 @@ export class LiveTable extends Store {
     }
     keepCommitment(table);
     this.#change({ table, skew: table.now - Date.now() });
-    if (this.#outOfDate && !this.#closed) this.#readTable();
+    const overtaken = changesWithMoves(table) && table.version < (this.value.view?.version ?? 0);
+    if ((this.#outOfDate || overtaken) && !this.#closed) this.#readTable();
+    else if (table.rematch && mySeats(table).length) await this.#readRematch(table.rematch);
+  }
+
+  /** @param {string} id */
+  async #readRematch(id) {
+    try {
+      this.#change({ rematch: await get(`/tables/${id}`) });
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      // The next heartbeat repeats the read.
+      this.#outOfDate ||= error.passing;
+    }
   }
 
   /** @param {ServerFrame} frame */
   #take(frame) {
     if (frame.type === "update") this.#update(frame);
     if (frame.type === "chat") this.hear([frame.message]);
-    if (frame.type === "rematch") {
-      this.#change({ rematchMade: true });
-      this.#readTable();
-    }
+    if (frame.type === "rematch") this.#readTable();
     if (frame.type === "renamed") this.#rename(frame);
     if (frame.type === "error") this.#change({ trouble: frame.code });
     if (frame.type === "heartbeat" && !this.value.missing) {
@@ -220,6 +253,6 @@ export class LiveTable extends Store {
     const story = [...known.filter((event) => event.version < from), ...events];
     this.#change({ view, events: story, trouble: undefined });
     const changed = events.some((event) => CHANGES_TABLE.test(event.type));
-    if (changed || trouble || table?.settings.clock_seconds) this.#readTable();
+    if (changed || trouble || (table && changesWithMoves(table))) this.#readTable();
   }
 }

@@ -5,13 +5,14 @@
 
 import { t } from "../core/language.js";
 import { html } from "../core/preact.js";
-import { madeByMe } from "../core/seats.js";
+import { mySeats } from "../core/seats.js";
 import { host, publicLink } from "../core/session.js";
 import { Action, CopyBox } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { LanguageAndTheme, PlayPreferences } from "../ui/preferences.js";
+import { Pause } from "./pausing.js";
 import { Choices } from "./rules.js";
-import { Seats } from "./seating.js";
+import { Seats, StepDown } from "./seating.js";
 
 /** @typedef {{live: LiveTable, scene: Scene}} Props */
 
@@ -29,17 +30,29 @@ function StandingOrders({ live, scene: { game, view } }) {
   </section>`;
 }
 
+/** One button for each of the viewer's seats that is still in the game. @param {Props} props */
+function Resign({ live, scene: { table, names } }) {
+  const own = mySeats(table);
+  return own
+    .filter((seat) => !table.players[seat].resigned)
+    .map((seat) => {
+      const name = names[seat];
+      const resign = async () =>
+        (await confirmed("resign", { name })) && live.ask("resign", { seat });
+      return html`<${Action} key=${seat} does=${resign}>${t(own.length > 1 ? "seat.resign_as" : "seat.resign", { name })}<//>`;
+    });
+}
+
 /** @param {Props & {covered: boolean}} props while the board is `covered`, nothing here shows a
  *   seat's secrets or acts for it */
 export function Manage({ live, scene, covered }) {
-  const { game, table, view, names } = scene;
+  const { game, table, view } = scene;
   const playing = view.status === "playing";
   const holder = playing && !covered && view.seat !== null ? table.players[view.seat] : null;
-  const resign = async () =>
-    (await confirmed("resign", { name: names[view.seat ?? 0] })) && live.ask("resign");
 
   return html`<div class="ts-manage ts-scroll" tabindex="0">
     <${Seats} live=${live} table=${table} />
+    ${playing && html`<${Pause} live=${live} table=${table} />`}
     ${holder && !holder.bot && html`<${StandingOrders} live=${live} scene=${scene} />`}
     <div class="ts-row">
       ${
@@ -47,14 +60,8 @@ export function Manage({ live, scene, covered }) {
         !covered &&
         html`<a class="ts-button" href="/tables/${live.id}/replay">${t("replay.look_back")}</a>`
       }
-      ${
-        playing &&
-        madeByMe(table) &&
-        table.settings.clock_seconds &&
-        !table.paused &&
-        html`<${Action} does=${() => live.ask("pause")}>${t("clock.pause")}<//>`
-      }
-      ${holder && !holder.resigned && html`<${Action} does=${resign}>${t("seat.resign")}<//>`}
+      ${holder && html`<${Resign} live=${live} scene=${scene} />`}
+      <${StepDown} live=${live} table=${table} />
     </div>
     <section>
       <h3>${t("prefer.title")}</h3>

@@ -19,10 +19,11 @@ function useAttention(live, game) {
   useEffect(() => {
     let last = live.value.view;
     const look = () => {
-      const { view } = live.value;
-      const myTurn = Boolean(view?.legal.length);
+      const { view, table } = live.value;
+      const myTurn = Boolean(view?.legal.length) && !live.stopped;
       if (tableInView.value?.myTurn !== myTurn) tableInView.set({ id: live.id, myTurn });
-      if (game && last && view) announceChange(last, view, live.id, game.name);
+      if (game && last && view && table && !live.stopped)
+        announceChange(last, view, table, game.name);
       last = view;
     };
     look();
@@ -46,7 +47,7 @@ export function TablePage({ id }) {
   );
   const { table: found, view, missing, trouble } = useStore(live);
   const { written } = useStore(live.notes);
-  const table = found && { ...found, seat_names: written?.seat_names };
+  const table = found && { ...found, seat_names: written?.seat_names, stopped: live.stopped };
   const hotSeat = found?.settings.hot_seat;
   useEffect(() => void (hotSeat && live.notes.load()), [hotSeat, me.value?.player_id]);
   const { data, error } = useGame(table);
@@ -57,7 +58,8 @@ export function TablePage({ id }) {
     return html`<${WaitingRoom} live=${live} table=${table} game=${data.game} />`;
   }
   if (table && data && view && view.status !== "open") {
-    return html`<${Playing} live=${live} scene=${{ ...data, table, view, names: seatNames(table) }} />`;
+    const shown = table.stopped ? { ...view, legal: [] } : view;
+    return html`<${Playing} live=${live} scene=${{ ...data, table, view: shown, names: seatNames(table) }} />`;
   }
   if (trouble && !missing) return html`<div class="ts-page"><${Trouble} live=${live} /></div>`;
   return html`<${Loading} error=${missing ?? error} />`;

@@ -6,6 +6,7 @@
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import { fill, valueInWords } from "../core/template.js";
+import { findMove, MoveButton, matches } from "../kit/moves.js";
 import { SeatChip } from "../ui/seat.js";
 import { Stepper } from "../ui/stepper.js";
 
@@ -20,9 +21,6 @@ const NAMES_A_SEAT = /(^|_)(seats?|player|owner|order)$/;
 
 /** @param {unknown} value */
 const isSimple = (value) => value === null || typeof value !== "object";
-
-/** @param {unknown} one @param {unknown} other */
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** @param {unknown} value */
 const isRecord = (value) => !isSimple(value) && !Array.isArray(value);
@@ -106,15 +104,13 @@ function grouped(legal) {
 }
 
 /** @param {Shared & {field: string, alike: Move[]}} props */
-function MoveButton({ game, names, act, hint, field, alike }) {
+function MoveChoice({ game, names, act, hint, field, alike }) {
   const [amount, setAmount] = useState(/** @type {number | null} */ (null));
-  const hinted = alike.find((move) => same(move, hint));
-  const move = alike.find((one) => one[field] === amount) ?? hinted ?? alike[0];
+  const hinted = alike.find((move) => matches(hint, move));
+  const move = findMove(alike, { [field]: amount }) ?? hinted ?? alike[0];
   const amounts = alike.map((one) => one[field]).sort((one, other) => one - other);
   return html`<li>
-    <button data-move class="legal ${move === hinted ? "hinted" : ""}" onClick=${() => act(move)}>
-      ${game.describe(move, names)}
-    </button>
+    <${MoveButton} game=${{ act, hint }} move=${move} class="legal">${game.describe(move, names)}<//>
     ${
       alike.length > 1 &&
       html`<${Stepper} values=${amounts} value=${move[field]} onChange=${setAmount} label=${game.label("view", field)} />`
@@ -139,7 +135,7 @@ export function PlainBoard({ state, legal, ...shared }) {
       legal.length > 0 &&
       html`<section class="ts-card ts-plain-moves" data-choice>
         <h2>${t("plain.moves")}</h2>
-        <ul>${grouped(legal).map((group) => html`<${MoveButton} ...${group} ...${shared} />`)}</ul>
+        <ul>${grouped(legal).map((group) => html`<${MoveChoice} ...${group} ...${shared} />`)}</ul>
       </section>`
     }
     ${

@@ -21,7 +21,7 @@ import { useLastLook, useUnread } from "./reading.js";
 import { RecentLines, useRecent } from "./recent.js";
 import { Rules } from "./rules.js";
 import { Outcome } from "./standings.js";
-import { Clock, Onlooker, StatusLine } from "./status.js";
+import { Banks, Clock, Onlooker, StatusLine } from "./status.js";
 import { Story, useStory } from "./story.js";
 
 /** @param {{live: LiveTable, scene: Scene, covered: boolean}} props */
@@ -45,13 +45,13 @@ function NextTableTool() {
 
 /** @param {{live: LiveTable, scene: Scene}} props */
 export function Playing({ live, scene }) {
-  const { game, table, view, names } = scene;
+  const { game, table, view } = scene;
   const { events, chat, sent } = live.value;
   const panels = usePanels();
   const handOver = useHandOver(scene);
   const covered = Boolean(handOver);
   const moving = useMoving(live, scene);
-  const story = useStory(events, game, names);
+  const story = useStory(events, game, table);
   const recent = useRecent(events, story, view.seat, live.movedAt);
   const since = useLastLook(live.id, events, view.seat);
   const unread = useUnread(live.id, chat, panels.shown === "chat");
@@ -101,7 +101,7 @@ export function Playing({ live, scene }) {
   ].flatMap((tab) => (tab ? [{ ...tab, label: t(`tab.${tab.id}`) }] : []));
 
   return html`<${Frame} title=${game.name} status=${status} tools=${tools} tabs=${tabs} panels=${panels}
-    prompts=${html`<${Banners} ...${scene} live=${live} moving=${moving} />`}
+    prompts=${html`<${Banners} ...${scene} live=${live} moving=${moving} /><${Banks} scene=${scene} skew=${live.value.skew} />`}
     strip=${!covered && !over && html`<${RecentLines} recent=${recent} last=${story.at(-1)} />`}
     data-status=${view.status} data-version=${view.version} data-turn=${myTurn ? "mine" : "theirs"}>
     ${over && html`<${Outcome} scene=${scene} />`}

@@ -11,9 +11,14 @@ export function optionValue(game, name, value) {
   return game.texts[`option.${name}.${value}`] ?? plain;
 }
 
+/** @param {number} seconds */
+export const incrementInWords = (seconds) =>
+  seconds ? duration(seconds) : t("setting.increment.none");
+
 /** What was chosen when the table was made. @param {{game: Game, table: Table}} props */
 export function Choices({ game, table }) {
   const { settings, options, custom_cards, played_on_from: origin } = table;
+  const increment = settings.increment_seconds ?? null;
   const yesOrNo = (/** @type {boolean} */ value) => t(`option.${value}`);
   const rows = [
     ...Object.entries(options).map(([name, value]) => [
@@ -25,12 +30,15 @@ export function Choices({ game, table }) {
       t(custom_cards ? "cards.custom" : "cards.stand_in"),
     ],
     [
-      t("setting.clock"),
+      t(increment === null ? "setting.clock" : "setting.bank"),
       settings.clock_seconds ? duration(settings.clock_seconds) : t("setting.clock.none"),
     ],
+    increment !== null && [t("setting.increment"), incrementInWords(increment)],
     [t("setting.undo"), yesOrNo(settings.undo)],
     [t("setting.rated"), yesOrNo(table.counts_as_rated ?? table.rated)],
     [t("setting.public"), t(`setting.public.${settings.public}`)],
+    [t("setting.random_seats"), yesOrNo(Boolean(settings.random_seats))],
+    settings.auto_start && [t("setting.auto_start"), yesOrNo(true)],
     settings.hot_seat && [t("setting.hot_seat"), yesOrNo(true)],
     origin && [
       t("choices.origin"),

@@ -1,4 +1,4 @@
-/** Who sits where, and what the creator can do about it: before the start, and during the game. */
+/** Who sits where, and what can be done about it: before the start, and during the game. */
 
 /** @import { Table } from "../core/types.js" */
 /** @import { LiveTable } from "./live.js" */
@@ -8,7 +8,18 @@ import { commandWithNonce } from "../core/evidence.js";
 import { useLoad } from "../core/hooks.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
-import { emptySeats, madeByMe, mySeats, seatNames } from "../core/seats.js";
+import {
+  emptySeats,
+  inCharge,
+  isMe,
+  isOfferedToMe,
+  mySeats,
+  nameOf,
+  organises,
+  seatNames,
+  stillPlays,
+  wasRemoved,
+} from "../core/seats.js";
 import { me, signUp } from "../core/session.js";
 import { NAME_LENGTH, NameFields } from "../people/name.js";
 import { Action, Form } from "../ui/controls.js";
@@ -19,21 +30,45 @@ export const LEVELS = ["random", "normal", "strong"];
 
 /** @typedef {{live: LiveTable, table: Table}} Props */
 
-/** @param {Table} table @param {number} seat */
-function remark(table, seat) {
-  const { player_id, bot, resigned } = table.players[seat];
-  if (!player_id) return bot ? t("seat.level", { bot }) : t("seat.free");
-  if (bot) return t(resigned ? "seat.resigned" : "seat.timed_out");
-  if (player_id === me.value?.player_id) return t("seat.you");
-  return player_id === table.creator ? t("seat.creator") : "";
+/** T3: says for whom a rematch keeps an empty seat. @param {Table} table @param {number} seat */
+function keptFor(table, seat) {
+  const missing = table.status === "open" ? [...table.kept_for] : [];
+  for (const { player_id } of table.players) {
+    if (player_id && missing.includes(player_id)) missing.splice(missing.indexOf(player_id), 1);
+  }
+  const awaited = missing.filter((id) => table.offered_to.includes(id));
+  const gone = missing.filter((id) => !awaited.includes(id));
+  const id = [...awaited, ...gone][emptySeats(table).indexOf(seat)];
+  return (
+    id && t(awaited.includes(id) ? "seat.kept" : "seat.not_coming", { name: nameOf(table, id) })
+  );
 }
 
 /** @param {Table} table @param {number} seat */
+function remark(table, seat) {
+  const { player_id, bot, resigned } = table.players[seat];
+  if (!player_id) return bot ? t("seat.level", { bot }) : keptFor(table, seat) || t("seat.free");
+  if (bot) return t(resigned ? "seat.resigned" : "seat.timed_out");
+  if (isMe(player_id)) return t("seat.you");
+  return player_id === table.in_charge ? t("seat.in_charge") : "";
+}
+
+/** T7: once the game runs, a player may replace only someone who is absent.
+ * @param {Table} table @param {number} seat */
 function mayRemove(table, seat) {
   const { player_id, bot } = table.players[seat];
-  if (!madeByMe(table) || !(player_id || bot) || player_id === table.creator) return false;
+  if (!inCharge(table) || !(player_id || bot) || isMe(player_id)) return false;
   if (table.status === "open") return true;
-  return table.status === "playing" && (!mySeats(table).length || Boolean(player_id && bot));
+  return table.status === "playing" && (organises(table) || Boolean(player_id && bot));
+}
+
+/** T12: without a clock, a player may give a deadline to another who is to move.
+ * @param {Props} props @param {number} seat */
+function mayHurry({ live, table }, seat) {
+  const { player_id, bot } = table.players[seat];
+  const unlimited = !table.settings.clock_seconds && !table.deadlines?.[seat] && !table.stopped;
+  const thinking = player_id && !bot && live.value.view?.to_move.includes(seat);
+  return unlimited && thinking && !isMe(player_id) && mySeats(table).length > 0;
 }
 
 /** The name of one of several seats that are played at this device.
@@ -72,6 +107,11 @@ export function Seats({ live, table }) {
     }
   }
 
+  /** @param {number} seat */
+  async function hurry(seat) {
+    if (await confirmed("hurry", { name: names[seat] })) await live.ask("hurry", { seat });
+  }
+
   return html`<ol class="ts-seats">
     ${table.players.map(({ player_id, bot }, seat) => {
       const chip = html`<${SeatChip} seat=${seat} name=${names[seat]} />`;
@@ -86,15 +126,29 @@ export function Seats({ live, table }) {
           html`<${Action} class="ts-small" aria-label="${t(`seat.${verb}`)}: ${names[seat]}"
             does=${() => remove(seat)}>${t(`seat.${verb}`)}<//>`
         }
+        ${
+          mayHurry({ live, table }, seat) &&
+          html`<${Action} class="ts-small" aria-label="${t("seat.hurry")}: ${names[seat]}"
+            does=${() => hurry(seat)}>${t("seat.hurry")}<//>`
+        }
       </li>`;
     })}
   </ol>`;
 }
 
-/** @param {Props} props */
+/** T4: lets an organiser leave the table to its players. @param {Props} props */
+export function StepDown({ live, table }) {
+  const hasHeir = table.players.some((who) => who.player_id && !who.resigned);
+  if (!organises(table) || !hasHeir || table.ended_at) return null;
+  const stepDown = async () => (await confirmed("step_down")) && live.ask("leave");
+  return html`<${Action} does=${stepDown}>${t("seat.step_down")}<//>`;
+}
+
+/** T8: once the game runs, any player may fill an empty seat. @param {Props} props */
 export function AddBot({ live, table }) {
   const [level, setLevel] = useState("normal");
-  if (!madeByMe(table) || !emptySeats(table).length) return null;
+  const allowed = inCharge(table) || (table.status === "playing" && mySeats(table).length > 0);
+  if (!allowed || !emptySeats(table).length) return null;
   return html`<div class="ts-row">
     <${Action} icon="bot" does=${() => live.ask("bots", { level })}>${t("seat.add_bot")}<//>
     <select aria-label=${t("level.label")} value=${level}
@@ -104,17 +158,22 @@ export function AddBot({ live, table }) {
   </div>`;
 }
 
-/** @param {Table} table */
-export const mayJoin = (table) =>
-  emptySeats(table).length > 0 &&
-  (!mySeats(table).length || (table.settings.hot_seat && madeByMe(table)));
+/** T1 to T3: whether the viewer may take a seat, or a further one. @param {Table} table */
+export function mayJoin(table) {
+  const held = mySeats(table).length;
+  if (!emptySeats(table).length || wasRemoved(table)) return false;
+  if (table.status === "open" && table.kept_for.length)
+    return held < table.kept_for.filter(isMe).length;
+  return !held || (table.settings.hot_seat && isMe(table.creator) && stillPlays(table));
+}
 
 /** @param {Table} table */
 const joinLabel = (table) => t(mySeats(table).length ? "seat.take_another" : "seat.take");
 
 /** @param {Props} props */
 export function Join({ live, table }) {
-  if (!mayJoin(table)) return null;
+  // A banner asks whoever is offered a rematch.
+  if (!mayJoin(table) || isOfferedToMe(table)) return null;
 
   /** @param {FormData} fields */
   async function join(fields) {
@@ -124,7 +183,7 @@ export function Join({ live, table }) {
     else await live.ask("join");
   }
 
-  return html`<${Form} submit=${joinLabel(table)} onSubmit=${join} quiet=${madeByMe(table)}>
+  return html`<${Form} submit=${joinLabel(table)} onSubmit=${join} quiet=${inCharge(table)}>
     <${NameFields} />
   <//>`;
 }

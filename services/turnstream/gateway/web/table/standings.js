@@ -1,26 +1,52 @@
 /** How a game came out. */
 
-/** @import { Api, Moment, Result, Table } from "../core/types.js" */
+/** @import { Api, Moment, Result, Standing } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 
-import { get, write } from "../core/api.js";
-import { commandWithNonce } from "../core/evidence.js";
+import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
 import { number, t } from "../core/language.js";
 import { html, useMemo } from "../core/preact.js";
-import { navigate } from "../core/router.js";
-import { emptySeats, madeByMe, mySeats } from "../core/seats.js";
+import { emptySeats, isMe, mySeats, replacedPlayers, seatNamesAt } from "../core/seats.js";
 import { Chart } from "../ui/chart.js";
 import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { SeatChip } from "../ui/seat.js";
 import { askBoard } from "./board.js";
+import { rematch } from "./rematch.js";
+
+/** Sentences on what a seat's rank and score do not show.
+ * @param {Scene} scene @param {Standing} standing */
+function remarks({ game, table, names }, standing) {
+  const { seat, rank, tie_break } = standing;
+  const name = names[seat];
+  const reason = game.texts[`tie_break.${tie_break}`];
+  const former = replacedPlayers(table)
+    .filter((one) => one.seat === seat)
+    .map((one) => t(`result.former.${one.state}`, { name: seatNamesAt(table, one.version)[seat] }));
+  return [
+    table.ending === "claimed" && rank === 1 && t("result.claimed", { name }),
+    tie_break && t(reason ? "result.tie_break" : "result.tie_break.rules", { name, reason }),
+    ...former,
+    former.length > 0 && !emptySeats(table).includes(seat) && t("result.took_over", { name }),
+    // A seat stays resigned when a bot takes it over, and the bot is not to be blamed for that.
+    table.players[seat].resigned && t("result.resigned", { name }),
+    standing.timed_out && t("result.timed_out", { name }),
+    standing.mostly_stand_in && t("result.mostly_stand_in", { name }),
+  ].filter(Boolean);
+}
 
 /** @param {{scene: Scene, result: Result}} props */
-export function Standings({ scene: { game, names }, result }) {
+export function Standings({ scene, result }) {
+  const { game, table, names } = scene;
   const ranked = result.standings.toSorted((one, other) => one.rank - other.rank);
   const sources = [...new Set(ranked.flatMap((standing) => Object.keys(standing.sources)))];
   const scored = sources.filter((source) => ranked.some((standing) => standing.sources[source]));
+  const notes = ranked.flatMap((standing) =>
+    remarks(scene, standing).map(
+      (text) => html`<li><${SeatChip} seat=${standing.seat} /><span>${text}</span></li>`,
+    ),
+  );
   return html`<div class="ts-wide ts-fitted" tabindex="0" role="group" aria-label=${t("result.title")}>
     <table class="ts-table ts-standings" data-crowded=${ranked.length > 3}>
       <thead>
@@ -42,14 +68,15 @@ export function Standings({ scene: { game, names }, result }) {
           </tr>`,
         )}
       </tbody>
-      <tfoot>
+      <tfoot hidden=${table.ending === "claimed"}>
         <tr>
           <th scope="row">${t("result.total")}</th>
           ${ranked.map((standing) => html`<td>${number(standing.score)}</td>`)}
         </tr>
       </tfoot>
     </table>
-  </div>`;
+  </div>
+  ${notes.length > 0 && html`<ul class="ts-remarks">${notes}</ul>`}`;
 }
 
 /** A chart of each seat's score from move to move, if the game's board exports `scores`.
@@ -70,35 +97,6 @@ export function Course({ scene, moments, ...rest }) {
   </section>`;
 }
 
-/** Takes as many seats at a hot-seat rematch as were held before, and gives them the same names.
- * @param {Table} table @param {Table} next */
-async function keepSeats(table, next) {
-  const path = `/tables/${next.table_id}`;
-  const before = mySeats(table);
-  const missing = Math.min(before.length - mySeats(next).length, emptySeats(next).length);
-  for (let taken = 0; taken < missing; taken++) {
-    await commandWithNonce(`${path}/join`, {}, next.table_id);
-  }
-  const now = mySeats(await get(path));
-  const seat_names = next.players.map(
-    (_, seat) => table.seat_names?.[before[now.indexOf(seat)]] ?? null,
-  );
-  await write("PUT", `${path}/notes`, { body: { seat_names } });
-}
-
-/** @param {Table} table */
-export async function rematch(table) {
-  /** @type {Table | "" | null | undefined} */
-  const made = table.rematch && (await get(`/tables/${table.rematch}`));
-  // Only a player who makes or joins the rematch sends a nonce for its seed.
-  const needsSeat =
-    !made || (made.status === "open" && mySeats(table).length && !mySeats(made).length);
-  const next = needsSeat ? await commandWithNonce(`/tables/${table.table_id}/rematch`) : made;
-  const fewerSeats = mySeats(next).length < mySeats(table).length;
-  if (fewerSeats && next.status === "open" && madeByMe(next)) await keepSeats(table, next);
-  navigate(`/tables/${next.table_id}`);
-}
-
 /** @param {{scene: Scene}} props */
 export function Outcome({ scene }) {
   const { table, view, board } = scene;
@@ -114,7 +112,7 @@ export function Outcome({ scene }) {
       <h2>${t(view.result ? "result.title" : "status.abandoned")}</h2>
       <div class="ts-row">
         ${
-          (mySeats(table).length > 0 || madeByMe(table)) &&
+          (mySeats(table).length > 0 || isMe(table.creator)) &&
           html`<${Action} class="primary" does=${() => rematch(table)}>
             ${t(table.rematch ? "result.join_rematch" : "result.rematch")}
           <//>`

@@ -6,7 +6,7 @@
 
 import { duration, t, together } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
-import { madeByMe, mySeats } from "../core/seats.js";
+import { inCharge, mySeats } from "../core/seats.js";
 import { Icon } from "../ui/icon.js";
 import { SeatChip } from "../ui/seat.js";
 import { askBoard } from "./board.js";
@@ -21,6 +21,7 @@ function headline({ view, table, names }) {
     return t(winners.length > 1 ? "status.winners" : "status.winner", { names: called(winners) });
   }
   if (view.status === "abandoned") return t("status.abandoned");
+  if (table.stopped && view.version >= table.version) return t("status.stopped");
   if (view.legal.length && mySeats(table).length === 1) return t("status.your_turn");
   if (!view.to_move.length) return t("status.dealing");
   return t(view.to_move.length > 1 ? "status.turns" : "status.turn", {
@@ -35,7 +36,7 @@ export function StatusLine({ scene, discreet, waiting }) {
     return html`<p class="ts-status-line" role="status"><b>${t("status.waiting")}</b></p>`;
   const { view } = scene;
   const playing = view.status === "playing";
-  const own = playing && !discreet ? askBoard(scene, "prompt") : "";
+  const own = playing && !discreet && !scene.table.stopped ? askBoard(scene, "prompt") : "";
   const prompt = own ?? (view.legal.length ? t("status.choose") : "");
   return html`<p class="ts-status-line" role="status">
     ${view.result && html`<${Icon} name="crown" />`}
@@ -46,7 +47,7 @@ export function StatusLine({ scene, discreet, waiting }) {
 
 /** Tells someone who has no seat what they are at this table. @param {{table: Table}} props */
 export const Onlooker = ({ table }) =>
-  html`<span class="ts-tag"><${Icon} name="eye" />${t(madeByMe(table) ? "status.organiser" : "status.spectator")}</span>`;
+  html`<span class="ts-tag"><${Icon} name="eye" />${t(inCharge(table) ? "status.organiser" : "status.spectator")}</span>`;
 
 /** @param {number} seconds */
 function countdown(seconds) {
@@ -59,21 +60,47 @@ function countdown(seconds) {
     .join(" ");
 }
 
+/** Draws a component again every second. @param {boolean} running */
+function useTicking(running) {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    if (!running) return;
+    const timer = setInterval(() => tick(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, [running]);
+}
+
+/** @param {number} milliseconds */
+const inSeconds = (milliseconds) => Math.max(0, Math.round(milliseconds / 1000));
+
 /** The viewer's own clock, or else that of whoever has the least time. @param {Live} props */
 export function Clock({ table, view, skew }) {
-  const [, tick] = useState(0);
   const running = view?.to_move.flatMap((seat) => table?.deadlines?.[seat] ?? []) ?? [];
   const deadline = table?.deadlines?.[view?.seat ?? -1] ?? Math.min(...running);
   const shown = running.length > 0 && !table?.paused;
-  useEffect(() => {
-    if (!shown) return;
-    const timer = setInterval(() => tick(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, [shown]);
+  useTicking(shown);
   if (!shown) return null;
-  const seconds = Math.max(0, Math.round((deadline - skew - Date.now()) / 1000));
+  const seconds = inSeconds(deadline - skew - Date.now());
   const urgent = seconds <= URGENT_SECONDS;
   return html`<span class="ts-clock" role="timer" aria-label=${t("clock.left")} data-urgent=${urgent}>
     <${Icon} name=${urgent ? "warning" : "clock"} />${countdown(seconds)}
   </span>`;
+}
+
+/** The time bank of each seat that a person holds. @param {{scene: Scene, skew: number}} props */
+export function Banks({ scene: { table, view, names }, skew }) {
+  const banks = view.status === "playing" ? (view.banks ?? []) : [];
+  useTicking(banks.length > 0 && !table.paused);
+  if (!banks.length) return null;
+  return html`<ul class="ts-banks" aria-label=${t("clock.banks")}>
+    ${banks.map((bank, seat) => {
+      const { player_id, resigned } = table.players[seat];
+      if (!player_id || resigned) return null;
+      const deadline = view.to_move.includes(seat) && table.deadlines?.[seat];
+      const left = deadline ? deadline - skew - Date.now() : (bank ?? 0);
+      return html`<li data-running=${Boolean(deadline)}>
+        <${SeatChip} seat=${seat} name=${names[seat]} /><span>${countdown(inSeconds(left))}</span>
+      </li>`;
+    })}
+  </ul>`;
 }

@@ -1,10 +1,11 @@
 /** The game so far, in sentences. */
 
 /** @import { Game } from "../core/games.js" */
-/** @import { GameEvent } from "../core/types.js" */
+/** @import { GameEvent, Table } from "../core/types.js" */
 
-import { language, pageTexts, t } from "../core/language.js";
+import { dayAndTime, language, pageTexts, roughly, t } from "../core/language.js";
 import { html, useLayoutEffect, useMemo, useRef } from "../core/preact.js";
+import { replacedPlayers, seatNames, seatNamesAt } from "../core/seats.js";
 import { fill } from "../core/template.js";
 import { SeatChip } from "../ui/seat.js";
 
@@ -15,17 +16,23 @@ const UNTOLD = new Set(["Hidden", "MoveMade", "TableDealt"]);
 /** @param {GameEvent} event */
 const isStart = (event) => event.type === "TableStarted";
 
-/** @param {GameEvent} event @param {Game} game @param {string[]} names @returns {Line} */
-function lineFor({ version, type, data }, game, names) {
+/** An entry's fields, with those that a template cannot format put into words.
+ * @param {GameEvent["data"]} data @param {Game} game */
+const readable = (data, game) => ({
+  ...data,
+  order: data.order && game.label("order", data.order),
+  time: data.abandon_at && dayAndTime(data.abandon_at),
+  length: roughly(data.milliseconds ?? 1000 * (data.seconds ?? 0)),
+  seating: Boolean(data.seating),
+});
+
+/** @param {GameEvent} event @param {Game} game @param {Table} table @returns {Line} */
+function lineFor({ version, type, data }, game, table) {
+  const names = seatNamesAt(table, version);
   const seat = Number.isInteger(data.seat) ? data.seat : undefined;
   if (`entry.${type}` in pageTexts) {
-    const order = data.order && game.label("order", data.order);
-    return {
-      version,
-      seat,
-      kind: "table",
-      text: game.say(`entry.${type}`, { ...data, order }, names),
-    };
+    const text = game.say(`entry.${type}`, readable(data, game), names);
+    return { version, seat, kind: "table", text };
   }
   const heading = game.texts[`heading.${type}`];
   const template = heading ?? game.texts[`event.${type}`];
@@ -36,19 +43,23 @@ function lineFor({ version, type, data }, game, names) {
   return { version, seat, kind: heading ? "heading" : "event", text };
 }
 
-/** The lines that tell these events. @param {GameEvent[]} events @param {Game} game @param {string[]} names */
-export const linesFor = (events, game, names) =>
+/** The lines that tell these events. @param {GameEvent[]} events @param {Game} game @param {Table} table */
+export const linesFor = (events, game, table) =>
   events
     .slice(Math.max(0, events.findIndex(isStart)))
     .filter((event) => !UNTOLD.has(event.type))
-    .map((event) => lineFor(event, game, names))
+    .map((event) => lineFor(event, game, table))
     .filter((line) => line.text);
 
 /** Turns the events since the start of the game into the lines of its story.
- * @param {GameEvent[]} events @param {Game} game @param {string[]} names */
-export function useStory(events, game, names) {
+ * @param {GameEvent[]} events @param {Game} game @param {Table} table */
+export function useStory(events, game, table) {
   // Each event's line is cached until the language or a name changes, because a long game has
   // thousands of events.
+  const names = [
+    seatNames(table),
+    replacedPlayers(table).map((one) => seatNamesAt(table, one.version)),
+  ];
   const written = useMemo(() => new WeakMap(), [game, language.value, names.join()]);
   return useMemo(() => {
     /** @type {Line[]} */
@@ -61,7 +72,7 @@ export function useStory(events, game, names) {
           if (lines[place].kind !== "table") lines[place] = { ...lines[place], undone: true };
         }
       }
-      if (!written.has(event)) written.set(event, lineFor(event, game, names));
+      if (!written.has(event)) written.set(event, lineFor(event, game, table));
       if (written.get(event).text) lines.push(written.get(event));
     }
     return lines;

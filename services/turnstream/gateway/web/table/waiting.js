@@ -5,26 +5,29 @@
 /** @import { LiveTable } from "./live.js" */
 
 import { commandWithNonce } from "../core/evidence.js";
-import { t } from "../core/language.js";
+import { t, together } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import { navigate } from "../core/router.js";
-import { emptySeats, madeByMe, mySeats } from "../core/seats.js";
+import { emptySeats, inCharge, mySeats, nameOf } from "../core/seats.js";
 import { publicLink } from "../core/session.js";
 import { Action, CopyBox } from "../ui/controls.js";
 import { Cover } from "../ui/cover.js";
 import { confirmed } from "../ui/dialog.js";
 import { Tabs } from "../ui/tabs.js";
-import { Trouble } from "./banners.js";
+import { RoomBanners } from "./banners.js";
 import { Chat } from "./chat.js";
 import { Choices, Rules } from "./rules.js";
-import { AddBot, Join, Seats } from "./seating.js";
+import { AddBot, Join, Seats, StepDown } from "./seating.js";
 
 /** @param {Table} table */
 function whatIsAwaited(table) {
   const free = emptySeats(table).length;
-  if (free) return t("waiting.seats", { free });
-  if (madeByMe(table)) return t("waiting.ready");
-  return t("waiting.creator", { name: table.creator_name ?? t("seat.erased") });
+  const then = table.settings.auto_start ? ` ${t("waiting.auto_start")}` : "";
+  const invited = table.offered_to.map((id) => nameOf(table, id));
+  if (free && invited.length) return t("waiting.kept", { names: together(invited) }) + then;
+  if (free) return t(table.kept_for.length ? "waiting.declined" : "waiting.seats", { free }) + then;
+  if (inCharge(table)) return t("waiting.ready");
+  return t("waiting.creator", { name: nameOf(table, table.in_charge) });
 }
 
 /** @param {{live: LiveTable, table: Table, game: Game}} props */
@@ -45,7 +48,7 @@ export function WaitingRoom({ live, table, game }) {
   ];
   return html`<div class="ts-waiting ts-page">
     <div class="ts-stack">
-      <${Trouble} live=${live} />
+      <${RoomBanners} live=${live} table=${table} />
       <section class="ts-card ts-room">
         <${Cover} game=${game} />
         <header>
@@ -57,13 +60,15 @@ export function WaitingRoom({ live, table, game }) {
         <${AddBot} live=${live} table=${table} />
         ${
           !full &&
+          !table.kept_for.length &&
           html`<div class="ts-field">
             <b>${t("waiting.invite")}</b>
             <${CopyBox} label=${t("table.link")} text=${publicLink(`/tables/${live.id}`)} />
           </div>`
         }
         ${
-          madeByMe(table) &&
+          inCharge(table) &&
+          !table.settings.auto_start &&
           html`<div class="ts-room-start">
             <${Action} class="primary" icon="play" disabled=${!full} does=${start}>${t("waiting.start")}<//>
           </div>`
@@ -73,7 +78,8 @@ export function WaitingRoom({ live, table, game }) {
             mySeats(table).length > 0 &&
             html`<${Action} does=${() => live.ask("leave")}>${t("waiting.leave")}<//>`
           }
-          ${madeByMe(table) && html`<${Action} does=${cancel}>${t("waiting.cancel")}<//>`}
+          <${StepDown} live=${live} table=${table} />
+          ${inCharge(table) && html`<${Action} does=${cancel}>${t("waiting.cancel")}<//>`}
         </div>
       </section>
       <section class="ts-card">

@@ -6,6 +6,7 @@ import {
   markRead,
   myTables,
   notices,
+  particulars,
   readUpTo,
   tableInView,
   tablesAwaitingMe,
@@ -13,6 +14,7 @@ import {
 import { ago, t } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
 import { path } from "../core/router.js";
+import { myDeadline, opponentsAt } from "../core/seats.js";
 import { me } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { Dialog } from "./dialog.js";
@@ -28,10 +30,20 @@ function useBellItems() {
   const [all, shown] = [useStore(notices), useStore(tableInView)];
   const turns = useStore(myTables)
     .filter((table) => (table.table_id === shown?.id ? shown.myTurn : table.your_turn))
-    .map(({ table_id, ruleset, updated_at }) => {
+    .map((table) => {
+      const { table_id, ruleset, updated_at } = table;
       const notice = all.find((one) => one.table_id === table_id && one.type === "your_turn");
       const at = notice?.at ?? updated_at ?? 0;
-      return { id: table_id, type: "your_turn", table_id, ruleset, at, noticed: Boolean(notice) };
+      const facts = { opponents: opponentsAt(table), deadline: myDeadline(table) };
+      return {
+        id: table_id,
+        type: "your_turn",
+        table_id,
+        ruleset,
+        at,
+        ...facts,
+        noticed: Boolean(notice),
+      };
     });
   const others = all.filter((notice) => notice.type !== "your_turn").slice(0, NOTICES_SHOWN);
   return [...turns, ...others.map((notice) => ({ ...notice, noticed: true }))];
@@ -47,11 +59,11 @@ function Inbox({ onClose }) {
     ${!items.length && html`<p class="ts-empty">${t("inbox.empty")}</p>`}
     <ul class="ts-notices">
       ${items.map(
-        ({ id, type, table_id, ruleset, at, noticed }) => html`<li key=${id}>
+        ({ id, type, table_id, ruleset, at, noticed, ...facts }) => html`<li key=${id}>
           <a href="/tables/${table_id}" onClick=${onClose}>
             <b>${t(`notice.${type}`)}</b>
             ${noticed && at > readBefore && html`<span class="ts-tag ts-lit">${t("inbox.new")}</span>`}
-            <small>${games?.find((game) => game.info.id === ruleset)?.name} · ${ago(at)}</small>
+            <small>${particulars(games?.find((game) => game.info.id === ruleset)?.name, facts)} · ${ago(at)}</small>
           </a>
         </li>`,
       )}
