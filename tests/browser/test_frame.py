@@ -194,6 +194,6 @@ def test_a_spectator_is_told_so_and_a_rematch_is_offered_in_view(pair, visit):
     for tab in tabs:
         tab.page.locator(".ts-outcome").wait_for()
     rematch = second.post(f"/tables/{table_id}/rematch")["table_id"]
-    assert_frame_in_view(tabs, "rematchMade")
-    phone.press(banner(phone, "rematchMade").locator("button"))
+    assert_frame_in_view(tabs, "rematchOffer")
+    phone.press(banner(phone, "rematchOffer").locator(".primary"))
     phone.page.wait_for_url(f"**/{rematch}")

@@ -31,7 +31,9 @@ def test_named_seats_stay_covered_and_come_along_to_the_rematch(server, visit):
         for panel in ("Story", "Notes", "Table"):
             tab.open_panel(panel)
             expect(page.locator(SECRETS)).to_have_count(0)
-        expect(tab.link("Look back").or_(tab.button("Resign"))).to_have_count(0)
+        expect(tab.link("Look back").or_(page.get_by_role("button", name="Resign"))).to_have_count(
+            0
+        )
         tab.press("Back to the board")
         tab.press(f"I am {NAMES[seat]}")
         expect(page.locator(".ts-status")).to_be_focused()

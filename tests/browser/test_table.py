@@ -108,7 +108,7 @@ def test_a_move_by_keyboard_alone_and_by_a_hint(pair, visit):
 
 def test_clocks_orders_resigning_and_replacing(server, visit):
     ada, bo, cy = (server.player(name) for name in ("Ada", "Bo", "Cy"))
-    table_id = started_table([ada, bo, cy], "railways", clock_seconds=3 * 86400)
+    table_id = started_table([ada, bo, cy], "railways", clock_seconds=3 * 86400, rated=False)
     tab = visit(f"/tables/{table_id}", ada)
     page = tab.page
     expect(page.get_by_role("timer")).to_contain_text("d")
@@ -182,5 +182,5 @@ def test_the_browser_speaks_when_the_turn_comes_to_a_tab_out_of_sight(pair, visi
     }""")
     while (view := first.view(table_id))["legal"]:
         first.move(table_id, view["legal"][0])
-    told = "It’s your turn: In the Year of the Dragon"
+    told = f"It’s your turn: In the Year of the Dragon · with {first.get('/me')['name']}"
     expect(tab.page.locator("body")).to_have_attribute("data-told", told)

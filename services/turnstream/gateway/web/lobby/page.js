@@ -4,16 +4,16 @@
 
 import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
-import { myTables, refreshInbox } from "../core/inbox.js";
+import { refreshInbox } from "../core/inbox.js";
 import { t } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
-import { useStore } from "../core/store.js";
 import { Loading } from "../ui/controls.js";
 import { Cover } from "../ui/cover.js";
 import { Icon } from "../ui/icon.js";
 import { Tip } from "../ui/tip.js";
 import { useTitle } from "../ui/title.js";
 import { NewTable, QuickGame } from "./new-table.js";
+import { useMyTables } from "./seatless.js";
 import { PagedTables, TableList } from "./table-list.js";
 
 const TABLES_EVERY = 5000;
@@ -48,7 +48,7 @@ function GameCard({ game }) {
 
 export function Lobby() {
   const { data: games, error } = useLoad(loadGames, [], GAMES_EVERY);
-  const mine = useStore(myTables);
+  const mine = useMyTables();
   useTitle("");
   useEffect(() => void refreshInbox(), []);
   if (!games) return html`<${Loading} error=${error} />`;

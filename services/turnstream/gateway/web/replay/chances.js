@@ -1,9 +1,10 @@
-/** @import { Review } from "../core/types.js" */
+/** @import { Review, Table } from "../core/types.js" */
 
 import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
 import { t } from "../core/language.js";
 import { html } from "../core/preact.js";
+import { seatNamesAt } from "../core/seats.js";
 import { Chart } from "../ui/chart.js";
 import { Loading } from "../ui/controls.js";
 
@@ -18,9 +19,9 @@ async function reviewOf(tableId) {
 }
 
 /** Each seat's chance of winning, and the moves at which it turned.
- * @param {{tableId: string, names: string[], cursor: number, onPick: (version: number) => void}} props */
-export function Chances({ tableId, names, cursor, onPick }) {
-  const { data, error } = useLoad(() => reviewOf(tableId), [tableId]);
+ * @param {{table: Table, names: string[], cursor: number, onPick: (version: number) => void}} props */
+export function Chances({ table, names, cursor, onPick }) {
+  const { data, error } = useLoad(() => reviewOf(table.table_id), [table.table_id]);
   if (!data) return html`<${Loading} error=${error} text=${t("chances.thinking")} />`;
   const points = data.points.map(({ version, chances }) => ({
     x: version,
@@ -34,7 +35,10 @@ export function Chances({ tableId, names, cursor, onPick }) {
       marks=${turns.map((turn) => turn.version)} cursor=${cursor} onPick=${onPick} />
     <ol class="ts-turns">
       ${turns.map(({ version, seat, swing }, place) => {
-        const data = { name: names[seat], points: Math.round(Math.abs(swing) * 100) };
+        const data = {
+          name: seatNamesAt(table, version)[seat],
+          points: Math.round(Math.abs(swing) * 100),
+        };
         return html`<li>
           <button class="ts-bare" onClick=${() => onPick(version)}>
             <span class="ts-tag ts-lit">${place + 1}</span>${t(swing > 0 ? "chances.gain" : "chances.loss", data)}

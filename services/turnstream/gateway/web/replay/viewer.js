@@ -62,7 +62,7 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
     table.result && {
       id: "review",
       panel: html`<div class="ts-manage ts-scroll" tabindex="0">
-        ${hosted && html`<${Chances} tableId=${table.table_id} names=${names} ...${cursor} />`}
+        ${hosted && html`<${Chances} table=${table} names=${names} ...${cursor} />`}
         <${Course} scene=${wholeGame} moments=${moments} ...${cursor} />
         <${Standings} scene=${wholeGame} result=${table.result} />
       </div>`,
