@@ -119,7 +119,7 @@ def test_a_stopped_table_asks_for_no_move_and_a_forgotten_one_warns(pair, visit)
     expect(tab.page).to_have_title("In the Year of the Dragon · Turnstream")
     expect(tab.page.locator("[data-move]")).to_have_count(0)
 
-    amend(tab, table_id, abandon_at=first.table(table_id)["now"] + 86_400_000)
+    amend(tab, table_id, abandon_at=first.table(table_id)["created_at"] + 86_400_000)
     says(tab, "abandonment", "Unless play goes on, the table closes on")
     tab.page.unroute_all()
     play([first], table_id, 1)
@@ -215,7 +215,7 @@ def test_a_rematch_is_kept_for_its_players_who_accept_or_decline(server, visit):
     other = visit(f"/tables/{table_id}", cy, size=PHONE)
     other.press("Decline")
     expect(banner(other, "rematchOffer")).to_be_hidden()
-    expect(seats).to_contain_text(["Ada", "You", "Cy has declined"])
+    expect(seats).to_contain_text(["Ada", "You", "Cy is not coming"])
 
     ada.post(f"/tables/{rematch}/leave")
     expect(tab.button("Add a bot")).to_be_visible()

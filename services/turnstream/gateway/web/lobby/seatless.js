@@ -11,7 +11,8 @@ import { isMe, isOfferedToMe, replacedPlayers } from "../core/seats.js";
 import { useStore } from "../core/store.js";
 
 const LOOK_EVERY = 15_000;
-const NOTICE_TYPES = ["rematch_offered", "removed"];
+/** Whoever is replaced after resigning gets no notice of that, but keeps the one of the start. */
+const NOTICE_TYPES = ["rematch_offered", "removed", "game_started"];
 
 /** The ids of the notices whose tables have ceased to concern the player, which is for good.
  * @type {Set<string>} */
@@ -38,7 +39,12 @@ async function tableOf({ id, table_id }) {
 /** The player's own tables, with the offers before them and the lost seats after them. */
 export function useMyTables() {
   const seated = useStore(myTables);
-  const leads = useStore(notices).filter(({ type }) => NOTICE_TYPES.includes(type));
+  const all = useStore(notices);
+  const ended = all.filter(({ type }) => type === "game_over");
+  const accountedFor = new Set([...seated, ...ended].map(({ table_id }) => table_id));
+  const leads = all.filter(
+    (one) => NOTICE_TYPES.includes(one.type) && !accountedFor.has(one.table_id),
+  );
   const { data = [] } = useLoad(
     async () => (await Promise.all(leads.map(tableOf))).flat(),
     [leads.map(({ id }) => id).join()],

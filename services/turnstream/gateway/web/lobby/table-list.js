@@ -57,7 +57,7 @@ const awaitsMyAnswer = (table) =>
 
 /** The viewer's time, or else that of whoever has the least. @param {Table} table */
 function timeLeft(table) {
-  const { deadlines = [], now = Date.now() } = table;
+  const [deadlines, now] = [table.deadlines ?? [], table.now ?? Date.now()];
   if (table.ended_at) return null;
   if (table.paused) return t("lobby.paused");
   if (table.abandon_at) return t("lobby.closing", { time: roughly(table.abandon_at - now) });

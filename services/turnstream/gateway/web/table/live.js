@@ -210,7 +210,7 @@ export class LiveTable extends Store {
       return;
     }
     keepCommitment(table);
-    this.#change({ table, skew: table.now - Date.now() });
+    this.#change({ table, skew: table.now ? table.now - Date.now() : this.value.skew });
     const overtaken = changesWithMoves(table) && table.version < (this.value.view?.version ?? 0);
     if ((this.#outOfDate || overtaken) && !this.#closed) this.#readTable();
     else if (table.rematch && mySeats(table).length) await this.#readRematch(table.rematch);
