@@ -56,7 +56,7 @@ def test_named_seats_stay_covered_and_come_along_to_the_rematch(server, visit):
     tab.press(tab.link("Back to the game"))
     ada.post(f"{path}/resign")
     resigned = f"A bot finishes the game for {holder}, who resigned."
-    expect(page.locator(".ts-banner")).to_have_text(resigned)
+    expect(page.locator('.ts-banner[data-kind="resigned"]')).to_have_text(resigned)
     play([ada], table_id)
     tab.press("Rematch")
     for seat, name in enumerate(NAMES):

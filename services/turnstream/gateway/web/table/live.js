@@ -7,7 +7,7 @@ import { keepCommitment, keepReceipt } from "../core/evidence.js";
 import { mySeats } from "../core/seats.js";
 import { host, me } from "../core/session.js";
 import { Socket } from "../core/socket.js";
-import { recall, remember, Store } from "../core/store.js";
+import { Store } from "../core/store.js";
 import { Notes } from "./notes.js";
 
 /** Log entries of these types change the table's document, which must then be read again. */
@@ -55,8 +55,6 @@ export class LiveTable extends Store {
   constructor(id) {
     super({ events: [], chat: [], skew: 0, sent: null });
     this.id = id;
-    /** The version at which this browser last made a move here, or 0. @type {number} */
-    this.movedAt = recall(`moved ${id}`, 0);
     this.notes = new Notes(id);
     /** What has been typed into the chat, and the idempotency key with which it was last sent. */
     this.draft = new Store({ text: "", tried: "", key: "" });
@@ -81,8 +79,6 @@ export class LiveTable extends Store {
 
   /** Sends a move, however long the server takes to come back. @param {Move} move @param {View} view */
   async move(move, { version, seat }) {
-    this.movedAt = version;
-    remember(`moved ${this.id}`, version);
     this.#progress = { stage: "awaiting_answer" };
     this.#change({ sent: move });
     try {

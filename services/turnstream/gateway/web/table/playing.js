@@ -52,7 +52,7 @@ export function Playing({ live, scene }) {
   const covered = Boolean(handOver);
   const moving = useMoving(live, scene);
   const story = useStory(events, game, table);
-  const recent = useRecent(events, story, view.seat, live.movedAt);
+  const recent = useRecent(events, story, view.seat);
   const since = useLastLook(live.id, events, view.seat);
   const unread = useUnread(live.id, chat, panels.shown === "chat");
   const [choiceInView, setChoiceInView] = useState(true);

@@ -9,29 +9,18 @@ import { Icon } from "../ui/icon.js";
 import { showChoice, showMarks } from "./choice.js";
 import { Told } from "./story.js";
 
-/**
- * The moves that have not been undone, each with its events. The events do not say whether a
- * standing order made a move, so while a seat has one, only the move that this browser sent counts
- * as made in person.
- * @param {GameEvent[]} events @param {number} movedAt the version at which it sent that move
- */
-function standingMoves(events, movedAt) {
+/** The moves that have not been undone, each with its events. @param {GameEvent[]} events */
+function standingMoves(events) {
   /** @type {{seat: number, inPerson: boolean, events: GameEvent[]}[]} */
   let moves = [];
-  const [away, orders] = [new Set(), new Map()];
+  const away = new Set();
   for (const event of events) {
-    const { version, type, data } = event;
+    const { type, data } = event;
     const { seat } = data;
     if (type === "SeatHandedToBot") away.add(seat);
     if (type === "SeatResumed" || type === "SeatTaken") away.delete(seat);
-    if (type === "StandingOrderSet" && data.active) orders.set(`${seat} ${data.order}`, seat);
-    if (type === "StandingOrderSet" && !data.active) orders.delete(`${seat} ${data.order}`);
-    if (type === "MoveMade") {
-      const previous = moves.findLast((move) => move.seat === seat)?.events[0].version ?? 0;
-      const sentFromHere = previous <= movedAt && movedAt < version;
-      const byOrder = movedAt > 0 && [...orders.values()].includes(seat) && !sentFromHere;
-      moves.push({ seat, inPerson: !away.has(seat) && !byOrder, events: [] });
-    }
+    if (type === "MoveMade")
+      moves.push({ seat, inPerson: !away.has(seat) && !data.order, events: [] });
     if (type === "Undone")
       moves = moves.filter((move) => move.events[0].version <= data.to_version);
     else if (type !== "Hidden") moves.at(-1)?.events.push(event);
@@ -41,9 +30,9 @@ function standingMoves(events, movedAt) {
 
 /** The events of the moves since this seat's last one. A move that a bot or a standing order
  * made for the player is news to them too. A spectator gets the moves of the seat that moved last.
- * @param {GameEvent[]} events @param {number | null} seat @param {number} movedAt */
-function eventsSinceMove(events, seat, movedAt) {
-  const moves = standingMoves(events, movedAt);
+ * @param {GameEvent[]} events @param {number | null} seat */
+function eventsSinceMove(events, seat) {
+  const moves = standingMoves(events);
   const known = moves.findLastIndex((move) =>
     seat === null ? move.seat !== moves.at(-1)?.seat : move.seat === seat && move.inPerson,
   );
@@ -53,10 +42,9 @@ function eventsSinceMove(events, seat, movedAt) {
 /**
  * The recent events, the lines that tell them, and the line that the viewer has stepped to.
  * @param {GameEvent[]} events @param {Line[]} story @param {number | null} seat
- * @param {number} movedAt
  */
-export function useRecent(events, story, seat, movedAt) {
-  const all = useMemo(() => eventsSinceMove(events, seat, movedAt), [events, seat]);
+export function useRecent(events, story, seat) {
+  const all = useMemo(() => eventsSinceMove(events, seat), [events, seat]);
   const [chosen, choose] = useState(/** @type {number | null} */ (null));
   const lines = useMemo(() => {
     const versions = new Set(all.map((event) => event.version));
