@@ -31,7 +31,9 @@ def test_named_seats_stay_covered_and_come_along_to_the_rematch(server, visit):
         for panel in ("Story", "Notes", "Table"):
             tab.open_panel(panel)
             expect(page.locator(SECRETS)).to_have_count(0)
-        expect(tab.link("Look back").or_(tab.button("Resign"))).to_have_count(0)
+        expect(tab.link("Look back").or_(page.get_by_role("button", name="Resign"))).to_have_count(
+            0
+        )
         tab.press("Back to the board")
         tab.press(f"I am {NAMES[seat]}")
         expect(page.locator(".ts-status")).to_be_focused()
@@ -54,7 +56,7 @@ def test_named_seats_stay_covered_and_come_along_to_the_rematch(server, visit):
     tab.press(tab.link("Back to the game"))
     ada.post(f"{path}/resign")
     resigned = f"A bot finishes the game for {holder}, who resigned."
-    expect(page.locator(".ts-banner")).to_have_text(resigned)
+    expect(page.locator('.ts-banner[data-kind="resigned"]')).to_have_text(resigned)
     play([ada], table_id)
     tab.press("Rematch")
     for seat, name in enumerate(NAMES):
