@@ -9,7 +9,9 @@ from tests.support.playing import next_turn, started_table
 from turnstream.engine.options import resolve_options
 from turnstream.rulesets.railways import RULES
 from turnstream.rulesets.railways.cards import Kind, cities_in, companies_in
+from turnstream.rulesets.railways.events import LastRoundCalled
 from turnstream.rulesets.railways.moves import BuyAsDirector, FoundCompany, Preempt, ProposePrice
+from turnstream.rulesets.railways.state import Ending
 
 CARDS = resolve_options(RULES, {}).cards
 CITIES = [cities_in(CARDS, Kind.CITY)[column::4] for column in range(4)]
@@ -24,6 +26,18 @@ OVERLAPPING_SYMBOLS = """(cities) => cities.filter((city) => {
     const apart = symbols.bottom <= income.top + 1 || symbols.left >= income.right;
     return (symbols.width > 0 && !apart) || income.right > card.right + 1;
 }).map((city) => city.innerText)"""
+
+CUT_NAMES = """(names) => names.filter((name) => name.scrollWidth > name.clientWidth)
+    .map((name) => name.textContent)"""
+# Unlike `Stage.show`, this keeps the elements and the scroll position, as a move does.
+UPDATE = """async (props) => {
+    const { html, render } = await import("/static/core/preact.js");
+    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await painted();
+    const board = html`<${stage.board.default} ...${stage.complete(props)} />`;
+    render(board, document.getElementById("stage"));
+    await painted();
+}"""
 
 
 @pytest.fixture
@@ -153,3 +167,33 @@ def test_the_others_moves_are_marked(stage):
             for old, new in zip(before.companies, after.companies, strict=True)
             if new.director is not None
         ]
+
+
+def test_the_market_in_play_stays_in_sight_when_the_phase_changes(stage):
+    stage.show(trading(THEIRS, **TABLE), A)
+    stage.box.locator(".rw-open").evaluate("(market) => market.scrollIntoView()")
+    stage.box.evaluate("(box) => box.scrollBy(0, 5)")
+    stage.tab.page.evaluate(UPDATE, stage.props(building(THEIRS, **TABLE), A))
+    expect(stage.box.locator(".rw-market-cities .rw-bottom").first).to_be_in_viewport()
+
+
+def test_the_market_names_the_last_round_and_the_companies_that_cannot_buy(stage):
+    able, done, poor, *rest = (
+        replace(THEIRS, name=name, treasury=1000) for name in companies_in(CARDS)
+    )
+    done, poor = replace(done, buyers=(A,)), replace(poor, treasury=0)
+    position = building(able, done, poor, *rest, shares=[companies_in(CARDS)] * 4, **TABLE)
+    stage.assert_choice_fits(position, A)
+
+    stage.show(position, A, width=374)
+    expect(stage.box.locator(".rw-open h3")).to_contain_text("starts with 5 or fewer")
+    assert stage.box.locator(".rw-share .rw-plate .rw-name").evaluate_all(CUT_NAMES) == []
+    stage.box.locator("[data-step]").first.click()
+    expect(stage.box.locator(".rw-desk small")).to_have_text(
+        [
+            f"You have already bought for {done.name} this round.",
+            f"It costs too much for {poor.name}.",
+        ]
+    )
+    stage.show(position.after(LastRoundCalled(Ending.FEW_SHARES)), A)
+    expect(stage.box.locator(".rw-open h3")).to_contain_text("this is the last round")

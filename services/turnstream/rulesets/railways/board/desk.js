@@ -183,5 +183,21 @@ function Buyers({ game, moves }) {
         />`,
       )}
     </div>
+    ${whyNotOthers(game, moves).map((line) => html`<small>${line}</small>`)}
   </div>`;
+}
+
+/** Why the viewer's other companies cannot buy the chosen city.
+ * @param {Game} game @param {Move[]} moves */
+function whyNotOthers({ state, seat, t }, moves) {
+  const viewer = seat ?? 0;
+  const others = state.companies.filter(
+    ({ name, holdings }) => holdings[viewer] && !findMove(moves, { company: name }),
+  );
+  return Object.entries({
+    "cannot.bought": others.filter(({ buyers }) => buyers.includes(viewer)),
+    "cannot.pay": others.filter(({ buyers }) => !buyers.includes(viewer)),
+  })
+    .filter(([, some]) => some.length)
+    .map(([key, some]) => t(key, { companies: some.map(({ name }) => name) }));
 }

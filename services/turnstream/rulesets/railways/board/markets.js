@@ -48,6 +48,7 @@ export function CityMarket(props) {
 function Market({ game, chosen, choose, phase, columns, show }) {
   const { state, legal, t } = game;
   const open = state.phase === phase;
+  const left = columns.flat().length;
   const hasDesk = (state.phase === "cities") === (phase === "cities");
   const choosing = hasDesk && legal.length > 0;
   const atDesk = chosen !== null || Boolean(state.offer || state.founding);
@@ -88,7 +89,11 @@ function Market({ game, chosen, choose, phase, columns, show }) {
   return html`<section class=${classes(`rw-market rw-market-${phase}`, open && "rw-open")}>
     <h3>
       ${t(`phase.${phase}`)}
-      <small>${t(`left.${phase}`, { left: columns.flat().length, seats: state.cash.length })}</small>
+      ${
+        open && state.last_round
+          ? html`<small class="rw-last">${t("left.last", { left })}</small>`
+          : html`<small>${t(`left.${phase}`, { left, seats: state.cash.length })}</small>`
+      }
     </h3>
     <div class="rw-columns">${columns.map((cards) => html`<div>${cards.slice(0, -1).map(covered)}</div>`)}</div>
     <div class="rw-counter" data-choice=${(choosing && !atDesk) || undefined}>
