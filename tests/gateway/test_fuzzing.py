@@ -65,6 +65,8 @@ def well_typed(kind):
             return st.fixed_dictionaries({**tag, **fields})
         case inspect.VarTupleType() | inspect.ListType():
             return st.lists(well_typed(kind.item_type), max_size=2)
+        case inspect.TupleType(types):
+            return st.tuples(*map(well_typed, types))
         case inspect.LiteralType(choices):
             return st.sampled_from(choices)
     return {

@@ -55,13 +55,14 @@ def check_game(
         found += findings
         if any(one.check in (Check.LOOPS, Check.ENDLESS) for one in findings):
             break
+    is_sound = not found  # A fault that is skipped could still stop the game at a table.
     found = [one for one in found if one.check not in skip]
     closely = Walker(rules, max_moves, cpu_seconds, stride=1)
     found = [shrink(closely, one) for one in _shortest(found)]
     if not found and Check.RANDOMNESS not in skip:
         some = played[:: ceil(len(played) / GAMES_ELSEWHERE)]
         found = _shortest(list(differs_elsewhere(rules, some)))
-    if not found and Check.LEAK not in skip:
+    if is_sound and not found and Check.LEAK not in skip:
         with guarded(faults, cpu_seconds):
             found = _shortest(list(table_leaks(rules, played[-1])))
         found += [Finding(*fault) for fault in faults if fault.check not in skip]
