@@ -111,6 +111,25 @@ def test_every_choice_fits_a_phone(visit):
         stage.assert_choice_fits(position, A, getattr(position, "events", ()))
 
 
+def test_attacks_are_offered_and_announced_plainly(visit):
+    stage = Stage(visit(size=PHONE), RULES, cards=at.CARDS)
+    armed = at.table(holds(A, at.TAPE, at.QUAKE), owns(B, (at.VALLEY,)))
+    assert stage.ask("consequence", armed, A, Unleash(at.QUAKE)) == (
+        "Points lost unless blocked: Bartholomew Longname 0."
+    )
+    stage.show(armed, A)
+    stage.box.get_by_role("button", name="Attack: Tape").click()
+    expect(stage.box.locator(".victims button")).to_have_count(3)
+    expect(stage.box.locator(".victims button").last).to_contain_text("Ada")
+
+    def prompt(card, viewer):
+        before = at.table(holds(B, at.QUAKE), holds(A, card), owns(A, (at.VALLEY,)), turn=B)
+        return stage.ask("prompt", before.when(B, Unleash(at.QUAKE)), viewer)
+
+    assert prompt(at.GOLD, A) == "You cannot block Quake."
+    assert prompt(at.SHELTER, A) == prompt(at.GOLD, B) == "Block or accept Quake."
+
+
 def test_moves_are_explained_beforehand_and_marked_afterwards(visit):
     stage = Stage(visit(size=PHONE), RULES, cards=at.CARDS)
     seizure = DestroyLand(at.SEIZURE, A, 0)

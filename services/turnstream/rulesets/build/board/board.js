@@ -85,8 +85,9 @@ function useKeyboardFocus(root, { choice, version }) {
 }
 
 /** @param {Props} props */
-export function prompt({ state, t }) {
-  if (state.threat) return t("ask.answering", state.threat);
+export function prompt({ state, legal, t }) {
+  const defenceless = legal.length === 1 && legal[0].type === "Accept";
+  if (state.threat) return t(defenceless ? "ask.defenceless" : "ask.answering", state.threat);
   if (state.phase === "over") return "";
   if (state.final_seat !== null) return t("ask.last");
   return t(`ask.${state.phase}`, { count: state.players[state.turn].hand_size - HAND_SIZE });

@@ -18,7 +18,10 @@ export function useChoice(props) {
   const [made, setMade] = useState({ position, choice: /** @type {Choice | null} */ (null) });
   const choice = made.position === position ? made.choice : null;
   const offered = choice ? movesLike(legal, choice.move) : [];
-  const victims = [...new Set(offered.flatMap((move) => move.target ?? []))];
+  // The rules let players attack themselves, but they seldom mean to, so the viewer comes last.
+  const victims = [...new Set(offered.flatMap((move) => move.target ?? []))].sort(
+    (a, b) => Number(a === seat) - Number(b === seat),
+  );
   return {
     ...props,
     card,
