@@ -118,6 +118,8 @@ def test_the_board_says_beforehand_what_the_wall_and_the_event_will_cost(stage):
     event, inspection = stage.box.locator(".omens li").all()[:2]
     expect(event).to_contain_text("Month 5: Mongols.")
     expect(event).to_contain_text("you release 1 person")
+    for words in ("Month 5/12", "Mongols", "\N{MINUS SIGN}1"):
+        expect(stage.box.locator(".glance")).to_contain_text(words)
     expect(inspection).to_contain_text("2 tiles, 5 needed for the Mongols of month 5")
     expect(inspection).to_contain_text("you release 1 person")
     expect(stage.box.get_by_role("button", name="You would gain 3 floors")).to_be_visible()

@@ -119,6 +119,7 @@ def test_every_banner_is_in_view(lab, visit, game):
             break
         asker.post(f"{path}/undo/answer", agree=False)
         play(players, table_id, 1)
+    expect(banner(laptop, "undoRequest")).to_contain_text("It starts with: ")
     phone.open_panel("Regole")
     assert_frame_in_view(tabs, "undoRequest")
     phone.press("Rifiuta")

@@ -29,6 +29,7 @@ import { askBoard } from "./board.js";
 import { restart } from "./pausing.js";
 import { rematch, takeKeptSeats } from "./rematch.js";
 import { AddBot, JoinLater, mayJoin } from "./seating.js";
+import { linesFor } from "./story.js";
 
 const TOO_SOON = 300;
 
@@ -84,6 +85,10 @@ function heldMove(situation) {
 }
 
 /** @type {Kind} */
+const thinking = ({ moving }) =>
+  moving.thinking && !moving.hint && { icon: "hint", text: t("hint.thinking") };
+
+/** @type {Kind} */
 function hint({ moving, game, names }) {
   const { hint: move, held, waiting } = moving;
   if (!move || held || waiting) return;
@@ -125,7 +130,14 @@ function consent({ live, table, names }, { about, seat, waiting_for, seconds }, 
 /** @type {Kind} */
 function undoRequest(situation) {
   const asked = situation.view.undo_request;
-  return asked && consent(situation, { ...asked, about: "undo" }, "undo");
+  if (!asked) return;
+  const { live, game, table } = situation;
+  const since = live.value.events.filter(({ version }) => version > asked.to_version);
+  const first = linesFor(since, game, table).find(({ kind }) => kind === "event");
+  return {
+    ...consent(situation, { ...asked, about: "undo" }, "undo"),
+    detail: first && t("undo.back_from", { line: first.text }),
+  };
 }
 
 /** @type {Kind} */
@@ -238,6 +250,7 @@ const KINDS = {
     undoRequest,
     pauseRequest,
     waitingMove,
+    thinking,
     hint,
     claim,
     vacantSeat,

@@ -8,6 +8,7 @@ import { html, useEffect, useRef, useState } from "../core/preact.js";
 import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { Tabs } from "../ui/tabs.js";
+import { toast } from "../ui/toast.js";
 
 /** From this width on, styles/game.css puts the panels beside the board. */
 const ROOM_FOR_PANELS = "(width >= 64rem)";
@@ -36,18 +37,18 @@ export function usePanels() {
 
 /**
  * A button or a link in the frame's bar. `short` stands for `label` on a narrow screen. A tool that
- * is `off` keeps its place, so that no other tool slides under a thumb.
+ * is `off` keeps its place, so that no other tool slides under a thumb, and answers with `whyOff`.
  * @param {{icon: string, label: string, short?: string, count?: number, off?: boolean,
- *   does?: () => unknown} & Record<string, unknown>} props
+ *   whyOff?: string, does?: () => unknown} & Record<string, unknown>} props
  */
-export function Tool({ icon, label, short = label, count, off, does, ...rest }) {
+export function Tool({ icon, label, short = label, count, off, whyOff, does, ...rest }) {
   const face = html`<${Icon} name=${icon} />
     <span class="ts-long">${label}</span><span class="ts-short">${short}</span>
     ${count ? html`<span class="ts-count">${count}</span>` : null}`;
   const name = label + t("bar.count", { count: count ?? 0 });
   if (!does) return html`<a class="ts-button ts-tool" aria-label=${name} ...${rest}>${face}</a>`;
   return html`<${Action} class="ts-tool" aria-label=${name} aria-disabled=${Boolean(off)}
-    does=${() => off || does()} ...${rest}>${face}<//>`;
+    does=${() => (off ? whyOff && toast(whyOff) : does())} ...${rest}>${face}<//>`;
 }
 
 /** The tool that raises and lowers a sheet. It is left out where the panels are always in view.

@@ -33,6 +33,7 @@ export function useMoving(live, scene) {
   const { game, view, names } = scene;
   const { sent, trouble } = live.value;
   const [suggestion, suggest] = useState(/** @type {Suggestion | null} */ (null));
+  const [thinking, setThinking] = useState(false);
   const [held, hold] = useState(/** @type {{move: Move, question: string} | null} */ (null));
   const slow = useSlowness(sent);
   // Another seat's move may leave this seat's question as it was, and then the held move stays.
@@ -53,6 +54,15 @@ export function useMoving(live, scene) {
     }
   }
 
+  async function askForHint() {
+    setThinking(true);
+    try {
+      suggest(await get(`/tables/${live.id}/hint`));
+    } finally {
+      setThinking(false);
+    }
+  }
+
   return {
     send,
     /** @param {Move} move */
@@ -66,7 +76,8 @@ export function useMoving(live, scene) {
     /** The move that waits for the server. */
     waiting: slow || trouble ? sent : null,
     hint: suggestion?.version === view.version ? suggestion.move : null,
-    askForHint: async () => suggest(await get(`/tables/${live.id}/hint`)),
+    thinking,
+    askForHint,
     dropHint: () => suggest(null),
   };
 }

@@ -28,7 +28,7 @@ import { Story, useStory } from "./story.js";
 function UndoTools({ live, scene: { view }, covered }) {
   return Object.entries({ step: "undo", turn: "first" }).map(([scope, icon]) => {
     const when = covered || view.undo_request ? undefined : view.undo?.[scope];
-    return html`<${Tool} key=${scope} icon=${icon} off=${!when}
+    return html`<${Tool} key=${scope} icon=${icon} off=${!when} whyOff=${!covered && t("undo.none")}
       label=${t(`undo.${scope}.${when ?? "now"}`)} short=${t(`undo.${scope}.now`)}
       does=${() => live.ask("undo", { scope, expected_version: view.version })} />`;
   });

@@ -69,7 +69,8 @@ export function useRecent(events, story, seat) {
   }
 
   // The last lines often only prepare the viewer's own turn, as by drawing them a card.
-  const headline = lines.findLast((line) => (line.seat ?? seat) !== seat) ?? lines.at(-1);
+  const others = lines.findLast((line) => (line.seat ?? seat) !== seat) ?? lines.at(-1);
+  const headline = events.at(-1)?.type === "Undone" ? story.at(-1) : others;
   return { events: shown, lines, place, headline, step };
 }
 

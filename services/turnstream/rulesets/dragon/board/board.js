@@ -5,7 +5,7 @@ import { Actions } from "./actions.js";
 import { Household } from "./household.js";
 import { Pool } from "./pool.js";
 import { Track } from "./track.js";
-import { Omens, Year } from "./year.js";
+import { Glance, Omens, Year } from "./year.js";
 
 export { consequence, reveals } from "./consequences.js";
 
@@ -16,6 +16,7 @@ export default function Board(game) {
   const { state, seat } = game;
   const seats = state.players.map((_, place) => (place + (seat ?? 0)) % state.players.length);
   return html`<div class="dragon">
+    <${Glance} game=${game} />
     <${Year} game=${game} />
     <div class="outlook"><${Omens} game=${game} /><${Track} game=${game} /></div>
     <${Actions} game=${game} />

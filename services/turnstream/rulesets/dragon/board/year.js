@@ -36,6 +36,11 @@ function verdict({ state, seat, t }, outlook, harmless) {
 const eventVerdict = (game, event, outlook) =>
   verdict(game, outlook, event === "festival" ? "board.no_prize" : "board.safe");
 
+/** @param {{ outlook?: Outlook }} props */
+const Stakes = ({ outlook }) => html`
+  ${outlook?.points && html`<b class="good">+${outlook.points}<${Icon} name="points" /></b>`}
+  ${outlook?.releases && html`<b class="bad">−${outlook.releases}<${Icon} name="person" /></b>`}`;
+
 /** @param {{ game: Game, month: number }} props */
 function Month({ game, month }) {
   const { state, t } = game;
@@ -50,10 +55,7 @@ function Month({ game, month }) {
     <b class="number">${month}</b>
     <${Icon} name=${event} />
     <span class="name">${t(`tile_event.${event}`)}</span>
-    <span class="stakes">
-      ${outlook?.points && html`<b class="good">+${outlook.points}<${Icon} name="points" /></b>`}
-      ${outlook?.releases && html`<b class="bad">−${outlook.releases}<${Icon} name="person" /></b>`}
-    </span>
+    <span class="stakes"><${Stakes} outlook=${outlook} /></span>
   <//>`;
 }
 
@@ -111,14 +113,45 @@ function Omen({ icon, title, help, outlook, verdict }) {
   </li>`;
 }
 
-/** Shows the next event that is not Peace. @param {{ game: Game }} props */
-function NextEvent({ game }) {
-  const { state, t } = game;
+/** The next event that is not Peace. Its month is 0 if there is none. @param {View} state */
+function nextEvent(state) {
   const from = state.phase === "event" ? state.month : nextEventMonth(state);
   const month = state.calendar.findIndex((tile, i) => i + 1 >= from && tile !== "peace") + 1;
-  if (!month) return null;
   const event = state.calendar[month - 1];
   const outlook = state.phase === "event" ? undefined : state.forecast?.events[event];
+  return { month, event, outlook };
+}
+
+/** The month and the next event, in a line that stays in view on a phone while the board scrolls.
+ * @param {{ game: Game }} props */
+export function Glance({ game }) {
+  const { state, seat, t } = game;
+  if (state.phase === "over") return null;
+  const { month, event, outlook } = nextEvent(state);
+  const room = (seat === null ? [] : state.players[seat].palaces).reduce(
+    (sum, { floors, persons }) => sum + floors - persons.length,
+    0,
+  );
+  // A screen reader has all of this in full, from the year and the household.
+  return html`<p class="glance" aria-hidden="true">
+    <b>${t("board.glance.month", { month: Math.max(state.month, 1) })}</b>
+    ${
+      month > 0 &&
+      html`<span class="stakes">
+        <${Icon} name=${event} />
+        ${t(month === state.month ? "board.glance.now" : "board.glance.later", { month, event })}
+        <${Stakes} outlook=${outlook} />
+      </span>`
+    }
+    ${seat !== null && html`<span>${t("board.glance.room", { count: room })}</span>`}
+  </p>`;
+}
+
+/** @param {{ game: Game }} props */
+function NextEvent({ game }) {
+  const { state, t } = game;
+  const { month, event, outlook } = nextEvent(state);
+  if (!month) return null;
   return html`<${Omen}
     icon=${event}
     title=${t("board.month", { month, event })}
