@@ -6,7 +6,7 @@ import time
 from tests.support import lab as lab_games
 from tests.support.lab import ADD_1
 from tests.support.lab.labgames import TALLY
-from tests.support.playing import next_turn, play, refusal, started_table
+from tests.support.playing import moves_made, next_turn, play, refusal, started_table
 from tests.support.system import System
 from tests.support.waiting import eventually
 from turnstream.engine.audit import audit_file
@@ -138,3 +138,19 @@ def test_forgotten_tables_are_abandoned_and_sealed(tmp_path):
             verdict = audit_file(ada.log(table), lambda *_: TALLY)
             assert verdict.ok, verdict
         assert refusal(ada.move, running, ADD_1).code == "game_over"
+
+
+def test_a_stand_in_makes_the_overdue_move_and_then_waits_for_its_player(tmp_path):
+    games = lab_games.install(tmp_path / "games")
+    with System(tmp_path, games, shortest_clock=1, stand_in_delay=3600) as system:
+        system.up()
+        ada = system.player("Ada")
+        table = ada.create_table("tally", 2, clock_seconds=1)
+        ada.add_bot(table, "normal")  # It always passes.
+        ada.start(table)
+        eventually(lambda: moves_made(ada, table) >= 2 and ada.table(table)["to_move"] == [0])
+        ada.post(f"/tables/{table}/pause")
+        time.sleep(1)
+        assert moves_made(ada, table) == 2
+        ada.post(f"/tables/{table}/resume")
+        assert ada.view(table)["legal"]

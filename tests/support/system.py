@@ -87,6 +87,7 @@ class System:
         self.redis_url = settings.get("redis")
         settings = {
             "rate_limit": 0,
+            "stand_in_delay": 0,
             "signing_key": directory / "signing.key",
             "archive": directory / "archive",
             **settings,

@@ -230,3 +230,5 @@ class BotTurn(Struct, frozen=True, array_like=True):
     version: int
     level: BotLevel
     correlation_id: str
+    player_may_return: bool = False
+    """The bot stands in for someone who has timed out, and who could still make this move."""

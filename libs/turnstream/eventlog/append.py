@@ -117,7 +117,10 @@ def _announce_turns(commit: Commit, partition: int, appends: Appends) -> None:
         for wait in table.waits:
             who = table.players[wait.seat]
             if bot := table.bot_for(wait):
-                bot_turns.append(BotTurn(table_id, wait.seat, wait.version, bot, correlation_id))
+                may_return = who.absent and not who.resigned and not wait.overdue
+                bot_turns.append(
+                    BotTurn(table_id, wait.seat, wait.version, bot, correlation_id, may_return)
+                )
             elif who.player_id and (wait.version > before or table.info_version > before):
                 clock = table.header.settings.clock_seconds
                 turns.append(Turn(table_id, wait.seat, who.player_id, wait.version, wait.at, clock))

@@ -37,6 +37,8 @@ class ServerSettings:
     """Tables kept in memory per partition."""
     bot_processes: int = 2
     """Processes per ruleset worker in which bots think."""
+    stand_in_delay: float = 5
+    """Seconds that a stand-in waits before a move, in case its timed-out player comes back."""
     rate_limit: float = 200
     """Requests a second, per player or address and per gateway. 0 turns the limit off."""
     max_tables_per_player: int = 2000
@@ -69,6 +71,7 @@ class ServerSettings:
             "shortest_clock": (1, 86400),
             "cached_tables": (1, 10**9),
             "bot_processes": (1, 1024),
+            "stand_in_delay": (0, 3600),
             "rate_limit": (0, 10**9),
             "max_tables_per_player": (1, 10**9),
             "max_sockets": (1, 10**9),

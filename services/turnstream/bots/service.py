@@ -86,6 +86,9 @@ class BotWorker:
         self._playing.remove(name)
 
     async def _play(self, turn: BotTurn) -> None:
+        if turn.player_may_return:
+            # Otherwise, at a table of bots, the game could be over before its player looks up.
+            await asyncio.sleep(self._service.settings.stand_in_delay)
         level, tries = turn.level, 0
         while True:
             try:
