@@ -99,7 +99,8 @@ def test_a_stopped_table_says_so_calls_nobody_to_move_and_can_be_ended(players, 
 
 def test_a_rematch_has_the_newest_rules(players, old_tables):
     table = old_tables.pop()
-    play(players, table)
+    players[1].post(f"/tables/{table}/resign")
+    players[0].post(f"/tables/{table}/claim")
     assert players[0].post(f"/tables/{table}/rematch")["ruleset_version"] == 3
 
 
