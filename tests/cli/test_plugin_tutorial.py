@@ -10,7 +10,10 @@ from pathlib import Path
 import pytest
 
 from tests.support.playing import play
+from tests.support.quick import not_quick
 from tests.support.system import System, clean_environment, turnstream
+
+pytestmark = not_quick
 
 PAGE = (Path(__file__).parents[2] / "docs/tutorial.md").read_text("utf-8")
 MAKE, PLAY, *CHANGE = re.split(r"^## ", PAGE, flags=re.M)[1:]

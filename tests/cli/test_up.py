@@ -9,9 +9,12 @@ import pytest
 
 from tests.support import lab as lab_games
 from tests.support.playing import play, refusal, started_table
+from tests.support.quick import not_quick
 from tests.support.system import System, turnstream
 from tests.support.waiting import eventually, free_port
 from turnstream.engine.audit import audit_file
+
+pytestmark = not_quick
 
 
 def assert_all_end(processes):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tests.engine.table_rules import machine, promises
 from tests.engine.table_rules.promises import Broken
+from tests.support.quick import not_quick
 from turnstream.contracts import entries as e
 from turnstream.engine import history
 from turnstream.engine.seat_clocks import SeatClocks
@@ -127,6 +128,7 @@ BREAKAGES = {
 }
 
 
+@not_quick
 @pytest.mark.parametrize("name", BREAKAGES)
 def test_a_broken_rule_is_noticed(monkeypatch, name):
     promise, *patch = BREAKAGES[name]
@@ -134,4 +136,4 @@ def test_a_broken_rule_is_noticed(monkeypatch, name):
     # One broken rule can break several promises, and it is this one that must be noticed.
     monkeypatch.setattr(promises, "promise", partial(only, promise, promises.promise))
     with pytest.raises(Broken, match=f"^{promise}"):
-        machine.run(tables=1500, shrink=False)
+        machine.run(tables=4000, shrink=False)
