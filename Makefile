@@ -17,7 +17,8 @@ test: .venv/installed-dev
 
 # The tests that need no server and no browser.
 quick: .venv/installed-dev
-	TEST_QUICK=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet $(ARGS)
+	TEST_QUICK=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --quiet \
+		--ignore tests/browser -p no:faker -p no:schemathesis $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
