@@ -154,3 +154,8 @@ def test_a_stand_in_makes_the_overdue_move_and_then_waits_for_its_player(tmp_pat
         assert moves_made(ada, table) == 2
         ada.post(f"/tables/{table}/resume")
         assert ada.view(table)["legal"]
+
+
+def test_a_table_without_a_clock_still_gives_the_servers_time(ada):
+    shown = ada.table(ada.create_table("tally", 2))
+    assert shown["now"] >= shown["updated_at"]

@@ -112,7 +112,7 @@ class TableSummary(TableInfo, frozen=True, kw_only=True):
     time_left: list[int | None] = field(default_factory=list)
     """By seat, the milliseconds on its clock now, while it is to move."""
     now: int | None = None
-    """The server's time, while the table waits for a deadline, a pause's end or its abandonment."""
+    """The server's time. A list gives it only for a table at which something is counting down."""
     last_one_left: int | None = None
     """The seat that may take the win, since every other has resigned."""
 

@@ -76,7 +76,7 @@ async def document(gateway: Gateway, table_id: str, reader: Me | None = None) ->
     (summary,) = await summaries(gateway, [info], reader)
     rematch = (await rematch_of(gateway, table_id))[1] if info.ended_at else None
     return TableDocument(
-        **asdict(summary),
+        **{**asdict(summary), "now": now_ms()},
         cards=header.cards,
         rematch=rematch.table_id if rematch else None,
         counts_as_rated=info.may_be_rated if info.status == "open" else info.rated,
