@@ -63,6 +63,11 @@ class Occupant(Struct, frozen=True):
         """Its player has timed out or resigned."""
         return self.player_id is not None and self.bot is not None
 
+    @property
+    def timed_out(self) -> bool:
+        """Its player is absent, and may take the seat back."""
+        return self.absent and not self.resigned
+
 
 class Origin(Struct, frozen=True):
     """The moment of another game from which a table plays on."""
@@ -197,6 +202,11 @@ class Wait(Struct, frozen=True, array_like=True, gc=False):
     """The version and the time at which its player's turn began, if not `version` and `at`."""
     overdue: bool = False
     """Its time has run out, so the stand-in makes this move even if the player is back."""
+
+    @property
+    def turn_began(self) -> tuple[int, int]:
+        """The version and the time at which its player's turn began."""
+        return self.turn or (self.version, self.at)
 
 
 class Head(Struct, frozen=True, array_like=True, gc=False):

@@ -331,7 +331,7 @@ class Table(Seating):
         """T21: a player who is asked again after their own action is still in the same turn."""
         for wait in self.waits:
             if wait.version == record.version and self.players[wait.seat].player_id == record.actor:
-                self._replace_wait(wait.seat, turn=before.turn or (before.version, before.at))
+                self._replace_wait(wait.seat, turn=before.turn_began)
 
     def _remember_before_move(self, seat: int, by_stand_in: bool, at: int) -> None:
         clocks, seats = self.clocks, range(self.header.seats)
@@ -469,5 +469,5 @@ def _with_clock(wait: Wait, clocks: SeatClocks) -> Wait:
     """The wait as the head stores it, so that others can tell the deadline without the log."""
     started, left = clocks.started[wait.seat], clocks.left[wait.seat]
     if started not in (None, wait.at):
-        wait = replace(wait, at=started, turn=wait.turn or (wait.version, wait.at))
+        wait = replace(wait, at=started, turn=wait.turn_began)
     return replace(wait, allowed_ms=None if left == clocks.full else left)

@@ -117,7 +117,7 @@ def _announce_turns(commit: Commit, partition: int, appends: Appends) -> None:
         for wait in table.waits:
             who = table.players[wait.seat]
             if bot := table.bot_for(wait):
-                may_return = who.absent and not who.resigned and not wait.overdue
+                may_return = who.timed_out and not wait.overdue
                 bot_turns.append(
                     BotTurn(table_id, wait.seat, wait.version, bot, correlation_id, may_return)
                 )

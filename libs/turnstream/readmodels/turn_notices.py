@@ -21,19 +21,15 @@ def calls_at(info: TableInfo, head: Head, uptime: Uptime | None) -> Iterator[Add
     """A notice for each player who is to move, and a warning that may not be due yet."""
     deadlines, called = clocks.deadlines(info, head, uptime), set()
     # A player who is to move in several seats is called for the one that has waited longest.
-    for wait in sorted(head.waits, key=_turn):
+    for wait in sorted(head.waits, key=lambda one: one.turn_began):
         who = info.players[wait.seat]
         if who.player_id is None or who.bot or who.player_id in called:
             continue
         called.add(who.player_id)
-        yield addressed(who.player_id, notice_about("your_turn", info, *_turn(wait)), info)
+        yield addressed(who.player_id, notice_about("your_turn", info, *wait.turn_began), info)
         if wait.seat in deadlines:
             for notice in _about_the_clock(info, wait, deadlines[wait.seat]):
                 yield addressed(who.player_id, notice, info)
-
-
-def _turn(wait: Wait) -> tuple[int, int]:
-    return wait.turn or (wait.version, wait.at)
 
 
 def _about_the_clock(info: TableInfo, wait: Wait, deadline: int) -> Iterator[Notice]:

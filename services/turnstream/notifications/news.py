@@ -92,7 +92,7 @@ def _of_what_is_up_to_the_players(info: TableInfo) -> Iterator[Addressed]:
 
 async def _timeouts(logs: Logs, info: TableInfo) -> list[Addressed]:
     """A notice for each seat whose player has run out of time and has not come back."""
-    away = {seat for seat, who in enumerate(info.players) if who.absent and not who.resigned}
+    away = {seat for seat, who in enumerate(info.players) if who.timed_out}
     try:
         log = await logs.read(info.table_id) if away else None
     except ArchiveUnavailable:

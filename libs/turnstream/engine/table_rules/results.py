@@ -73,7 +73,7 @@ def final_standings(
             one,
             rank=ranks[one.seat],
             resigned=one.seat in forfeited,
-            timed_out=(who := info.players[one.seat]).absent and not who.resigned,
+            timed_out=(who := info.players[one.seat]).timed_out,
             replaced=who.replaced,
             mostly_stand_in=who.player_id is not None and leads[one.seat] > 0,
             tie_break=_what_decided(one, stayed, tie_break),

@@ -46,7 +46,7 @@ def come_back(table: Table, by: Attempt) -> Decision:
     if refusal := unless_in_the_game(table, by):
         return refusal
     away = [seat for seat in table.seats_of(by.player_id) if table.players[seat].absent]
-    timed_out = [seat for seat in away if not table.players[seat].resigned]
+    timed_out = [seat for seat in away if table.players[seat].timed_out]
     if away and not timed_out:
         return Problem(409, "resigned", "a seat that was resigned cannot be taken back", "T17")
     return [e.SeatResumed(seat) for seat in timed_out]
