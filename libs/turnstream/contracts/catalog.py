@@ -16,6 +16,10 @@ class RulesetInfo(Struct, frozen=True, kw_only=True):
     stand_in_cards: bool = False
     assets: tuple[str, ...] = ()
     """The paths of its texts, board and card set."""
+    layout: dict[str, Any] | None = None
+    """How the plain board draws the game, where its author has said."""
+    untrusted: bool = False
+    """It is a stranger's program, so the page keeps its board in a sandboxed frame."""
 
     @property
     def service(self) -> str:

@@ -69,7 +69,7 @@ class Occupant(Struct, frozen=True):
         return self.absent and not self.resigned
 
 
-class Origin(Struct, frozen=True):
+class Origin(Struct, frozen=True, omit_defaults=True):
     """The moment of another game from which a table plays on."""
 
     table_id: str
@@ -77,7 +77,9 @@ class Origin(Struct, frozen=True):
     hash: str
     seat: int | None
     view: Any
-    """What `seat` saw then. All that it could not see is dealt anew."""
+    """What `seat` saw then. Without `state`, all that it could not see is dealt anew."""
+    state: Any = None
+    """The whole position, for a game that deals anew only what nobody could know."""
 
 
 class FormerPlayer(Struct, frozen=True):

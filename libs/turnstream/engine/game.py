@@ -12,7 +12,7 @@ from turnstream.contracts.log import Log, Record
 from turnstream.contracts.results import Standing
 from turnstream.contracts.tables import TABLE_RULES
 from turnstream.contracts.views import UndoRequest, View
-from turnstream.engine import evidence, undo
+from turnstream.engine import evidence, play_on, undo
 from turnstream.engine.options import join_options
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal, advance
@@ -129,9 +129,8 @@ class Game:
 
     def deal(self, stamp: Stamp) -> Record:
         rules, header, rng = self.rules, self.table.header, self._rng()
-        if origin := header.origin:
-            seen = from_plain(origin.view, shapes(rules).view)
-            state = rules.sample(seen, origin.seat, self.options, rng)
+        if header.origin:
+            state = play_on.starting_state(rules, header.origin, self.options, rng)
             return self._record(stamp, e.PositionDealt(to_plain(state)), (), state, rng.draws)
         events = rules.setup(header.seats, self.options, rng)
         state = advance(rules, rules.initial(header.seats, self.options), events)

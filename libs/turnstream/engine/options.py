@@ -21,14 +21,14 @@ def check_seats(rules: AnyRuleset, seats: int, called: str = "seats") -> None:
 def resolve_options(rules: AnyRuleset, given: Mapping[str, Any]) -> Any:
     """The game's options struct, with defaults for all that is not given. Raises `BadInput`."""
     shape = shapes(rules).options
-    known = shape.__struct_encode_fields__
+    known = [name for name in shape.__struct_encode_fields__ if name not in rules.pinned]
     for name in given:
         if name not in known:
             choices = f"its options are {', '.join(known)}" if known else "it has none"
             raise BadInput(f"{rules.id} has no option {name[:40]!r}; {choices}")
     plain = {name: value for name, value in given.items() if not (rules.cards and name == "cards")}
     try:
-        options = from_plain(plain, shape)
+        options = from_plain({**plain, **rules.pinned}, shape)
     except msgspec.ValidationError as error:
         raise BadInput(f"bad option for {rules.id}: {error}{_choices(rules, error)}") from None
     if rules.cards:
@@ -49,12 +49,13 @@ def has_custom_cards(rules: AnyRuleset, options: Any) -> bool:
 
 def split_options(rules: AnyRuleset, options: Any) -> tuple[dict[str, Any], list[Any] | None]:
     """Resolved options as a log's header holds them: the plain options, and the card set."""
-    plain = to_plain(options)
+    plain = {name: value for name, value in to_plain(options).items() if name not in rules.pinned}
     return plain, list(plain.pop("cards")) if rules.cards else None
 
 
 def join_options(rules: AnyRuleset, plain: dict[str, Any], cards: list[Any] | None) -> Any:
     """The reverse of `split_options`. Raises `msgspec.ValidationError`."""
+    plain = {**plain, **rules.pinned}
     return from_plain(plain if cards is None else {**plain, "cards": cards}, shapes(rules).options)
 
 
@@ -72,6 +73,8 @@ def options_schema(rules: AnyRuleset) -> dict[str, Any]:
 
     schema: dict[str, Any] = to_plain(inline(root))
     schema["additionalProperties"] = False
+    for name in rules.pinned:
+        del schema["properties"][name]
     if rules.cards:
         schema["properties"]["cards"] = {
             "format": "card-set",

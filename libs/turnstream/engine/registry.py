@@ -30,7 +30,9 @@ def versions_of(game: str) -> dict[int, AnyRuleset]:
             raise BadInput(f"the game {game} cannot be loaded: {error!r}") from error
         if not isinstance(rules, Ruleset) or rules.id != game:
             raise BadInput(f"{point.value} must be an instance of a Ruleset whose id is {game!r}")
-        found[rules.version] = rules
+        for one in (rules, *rules.earlier):
+            if found.setdefault(one.version, one) is not one or one.id != game:
+                raise BadInput(f"each version of {game} needs that id and a `version` of its own")
     if not found:
         raise BadInput(
             f"the game {game[:40]!r} is not installed; these are: {', '.join(installed_ids())}"

@@ -4,7 +4,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, cast
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast
 
 from msgspec import Struct
 
@@ -90,6 +90,16 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
     standing_orders: ClassVar[tuple[str, ...]] = ()
     efforts: ClassVar[Mapping[str, Effort]] = {}
     """Search budgets by bot level (`normal`, `strong`), where the defaults do not suit."""
+    pinned: ClassVar[Mapping[str, Any]] = {}
+    """In an earlier version: the options that came later, each with the value that it plays by."""
+    untrusted: ClassVar[bool] = False
+    """The platform sets this on a game that runs as a separate program."""
+    earlier: Sequence["AnyRuleset"] = ()
+
+    def keeping(self, *earlier: "AnyRuleset") -> Self:
+        """Names the earlier versions that tables and logs still need. Each is a small subclass."""
+        self.earlier = earlier
+        return self
 
     # The rules.
 
@@ -151,6 +161,13 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
         """A state that the seat could not tell from the real one."""
         return cast(StateT, view)
 
+    def redeal(self, state: StateT, rng: Rng) -> StateT:
+        """The same moment for a new table: only what nobody could know or deduce is dealt anew.
+
+        A game that does not override it plays on from `sample`, which keeps one seat's view only.
+        """
+        return state
+
     def reveals(self, event: EventT) -> bool:
         """Whether the event showed anyone something new, which bars an undo.
 
@@ -189,6 +206,11 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
 
 
 AnyRuleset: TypeAlias = Ruleset[Any, Any, Any, Any, Any]
+
+
+def defines(rules: AnyRuleset, hook: str) -> bool:
+    """Whether the game has its own version of an optional method."""
+    return getattr(type(rules), hook) is not getattr(Ruleset, hook)
 
 
 def advance(rules: AnyRuleset, state: StateT, events: Sequence[Any]) -> StateT:

@@ -17,12 +17,12 @@ from turnstream.contracts.log import Header, Log, Record, StandingOrders
 from turnstream.contracts.tables import TABLE_RULES, BotLevel
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine import history, options
-from turnstream.engine.errors import BadInput
 from turnstream.engine.game import Game
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
 from turnstream.host import jobs, play
+from turnstream.host.planning import plan_table
 from turnstream.host.pool import Pool
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.live import LiveTable
@@ -136,7 +136,7 @@ class RulesetDecider(Decider):
     def consult(self, live: LiveTable | None, request: Request) -> Awaitable[bytes]:
         match request.command:
             case c.PlanTable(seats, given):
-                return _ready(self._plan(seats, given))
+                return _ready(msgspec.json.encode(plan_table(self._rules, seats, given)))
             case c.InspectLog() as wish:
                 return self._replays.run(jobs.inspect, wish)
         if live is None or live.game is None:
@@ -171,20 +171,6 @@ class RulesetDecider(Decider):
                 eyes = seat_to_show(table, None, chosen, False)
                 return self._on_log(request, jobs.plan_play_on, version, eyes)
         raise Rejected(400, "wrong_service", "a ruleset does not answer that")
-
-    def _plan(self, seats: int, given: bytes) -> bytes:
-        rules = self._rules
-        try:
-            options.check_seats(rules, seats)
-        except BadInput as error:
-            raise Rejected(422, "bad_seats", str(error)) from None
-        try:
-            resolved = options.resolve_options(rules, msgspec.json.decode(given, type=dict))
-        except (BadInput, msgspec.DecodeError) as error:
-            raise Rejected(422, "bad_option", str(error)) from None
-        plain, cards = options.split_options(rules, resolved)
-        custom = options.has_custom_cards(rules, resolved)
-        return msgspec.json.encode(c.Plan(rules.id, rules.version, seats, plain, cards, custom))
 
     def _think(self, game: Game, seat: int, level: BotLevel) -> Awaitable[bytes]:
         table, rules = game.table, self._rules

@@ -8,8 +8,8 @@ from turnstream.contracts.api import Inspection, Replay, Suggestion
 from turnstream.contracts.commands import InspectLog, Plan
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.log import Log
-from turnstream.contracts.tables import BotLevel, Origin
-from turnstream.engine import audit, bots, history
+from turnstream.contracts.tables import BotLevel
+from turnstream.engine import audit, bots, history, play_on
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.shapes import to_plain
 from turnstream.engine.table import Table
@@ -63,7 +63,7 @@ def plan_play_on(rules: AnyRuleset, log: Log, version: int, seat: int | None) ->
         raise Rejected(422, "no_position", f"no seat was to move at version {version}")
     if seat is None:
         seat = table.waits[0].seat
-    view = to_plain(rules.view(game.state, seat))
-    origin = Origin(header.table_id, table.version, table.hash.hex(), seat, view)
+    moment = (header.table_id, table.version, table.hash.hex())
+    origin = play_on.origin_of(rules, game.state, seat, moment)
     cards = (header.cards, header.custom_cards)
     return _json(Plan(rules.id, rules.version, header.seats, header.options, *cards, origin))

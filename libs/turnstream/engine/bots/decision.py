@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from turnstream.engine.bots.playout import PlayoutEnd
 from turnstream.engine.rng import Rng
-from turnstream.engine.ruleset import AnyRuleset, Ruleset, Seat
+from turnstream.engine.ruleset import AnyRuleset, Seat
+from turnstream.engine.ruleset import defines as defines
 
 
 class Decision(NamedTuple):
@@ -28,11 +29,6 @@ class Decision(NamedTuple):
             return rules.candidates(world, seat) or rules.legal(world, seat)
         # The order of `legal` means nothing, and must not decide ties or who gets a try.
         return self.rng.shuffled(rules.legal(world, seat))
-
-
-def defines(rules: AnyRuleset, hook: str) -> bool:
-    """Whether the game has its own version of an optional method."""
-    return getattr(type(rules), hook) is not getattr(Ruleset, hook)
 
 
 def lead(ending: PlayoutEnd, seat: Seat) -> float:

@@ -3,16 +3,19 @@
 from collections.abc import Collection
 from math import ceil
 
+from msgspec.structs import replace
+
 from turnstream.engine.conformance.declarations import configurations, misdeclared
 from turnstream.engine.conformance.elsewhere import differs_elsewhere
 from turnstream.engine.conformance.findings import Case, Check, Fault, Finding, Report
 from turnstream.engine.conformance.guard import guarded
+from turnstream.engine.conformance.playing_on import lost_in_playing_on
 from turnstream.engine.conformance.recorded import replay_recorded
 from turnstream.engine.conformance.shrink import shrink
 from turnstream.engine.conformance.steps import replay
 from turnstream.engine.conformance.table_leaks import table_leaks
 from turnstream.engine.conformance.walk import Walker
-from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.ruleset import AnyRuleset, defines
 from turnstream.engine.testing import Position
 
 __all__ = ["Case", "Check", "Finding", "Report", "assert_conforms", "check_game", "reproduce"]
@@ -66,8 +69,14 @@ def check_game(
         with guarded(faults, cpu_seconds):
             found = _shortest(list(table_leaks(rules, played[-1])))
         found += [Finding(*fault) for fault in faults if fault.check not in skip]
+    warnings: list[Finding] = []
+    if is_sound and not found and Check.PLAY_ON not in skip:
+        lost = _playing_on(rules, played, stride, cpu_seconds)
+        # A game with no `redeal` of its own is sound, but its players get less than they expect.
+        (found if defines(rules, "redeal") else warnings).extend(lost)
     logs, changed = (0, []) if Check.RECORDED in skip else replay_recorded(rules, cpu_seconds)
-    return _report(rules, min(len(tables), len(played)), played, logs, found + changed)
+    report = _report(rules, min(len(tables), len(played)), played, logs, found + changed)
+    return replace(report, warnings=tuple(warnings))
 
 
 def assert_conforms(rules: AnyRuleset, **settings: object) -> None:
@@ -82,6 +91,17 @@ def reproduce(rules: AnyRuleset, case: Case) -> Position:
     """The position after a finding's moves."""
     *_, last = replay(rules, case)
     return Position(rules, case.seats, last.after)
+
+
+def _playing_on(
+    rules: AnyRuleset, cases: list[Case], stride: int, cpu_seconds: float
+) -> list[Finding]:
+    faults: list[Fault] = []
+    found: list[Finding] = []
+    for case in cases:
+        with guarded(faults, cpu_seconds):
+            found += lost_in_playing_on(rules, case, stride)
+    return _shortest([*found, *(Finding(*fault) for fault in faults)])
 
 
 def _shortest(findings: list[Finding]) -> list[Finding]:

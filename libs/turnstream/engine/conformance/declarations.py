@@ -70,7 +70,8 @@ def configurations(rules: AnyRuleset) -> list[tuple[int, dict[str, Any]]]:
     values = {
         field.encode_name: choices
         for field in shape.fields
-        if (choices := _values(field.type, to_plain(getattr(defaults, field.name))))[1:]
+        if field.encode_name not in rules.pinned
+        and (choices := _values(field.type, to_plain(getattr(defaults, field.name))))[1:]
     }
     combinations = list(itertools.islice(itertools.product(*values.values()), OPTION_SETS + 1))
     sets = [dict(zip(values, combination, strict=True)) for combination in combinations]

@@ -28,6 +28,7 @@ class Check(StrEnum):
     LEAK = "leak"
     BOTS = "bots"
     RECORDED = "recorded"
+    PLAY_ON = "play-on"
 
 
 class Fault(NamedTuple):
@@ -72,6 +73,8 @@ class Report(Struct, frozen=True):
     moves: int
     recorded_logs: int
     findings: tuple[Finding, ...]
+    warnings: tuple[Finding, ...] = ()
+    """What the author should look at, though the game passes."""
 
     def __str__(self) -> str:
         faults = len(self.findings)
@@ -81,7 +84,8 @@ class Report(Struct, frozen=True):
             f" over {self.configurations} combinations of seats and options;"
             f" recorded logs: {self.recorded_logs}"
         )
-        return "\n\n".join([*map(str, self.findings), summary])
+        warnings = [f"warning, {one}" for one in self.warnings]
+        return "\n\n".join([*map(str, self.findings), *warnings, summary])
 
 
 def differences(one: Any, other: Any) -> list[tuple[tuple[Any, ...], Any, Any]]:

@@ -1,0 +1,40 @@
+"""What a ruleset's service tells the others about its game."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from turnstream.contracts.catalog import RulesetInfo
+from turnstream.engine.cards import export_cards
+from turnstream.engine.errors import BadInput
+from turnstream.engine.options import options_schema
+from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.texts import load_texts
+
+
+def assets_of(rules: AnyRuleset) -> dict[str, bytes]:
+    try:
+        assets = {"texts.json": msgspec.json.encode(load_texts(rules))}
+    except (msgspec.DecodeError, ValueError) as error:
+        raise BadInput(f"a file in {rules.folder / 'texts'} is not valid: {error}") from None
+    for path in sorted(rules.folder.glob("board/**/*")):
+        if path.is_file():
+            assets[path.relative_to(rules.folder).as_posix()] = path.read_bytes()
+    if rules.cards:
+        assets["cards.csv"] = export_cards(rules).encode("utf-8-sig")
+    return assets
+
+
+def info_of(rules: AnyRuleset, assets: Sequence[str]) -> RulesetInfo:
+    return RulesetInfo(
+        id=rules.id,
+        name=rules.name,
+        version=rules.version,
+        min_seats=rules.min_seats,
+        max_seats=rules.max_seats,
+        options_schema=options_schema(rules),
+        standing_orders=rules.standing_orders,
+        stand_in_cards=rules.cards is not None and rules.cards.stand_in,
+        assets=tuple(assets),
+        untrusted=rules.untrusted,
+    )
