@@ -20,7 +20,7 @@ def installed_ids() -> list[str]:
 @cache
 def versions_of(game: str) -> dict[int, AnyRuleset]:
     """Every installed version of a game. Raises `BadInput`."""
-    found = {}
+    found: dict[int, AnyRuleset] = {}
     for point in entry_points(group=GROUP):
         if point.name.partition(".")[0] != game:
             continue
