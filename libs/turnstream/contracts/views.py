@@ -17,6 +17,16 @@ class UndoRequest(Struct, frozen=True):
     waiting_for: tuple[int, ...]
 
 
+class Blank(Struct, frozen=True, omit_defaults=True):
+    """A move that cannot be listed. The player fills in its fields, and the rules judge it."""
+
+    type: str
+    given: dict[str, Any] = {}
+    """The fields that are already settled."""
+    ranges: dict[str, tuple[int, int]] = {}
+    """The least and the most that a number may be, or that a text's length may be."""
+
+
 class View(Struct, omit_defaults=True):
     version: int
     status: Status
@@ -32,6 +42,8 @@ class View(Struct, omit_defaults=True):
     """This seat's standing orders."""
     banks: list[int | None] = []
     """With a time bank: each seat's milliseconds, as of when its clock last stopped or started."""
+    blanks: list[Blank] = []
+    """The moves that this seat may fill in, besides those in `legal`."""
 
 
 class VisibleEvent(Struct, gc=False):

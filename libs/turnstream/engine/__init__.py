@@ -1,6 +1,7 @@
 """What a game author imports. Nothing here talks to Redis or the network."""
 
 from turnstream.contracts.results import Standing
+from turnstream.contracts.views import Blank
 from turnstream.engine.memo import once_per_state
 from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import (
@@ -18,6 +19,7 @@ from turnstream.engine.ruleset import (
 
 __all__ = [
     "AnyRuleset",
+    "Blank",
     "CardSet",
     "Effort",
     "NoOptions",

@@ -103,6 +103,7 @@ class Game:
             return view  # A bot stands in, so the player has no move to make.
         if seat in to_move:
             view.legal = rules.legal(state, seat)
+            view.blanks = list(rules.blanks(state, seat))
         if self.checkpoints:
             view.undo = undoing.on_offer(table, self.checkpoints, seat)
         return view

@@ -9,6 +9,8 @@ from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast
 from msgspec import Struct
 
 from turnstream.contracts.results import Standing
+from turnstream.contracts.tables import BotLevel
+from turnstream.contracts.views import Blank
 from turnstream.engine.rng import Rng
 
 Seat: TypeAlias = int
@@ -86,6 +88,11 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
     version: ClassVar[int] = 1
     min_seats: ClassVar[int]
     max_seats: ClassVar[int]
+    cooperative: ClassVar[bool] = False
+    """All the seats win or lose together. A game for one seat is a solo game."""
+    lowest_wins: ClassVar[bool] = False
+    layout: ClassVar[Mapping[str, Any]] = {}
+    """The part of a board that each field of the view is, where no annotation of the view says."""
     cards: ClassVar[CardSet | None] = None
     standing_orders: ClassVar[tuple[str, ...]] = ()
     efforts: ClassVar[Mapping[str, Effort]] = {}
@@ -134,7 +141,23 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
 
     def to_move(self, state: StateT, seats: int) -> tuple[Seat, ...]:
         """The seats that have a legal move, in rising order. Override it for speed."""
-        return tuple(seat for seat in range(seats) if self.legal(state, seat))
+        return tuple(
+            seat for seat in range(seats) if self.legal(state, seat) or self.blanks(state, seat)
+        )
+
+    def teams(self, seats: int, options: OptionsT) -> Sequence[Sequence[Seat]]:
+        """The seats of each team. There are none where everyone plays for themselves."""
+        return ()
+
+    # Moves that are too many to list, such as a typed word or a bid.
+
+    def blanks(self, state: StateT, seat: Seat) -> Sequence[Blank]:
+        """The moves that this seat may fill in now, besides those in `legal`."""
+        return ()
+
+    def propose(self, state: StateT, seat: Seat, rng: Rng) -> Sequence[MoveT]:
+        """A few legal ways to fill in the seat's blanks, for the bots and the conformance kit."""
+        return ()
 
     def tie_break(self, state: StateT, ahead: Seat, behind: Seat) -> str | None:
         """For the standings, names what ranked one seat ahead of another with the same score.
@@ -193,11 +216,15 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
 
     def playout_move(self, state: StateT, seat: Seat, rng: Rng) -> MoveT:
         """A quick, sensible move for a seat that is to move in an imagined game."""
-        return rng.choice(self.legal(state, seat))
+        return rng.choice(some_moves(self, state, seat, rng))
 
     def candidates(self, state: StateT, seat: Seat) -> Sequence[MoveT]:
         """The legal moves that are worth searching, the most promising first."""
         return self.legal(state, seat)
+
+    def bot_move(self, state: StateT, seat: Seat, level: BotLevel, rng: Rng) -> MoveT | None:
+        """The move of the game's own bot, or None to leave the choice to the platform's."""
+        return None
 
     @property
     def folder(self) -> Path:
@@ -211,6 +238,14 @@ AnyRuleset: TypeAlias = Ruleset[Any, Any, Any, Any, Any]
 def defines(rules: AnyRuleset, hook: str) -> bool:
     """Whether the game has its own version of an optional method."""
     return getattr(type(rules), hook) is not getattr(Ruleset, hook)
+
+
+def some_moves(rules: AnyRuleset, state: Any, seat: Seat, rng: Rng) -> Sequence[Any]:
+    """Legal moves to choose from: all the listed ones, and a few for the seat's blanks."""
+    legal = rules.legal(state, seat)
+    if defines(rules, "blanks") and rules.blanks(state, seat):
+        return [*legal, *rules.propose(state, seat, rng)]
+    return legal
 
 
 def advance(rules: AnyRuleset, state: StateT, events: Sequence[Any]) -> StateT:

@@ -40,6 +40,8 @@ def choose(
         raise ValueError(f"seat {seat} is not to move")
     if level == "random" or len(legal) == 1:
         return rng.choice(legal)
+    if (own := rules.bot_move(world, seat, level, rng)) is not None:
+        return own
     moves = decision.candidates(world, seat)
     effort = rules.efforts.get(level) or default_effort(
         rules, seats, world, seat, IMAGINED_MOVES[level], rng

@@ -1,0 +1,1 @@
+"""Games that are separate programs, in any language. See docs/programs.md."""
