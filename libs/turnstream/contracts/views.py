@@ -25,6 +25,8 @@ class Blank(Struct, frozen=True, omit_defaults=True):
     """The fields that are already settled."""
     ranges: dict[str, tuple[int, int]] = {}
     """The least and the most that a number may be, or that a text's length may be."""
+    fields: dict[str, dict[str, Any]] = {}
+    """The JSON Schema of each field to fill in. The platform takes it from the move's type."""
 
 
 class View(Struct, omit_defaults=True):
