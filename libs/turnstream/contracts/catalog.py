@@ -20,6 +20,10 @@ class RulesetInfo(Struct, frozen=True, kw_only=True):
     """How the plain board draws the game, where its author has said."""
     untrusted: bool = False
     """It is a stranger's program, so the page keeps its board in a sandboxed frame."""
+    cooperative: bool = False
+    lowest_wins: bool = False
+    seats_with_teams: tuple[int, ...] = ()
+    """The numbers of seats at which it is played in teams, with its default options."""
 
     @property
     def service(self) -> str:

@@ -16,6 +16,7 @@ from turnstream.engine.ruleset import (
     advance,
     rank,
 )
+from turnstream.engine.standings import rank_lowest, rank_teams, rank_together
 
 __all__ = [
     "AnyRuleset",
@@ -33,4 +34,7 @@ __all__ = [
     "advance",
     "once_per_state",
     "rank",
+    "rank_lowest",
+    "rank_teams",
+    "rank_together",
 ]

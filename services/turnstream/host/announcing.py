@@ -7,7 +7,7 @@ import msgspec
 from turnstream.contracts.catalog import RulesetInfo
 from turnstream.engine.cards import export_cards
 from turnstream.engine.errors import BadInput
-from turnstream.engine.options import options_schema
+from turnstream.engine.options import options_schema, resolve_options
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.texts import load_texts
 
@@ -37,4 +37,12 @@ def info_of(rules: AnyRuleset, assets: Sequence[str]) -> RulesetInfo:
         stand_in_cards=rules.cards is not None and rules.cards.stand_in,
         assets=tuple(assets),
         untrusted=rules.untrusted,
+        cooperative=rules.cooperative,
+        lowest_wins=rules.lowest_wins,
+        seats_with_teams=_seats_with_teams(rules),
     )
+
+
+def _seats_with_teams(rules: AnyRuleset) -> tuple[int, ...]:
+    options, counts = resolve_options(rules, {}), range(rules.min_seats, rules.max_seats + 1)
+    return tuple(seats for seats in counts if rules.teams(seats, options))
