@@ -2,6 +2,18 @@
 
 from turnstream.contracts.results import Standing
 from turnstream.contracts.views import Blank
+from turnstream.engine.layout import (
+    Dice,
+    Grid,
+    Hand,
+    PerSeat,
+    Piece,
+    Pile,
+    Text,
+    Track,
+    Trick,
+    Undrawn,
+)
 from turnstream.engine.memo import once_per_state
 from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import (
@@ -22,14 +34,24 @@ __all__ = [
     "AnyRuleset",
     "Blank",
     "CardSet",
+    "Dice",
     "Effort",
+    "Grid",
+    "Hand",
     "NoOptions",
+    "PerSeat",
+    "Piece",
+    "Pile",
     "QuickRng",
     "Refusal",
     "Rng",
     "Ruleset",
     "Seat",
     "Standing",
+    "Text",
+    "Track",
+    "Trick",
+    "Undrawn",
     "Unfolding",
     "advance",
     "once_per_state",

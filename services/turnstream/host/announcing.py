@@ -8,6 +8,7 @@ from turnstream.contracts.catalog import RulesetInfo
 from turnstream.engine.cards import export_cards
 from turnstream.engine.errors import BadInput
 from turnstream.engine.options import options_schema, resolve_options
+from turnstream.engine.layout import layout_of
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.texts import load_texts
 
@@ -36,6 +37,7 @@ def info_of(rules: AnyRuleset, assets: Sequence[str]) -> RulesetInfo:
         standing_orders=rules.standing_orders,
         stand_in_cards=rules.cards is not None and rules.cards.stand_in,
         assets=tuple(assets),
+        layout=layout_of(rules),
         untrusted=rules.untrusted,
         cooperative=rules.cooperative,
         lowest_wins=rules.lowest_wins,
