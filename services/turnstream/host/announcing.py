@@ -7,8 +7,8 @@ import msgspec
 from turnstream.contracts.catalog import RulesetInfo
 from turnstream.engine.cards import export_cards
 from turnstream.engine.errors import BadInput
-from turnstream.engine.options import options_schema, resolve_options
 from turnstream.engine.layout import layout_of
+from turnstream.engine.options import options_schema, resolve_options
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.texts import load_texts
 
