@@ -3,6 +3,8 @@
 import signal
 from types import FrameType
 
+from turnstream.engine.sandbox.running import STARTING
+
 TICK_SECONDS = 0.25
 TICKS_ALLOWED = 6
 
@@ -19,7 +21,8 @@ class Watchdog:
     """A context manager that interrupts its block after about a second and a half.
 
     One timer ticks for the whole process, so entering costs no system call. Ticks are counted
-    rather than time measured, so a process that was frozen blames no table when it wakes.
+    rather than time measured, so a process that was frozen blames no table when it wakes. Nor
+    is a table blamed for the time that a game's program takes to start.
     """
 
     __slots__ = ("_ticks",)
@@ -41,7 +44,7 @@ class Watchdog:
         self._ticks = -1
 
     def _tick(self, _signal: int, _frame: FrameType | None) -> None:
-        if self._ticks >= 0:
+        if self._ticks >= 0 and not STARTING.is_set():
             self._ticks += 1
             if self._ticks > TICKS_ALLOWED:
                 self._ticks = -1

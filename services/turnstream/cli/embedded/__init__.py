@@ -1,1 +1,1 @@
-"""The private Redis server of `turnstream up`: finding or fetching its program, and running it."""
+"""The programs that Turnstream finds or fetches for itself: a private Redis, and bubblewrap."""

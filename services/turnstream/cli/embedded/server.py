@@ -17,6 +17,7 @@ from redis.retry import Retry
 
 from turnstream.cli.embedded.redis_program import redis_server
 from turnstream.engine.errors import BadInput
+from turnstream.engine.sandbox.choice import keep_private
 
 _LONGEST_SOCKET_PATH = 100
 _WAIT_SECONDS = 30
@@ -53,6 +54,7 @@ class DataDirectory:
             raise BadInput(f"the data directory {self.path} is in use by another server") from None
         except OSError as error:
             raise BadInput(f"cannot use the data directory {self.path}: {error.strerror}") from None
+        keep_private(self.path)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,0 +1,23 @@
+"""Finding bubblewrap for strangers' games, or fetching conda-forge's build of it once."""
+
+import os
+import sys
+
+from turnstream.cli.embedded.fetching import fetch
+from turnstream.engine.errors import BadInput
+from turnstream.engine.sandbox import choice
+
+
+def provide_bubblewrap() -> None:
+    """Names a bubblewrap in the environment, if one is needed and can be had.
+
+    A failure only warns, since the command may never start a stranger's game.
+    """
+    if choice.is_off() or sys.platform != "linux":
+        return
+    package = "bubblewrap >={}.{}".format(*choice.OLDEST_BUBBLEWRAP)
+    try:
+        found = choice.bubblewrap() or fetch("bubblewrap", "bwrap", package, "bubblewrap")
+        os.environ[choice.BUBBLEWRAP] = str(found)
+    except BadInput as error:
+        print(f"turnstream: {error}", file=sys.stderr)
