@@ -6,6 +6,7 @@ import sys
 from turnstream.cli.embedded.fetching import fetch
 from turnstream.engine.errors import BadInput
 from turnstream.engine.sandbox import choice
+from turnstream.runtime.paths import default_data
 
 
 def provide_bubblewrap() -> None:
@@ -15,7 +16,8 @@ def provide_bubblewrap() -> None:
     """
     if choice.is_off() or sys.platform != "linux":
         return
-    package = "bubblewrap >={}.{}".format(*choice.OLDEST_BUBBLEWRAP)
+    choice.keep_private(default_data())
+    package = f"bubblewrap >={choice.OLDEST_BUBBLEWRAP}"
     try:
         found = choice.bubblewrap() or fetch("bubblewrap", "bwrap", package, "bubblewrap")
         os.environ[choice.BUBBLEWRAP] = str(found)
