@@ -1,0 +1,71 @@
+"""What each of a program's functions may answer."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Struct
+from msgspec.json import Decoder
+
+from turnstream.contracts import limits
+from turnstream.contracts.results import Standing
+from turnstream.contracts.views import Blank
+from turnstream.engine.programs.fields import Whole
+
+MOST_EVENTS = 1000
+
+_Seat: TypeAlias = Annotated[int, Meta(ge=0, lt=limits.SEATS)]
+_Word: TypeAlias = Annotated[str, Meta(max_length=64)]
+_Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
+
+
+class Refused(Struct, forbid_unknown_fields=True):
+    rule: _Word
+    reason: _Sentence
+
+
+class Ranked(Struct, forbid_unknown_fields=True):
+    """The part of a standing that is the game's to give. Who resigned, for one, is the table's."""
+
+    seat: _Seat
+    rank: Annotated[int, Meta(ge=1, le=limits.SEATS)]
+    score: Whole
+    sources: Annotated[dict[_Word, Whole], Meta(max_length=64)]
+    team: _Seat | None = None
+    won: bool | None = None
+
+    def standing(self) -> Standing:
+        return Standing(
+            self.seat, self.rank, self.score, self.sources, team=self.team, won=self.won
+        )
+
+
+def decoders(move: Any, event: Any) -> dict[str, Decoder[Any]]:
+    """By function, for a game with these unions of moves and of events."""
+    events = Annotated[list[event], Meta(max_length=MOST_EVENTS)]
+    shapes: dict[str, Any] = {
+        **dict.fromkeys(("initial", "evolve", "sample", "redeal", "view", "open_view"), Any),
+        **dict.fromkeys(("legal", "propose", "candidates"), tuple[move, ...]),
+        **dict.fromkeys(("ordered_move", "bot_move"), move | None),
+        **dict.fromkeys(("reveals", "order_lapses"), bool),
+        "setup": events,
+        "decide": events | Refused,
+        "result": list[Ranked] | None,
+        "redact": dict[str, Any] | None,
+        "teams": tuple[tuple[_Seat, ...], ...],
+        "blanks": tuple[Blank, ...],
+        "tie_break": _Word | None,
+        "evaluate": list[float] | None,
+        "playout_move": move,
+        "check_cards": list[_Sentence],
+    }
+    return {name: Decoder(shape) for name, shape in shapes.items()}
+
+
+def wrong_standings(ranked: Sequence[Ranked], seats: int) -> Iterator[str]:
+    if not ranked or sorted(one.seat for one in ranked) != list(range(seats)):
+        yield "the standings must list each seat once"
+    for one in ranked:
+        if one.rank > seats:
+            yield f"seat {one.seat} has the rank {one.rank}, of {seats} seats"
+        if sum(one.sources.values()) != one.score:
+            yield f"the sources of seat {one.seat} do not add up to its score"
