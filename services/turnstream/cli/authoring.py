@@ -13,21 +13,23 @@ Flag = Annotated[bool, Parameter(negative=())]
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 
 
-def new_game(name: str, /) -> int:
+def new_game(name: str, /, *, language: scaffold.Language = "python") -> int:
     """Write a small, complete game in ./NAME, to make your own from.
 
     Parameters
     ----------
     name
         The game's id, such as pearl-divers.
+    language
+        A Python game is a package to install. A JavaScript game is a program, and needs Node.js.
     """
-    scaffold.write_game(name, Path())
-    print(
-        f"Wrote ./{name}. Next:\n\n"
-        f"  pip install -e ./{name}\n"
-        f"  turnstream check-game {name}\n"
-        f"  turnstream up"
-    )
+    scaffold.write_game(name, Path(), language)
+    steps = [f"turnstream check-game {name}", "turnstream up"]
+    if language == "python":
+        steps.insert(0, f"pip install -e ./{name}")
+    else:
+        steps = [f"{step} --games-from ./{name}" for step in steps]
+    print(f"Wrote ./{name}. Next:\n", *steps, sep="\n  ")
     return 0
 
 

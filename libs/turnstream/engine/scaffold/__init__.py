@@ -1,24 +1,26 @@
-"""Writes a new game: a small package that installs and plays as it is."""
+"""Writes a new game: a small Python package or JavaScript program that plays as it is."""
 
 import re
 import shutil
 from pathlib import Path
 from string import Template
+from typing import Literal, TypeAlias
 
+from turnstream.contracts.services import PLATFORM
 from turnstream.engine.errors import BadInput
 from turnstream.engine.registry import installed_ids
 
-_TEMPLATE = Path(__file__).parent / "template"
+Language: TypeAlias = Literal["python", "javascript"]
+
+_TEMPLATES = {"python": "template", "javascript": "javascript"}
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _NAME_CHARS = 32
-# `turnstream service NAME` could not tell such a game from the platform's own service.
-_SERVICES = ("gateway", "sessions", "projections", "scoring", "notifications", "bots")
 
 
-def write_game(name: str, parent: Path) -> Path:
-    """Writes the package in `parent/name`, whole or not at all. Raises `BadInput`."""
+def write_game(name: str, parent: Path, language: Language = "python") -> Path:
+    """Writes the game in `parent/name`, whole or not at all. Raises `BadInput`."""
     _check_name(name)
-    folder = parent / name
+    folder, template = parent / name, Path(__file__).parent / _TEMPLATES[language]
     words = {
         "id": name,
         "title": re.sub("[-_]", " ", name).title(),
@@ -32,8 +34,8 @@ def write_game(name: str, parent: Path) -> Path:
     except OSError as error:
         raise BadInput(f"cannot write {folder}: {error.strerror}") from None
     try:
-        for source in _TEMPLATE.rglob("*.template"):
-            parts = source.relative_to(_TEMPLATE).with_suffix("").parts
+        for source in template.rglob("*.template"):
+            parts = source.relative_to(template).with_suffix("").parts
             target = folder.joinpath(*(words.get(part, part) for part in parts))
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_text(Template(source.read_text("utf-8")).substitute(words), "utf-8")
@@ -49,7 +51,8 @@ def _check_name(name: str) -> None:
             f"a game's name is up to {_NAME_CHARS} lower-case letters, digits and single hyphens,"
             f" starting with a letter, such as pearl-divers; got {name[:40]!r}"
         )
-    if name in _SERVICES:
+    # `turnstream service NAME` could not tell such a game from the platform's own service.
+    if name in PLATFORM:
         raise BadInput(f"{name} is the name of one of the platform's services: choose another")
     for game in installed_ids():
         # To pip and to Python, a hyphen and an underscore are the same.
