@@ -22,7 +22,7 @@ from turnstream.engine.programs.ahead import (
     wanted,
 )
 from turnstream.engine.programs.answers import Refused, wrong_standings
-from turnstream.engine.programs.calls import Answer, Caller, Question, encode
+from turnstream.engine.programs.calls import Answer, Asked, Caller, encode
 from turnstream.engine.programs.fields import unloggable
 from turnstream.engine.programs.manifest import RESERVED_TAGS, Manifest
 from turnstream.engine.rng import QuickRng, Rng
@@ -89,7 +89,7 @@ class Program(AnyRuleset):
         return self._caller.read(call, text, self._decoders[call])
 
     def _call(self, call: str, *args: Any, rng: Rng | None = None) -> Any:
-        return self._read(call, self._caller.ask(Question(call, args), rng).value)
+        return self._read(call, self._caller.ask(Asked(call, args), rng).value)
 
     def _state(self, call: str, seats: int, *args: Any, rng: Rng | None = None) -> Any:
         if (plain := self._call(call, *args, rng=rng)) is None:
@@ -108,7 +108,7 @@ class Program(AnyRuleset):
 
     def _of_event(self, event: bytes, *call: Any) -> bytes:
         if (text := self._of_events.get((event, call))) is None:
-            text = bytes(self._caller.ask(Question(call[0], (Raw(event), *call[1:]))).value)
+            text = bytes(self._caller.ask(Asked(call[0], (Raw(event), *call[1:]))).value)
             self._of_events.keep(event, call, text)
         return text
 
@@ -116,11 +116,11 @@ class Program(AnyRuleset):
         """The events of `setup` or `decide`, or a refusal."""
         imagined = type(rng) is QuickRng
         then = wanted(self._functions, seats, imagined)
-        question = Question(call, args, then)
-        answer = self._caller.ask(question, rng)
+        asked = Asked(call, args, then)
+        answer = self._caller.ask(asked, rng)
         events = self._read(call, answer.value)
         if type(events) is Refused:
-            if question.drawn:
+            if asked.drawn:
                 # A refusal uses up no draw, so the program would know the next move's.
                 raise self._caller.failure(call, "it refuses a move after drawing: check first")
             return Refusal(events.rule, events.reason)

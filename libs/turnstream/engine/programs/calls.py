@@ -1,4 +1,4 @@
-"""One call of a program's function: the question, the draws that it asks for, and the answer."""
+"""One call of a program's function: the asked, the draws that it asks for, and the answer."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
@@ -16,7 +16,7 @@ T = TypeVar("T")
 MOST_DRAWS = 10_000
 
 
-class Question(Struct, omit_defaults=True, gc=False):
+class Asked(Struct, omit_defaults=True, gc=False):
     call: str
     args: Sequence[Any]
     then: Sequence[Sequence[Any]] = ()
@@ -43,29 +43,27 @@ class Caller:
         self._game = game
         self.child = child
 
-    def ask(self, question: Question, rng: Rng | None = None) -> Answer:
-        """The last answer. Afterwards `question.drawn` holds what the program has drawn."""
-        while (answer := self._exchange(question)).draw:
+    def ask(self, asked: Asked, rng: Rng | None = None) -> Answer:
+        """The last answer. Afterwards `asked.drawn` holds what the program has drawn."""
+        while (answer := self._exchange(asked)).draw:
             if rng is None:
-                raise self.failure(
-                    question.call, "it asks for a draw, but this function has no rng"
-                )
-            if len(question.drawn) + len(answer.draw) > MOST_DRAWS:
-                raise self.failure(question.call, f"it asks for more than {MOST_DRAWS:,} draws")
-            question.drawn = [*question.drawn, *map(rng.below, answer.draw)]
+                raise self.failure(asked.call, "it draws, but this function has no rng")
+            if len(asked.drawn) + len(answer.draw) > MOST_DRAWS:
+                raise self.failure(asked.call, f"it asks for more than {MOST_DRAWS:,} draws")
+            asked.drawn = [*asked.drawn, *map(rng.below, answer.draw)]
         return answer
 
-    def _exchange(self, question: Question) -> Answer:
+    def _exchange(self, asked: Asked) -> Answer:
         try:
-            line = self.child.ask(encode(question))
+            line = self.child.ask(encode(asked))
         except ProgramFailed as error:
-            raise self.failure(question.call, str(error)) from None
+            raise self.failure(asked.call, str(error)) from None
         except BaseException:
             self.child.close()  # Its answer may yet come, and would be taken for the next one.
             raise
-        answer = self.read(question.call, line, _ANSWER)
+        answer = self.read(asked.call, line, _ANSWER)
         if answer.error is not None:
-            raise self.failure(question.call, answer.error)
+            raise self.failure(asked.call, answer.error)
         return answer
 
     def read(self, call: str, text: bytes | Raw, decoder: msgspec.json.Decoder[T]) -> T:
