@@ -49,18 +49,16 @@ def _run(service: str, job: Callable[..., bytes], *args: Any) -> bytes:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-class Pool:
-    """A pool whose processes start with the first job, and run at a lower priority."""
+class Processes:
+    """Processes that start with the first job, and run at a lower priority."""
 
-    def __init__(self, service: str, processes: int) -> None:
-        self._service = service
+    def __init__(self, processes: int) -> None:
         self._processes = processes
         self._executor: ProcessPoolExecutor | None = None
         self._children: set[BaseProcess] = set()
         self._jobs = 0
 
-    async def run(self, job: Callable[..., bytes], *args: Any) -> bytes:
-        """Calls `job(rules, *args)`."""
+    async def run(self, service: str, job: Callable[..., bytes], *args: Any) -> bytes:
         if self._jobs >= self._processes * _WAITING_PER_PROCESS:
             raise Rejected(503, "overloaded", "too much work is waiting; try again shortly")
         # The processes are spawned, since a fork of this one would hold every table's secret.
@@ -69,7 +67,7 @@ class Pool:
         )
         self._jobs += 1
         try:
-            return await asyncio.wrap_future(self._submit(executor, job, args))
+            return await asyncio.wrap_future(self._submit(executor, service, job, *args))
         except BrokenProcessPool:
             if self._executor is executor:
                 self._executor = None
@@ -77,12 +75,10 @@ class Pool:
         finally:
             self._jobs -= 1
 
-    def _submit(
-        self, executor: ProcessPoolExecutor, job: Callable[..., bytes], args: tuple[Any, ...]
-    ) -> Future[bytes]:
+    def _submit(self, executor: ProcessPoolExecutor, *call: Any) -> Future[bytes]:
         """Submits a job, and notes any process started for it, so that `close` can kill it."""
         others = set(multiprocessing.active_children()) - self._children
-        future = executor.submit(_run, self._service, job, *args)
+        future = executor.submit(_run, *call)
         self._children = set(multiprocessing.active_children()) - others
         return future
 
@@ -91,3 +87,18 @@ class Pool:
             process.kill()
         if self._executor:
             self._executor.shutdown(cancel_futures=True)
+
+
+class Pool:
+    """One game's use of some processes: a number of its own, or those that its worker shares."""
+
+    def __init__(self, service: str, processes: int | Processes) -> None:
+        self._service = service
+        self._processes = Processes(processes) if isinstance(processes, int) else processes
+
+    async def run(self, job: Callable[..., bytes], *args: Any) -> bytes:
+        """Calls `job(rules, *args)`."""
+        return await self._processes.run(self._service, job, *args)
+
+    def close(self) -> None:
+        self._processes.close()
