@@ -226,6 +226,14 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
         """The move of the game's own bot, or None to leave the choice to the platform's."""
         return None
 
+    def win_chances(self, state: StateT, rng: Rng) -> Sequence[float] | None:
+        """One quick guess at each seat's share of the win, in place of a review's play-out."""
+        return None
+
+    def own_texts(self, language: str) -> Mapping[str, str]:
+        """Texts that join those in `texts/`, for games that share a folder."""
+        return {}
+
     @property
     def folder(self) -> Path:
         """Where the game keeps `cards.csv`, `texts/` and `board/`."""

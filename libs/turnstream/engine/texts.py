@@ -14,7 +14,8 @@ _FIELD = re.compile(r"\{(\w+)(?::([\w.]+))?\}")
 
 def load_texts(rules: AnyRuleset) -> dict[str, dict[str, str]]:
     """A game's texts, by language."""
-    return read_texts(rules.folder / "texts")
+    found = read_texts(rules.folder / "texts")
+    return {code: {**texts, **rules.own_texts(code)} for code, texts in found.items()}
 
 
 def read_texts(folder: Path) -> dict[str, dict[str, str]]:

@@ -1,6 +1,7 @@
 """Which processes are alive, and which of them holds each partition of a service."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from turnstream.store import keys
@@ -16,10 +17,10 @@ _NOW = "local t = redis.call('TIME') local now = t[1] * 1000 + math.floor(t[2] /
 _TIME = Script(f"#!lua flags=no-writes\n{_NOW} return now")
 _BEAT = Script(f"""#!lua flags=allow-oom
 {_NOW}
-redis.call('ZADD', KEYS[1], now, ARGV[1])
+for i = 2, #ARGV do redis.call('ZADD', KEYS[1], now, ARGV[i]) end
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now - {_REMEMBERED_MS})
-if tonumber(redis.call('GET', KEYS[2]) or 0) < tonumber(ARGV[2]) then
-  redis.call('SET', KEYS[2], ARGV[2])
+if tonumber(redis.call('GET', KEYS[2]) or 0) < tonumber(ARGV[1]) then
+  redis.call('SET', KEYS[2], ARGV[1])
 end
 """)
 _ROSTER = Script(f"""#!lua flags=no-writes
@@ -37,8 +38,11 @@ redis.call('SET', KEYS[1], token, 'PX', {TTL_MS})
 return token
 """)
 _EXTEND = Script("""#!lua flags=allow-oom
-if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
-return redis.call('PEXPIRE', KEYS[1], ARGV[2])
+local held = {}
+for i, key in ipairs(KEYS) do
+  held[i] = redis.call('GET', key) == ARGV[i + 1] and redis.call('PEXPIRE', key, ARGV[1]) or 0
+end
+return held
 """)
 
 
@@ -66,15 +70,19 @@ class Lease(NamedTuple):
         commit.add("XTRIM", keys.commands(self.partition, self.service), "MINID", following)
 
 
-async def heartbeat(redis: Connection, service: str, worker: str, partitions: int) -> None:
-    """Marks a worker as alive, and raises the partition count to `partitions` if it is lower."""
-    await redis.run(
-        _BEAT, (keys.MEMBERS, keys.PARTITION_COUNT), (f"{service} {worker}", partitions)
-    )
+async def heartbeat(
+    redis: Connection, service: str, worker: str, partitions: int, *others: str
+) -> None:
+    """Marks a worker as alive, for a service and any others that it runs.
+
+    It also raises the partition count to `partitions` if that is lower.
+    """
+    members = (f"{name} {worker}" for name in (service, *others))
+    await redis.run(_BEAT, (keys.MEMBERS, keys.PARTITION_COUNT), (partitions, *members))
 
 
-async def leave(redis: Connection, service: str, worker: str) -> None:
-    await redis.client.zrem(keys.MEMBERS, f"{service} {worker}")
+async def leave(redis: Connection, service: str, worker: str, *others: str) -> None:
+    await redis.client.zrem(keys.MEMBERS, *(f"{name} {worker}" for name in (service, *others)))
 
 
 async def roster(redis: Connection, patient: bool = False) -> Roster:
@@ -98,16 +106,22 @@ async def acquire(redis: Connection, partition: int, service: str, worker: str) 
 
 
 async def renew(redis: Connection, lease: Lease) -> bool:
-    return await _extend(redis, lease, TTL_MS)
+    return not await renew_all(redis, [lease])
+
+
+async def renew_all(redis: Connection, held: Sequence[Lease]) -> list[Lease]:
+    """Renews leases of one partition in one call. Returns those that are lost."""
+    return await _extend(redis, held, TTL_MS)
 
 
 async def release(redis: Connection, lease: Lease) -> None:
-    await _extend(redis, lease, 0)
+    await _extend(redis, [lease], 0)
 
 
-async def _extend(redis: Connection, lease: Lease, milliseconds: int) -> bool:
-    key = keys.lease(lease.partition, lease.service)
-    return bool(await redis.run(_EXTEND, (key,), (lease.token, milliseconds)))
+async def _extend(redis: Connection, held: Sequence[Lease], milliseconds: int) -> list[Lease]:
+    names = [keys.lease(lease.partition, lease.service) for lease in held]
+    kept = await redis.run(_EXTEND, names, (milliseconds, *(lease.token for lease in held)))
+    return [lease for lease, is_kept in zip(held, kept, strict=True) if not is_kept]
 
 
 async def holder(redis: Connection, partition: int, service: str) -> str | None:

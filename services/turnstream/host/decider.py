@@ -23,7 +23,7 @@ from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
 from turnstream.host import jobs, play
 from turnstream.host.planning import plan_table
-from turnstream.host.pool import Pool
+from turnstream.host.pool import Pool, Processes
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.live import LiveTable
 from turnstream.writer.queries import seat_to_show
@@ -42,13 +42,19 @@ async def _ready(answer: bytes) -> bytes:
 class RulesetDecider(Decider):
     any_table = (c.Upgrade, c.Refresh)
 
-    def __init__(self, rules: AnyRuleset, logs: Logs, bot_processes: int) -> None:
+    def __init__(
+        self,
+        rules: AnyRuleset,
+        logs: Logs,
+        bot_processes: int | Processes,
+        replay_processes: int | Processes = 2,
+    ) -> None:
         self.name = f"{rules.id}@{rules.version}"
         self._rules = rules
         self._logs = logs
         # Two pools, so that a long review holds up no bot's move.
         self._bots = Pool(self.name, bot_processes)
-        self._replays = Pool(self.name, 2)
+        self._replays = Pool(self.name, replay_processes)
         self._reviews: dict[str, asyncio.Future[bytes]] = {}
         self._shared_options = lru_cache(maxsize=256)(self._read_options)
 
