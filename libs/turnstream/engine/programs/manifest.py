@@ -41,6 +41,7 @@ Function: TypeAlias = Literal[
 
 _Seats: TypeAlias = Annotated[int, Meta(ge=1, le=limits.SEATS)]
 _Count: TypeAlias = Annotated[int, Meta(ge=1, le=1_000_000)]
+_Tag: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$(?!\n)")]
 _Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
@@ -69,13 +70,13 @@ class Manifest(_Strict, frozen=True, kw_only=True):
     functions: tuple[Function, ...] = ()
     """The optional functions that the program answers."""
     options: Fields = {}
-    moves: Annotated[dict[Name, Fields], Meta(min_length=1)]
-    events: Annotated[dict[Name, tuple[Name, ...]], Meta(min_length=1)]
+    moves: Annotated[dict[_Tag, Fields], Meta(min_length=1)]
+    events: Annotated[dict[_Tag, tuple[Name, ...]], Meta(min_length=1)]
     cooperative: bool = False
     lowest_wins: bool = False
     layout: dict[str, Any] = {}
     standing_orders: tuple[_Word, ...] = ()
-    efforts: dict[Literal["normal", "strong"], Budget] = {}
+    efforts: dict[Name, Budget] = {}
     cards: Cards | None = None
     files: _Word = "."
     """The folder that holds `texts/`, `board/`, `games/` and the cards."""
@@ -156,6 +157,3 @@ def _mistakes(manifest: Manifest) -> Iterator[str]:
         yield "a game with a card set cannot have another option called cards"
     for name in manifest.pinned.keys() - manifest.options.keys():
         yield f"`pinned` names {name}, which is no option"
-    for one, needed in (("view", "sample"), ("blanks", "propose")):
-        if one in manifest.functions and needed not in manifest.functions:
-            yield f"a game with the function {one} also needs {needed}, for the bots"
