@@ -13,8 +13,10 @@ _FIELD = re.compile(r"\{(\w+)(?::([\w.]+))?\}")
 
 
 def load_texts(rules: AnyRuleset) -> dict[str, dict[str, str]]:
-    """A game's texts, by language."""
-    return read_texts(rules.folder / "texts")
+    """A game's texts, by language. Those in `texts/vN` replace the usual ones in version N."""
+    folder = rules.folder / "texts"
+    pinned = read_texts(folder / f"v{rules.version}")
+    return {name: texts | pinned.get(name, {}) for name, texts in read_texts(folder).items()}
 
 
 def read_texts(folder: Path) -> dict[str, dict[str, str]]:
