@@ -51,7 +51,9 @@ def test_an_existing_folder_is_left_alone(run):
 def test_check_game_passes_a_sound_game(run, monkeypatch):
     install(monkeypatch, bids.RULES)
     status, out, _ = run("check-game", "bids", "--games", 1)
-    assert (status, out.startswith("bids@1 passes: 4 games")) == (0, True)
+    warning, summary = out.rsplit("\n\n", 1)
+    assert status == 0 and summary.startswith("bids@1 passes: 4 games")
+    assert warning.startswith("warning") and "give the game a `redeal`" in warning
 
 
 def test_check_game_gives_the_seed_and_moves_of_a_fault(run, monkeypatch):

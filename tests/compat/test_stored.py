@@ -19,6 +19,7 @@ from tests.support.system import System, turnstream
 from tests.support.waiting import eventually
 from turnstream.cli.embedded.server import PrivateRedis
 from turnstream.engine.audit import audit_file
+from turnstream.engine.registry import load_ruleset
 from turnstream.store import keys
 
 STORED = Path(__file__).parents[1] / "fixtures" / "stored"
@@ -40,6 +41,21 @@ def covers(now, then):
     return now == then
 
 
+def finish_beside_a_new_table(players, tables):
+    """Each stored game ends under its own version, move for move with one under the newest."""
+    for old in tables:
+        shown = players[0].table(old)
+        new = started_table(players, shown["ruleset"])
+        while [table for table in (old, new) if play(players, table, moves=10)]:
+            pass
+        newest = load_ruleset(shown["ruleset"]).version
+        for table, version in ((old, shown["ruleset_version"]), (new, newest)):
+            verdict = audit_file(players[0].log(table))
+            assert (verdict.ok, verdict.ruleset_version) == (True, version)
+            assert players[0].table(table)["status"] == "finished"
+        assert newest > shown["ruleset_version"]
+
+
 @pytest.mark.parametrize("source", ["data directory", "backup"])
 @pytest.mark.parametrize("release", sorted(STORED.iterdir()), ids=lambda path: path.name)
 def test_stored_data_opens_whole_and_plays_on(tmp_path, release, source):
@@ -59,6 +75,8 @@ def test_stored_data_opens_whole_and_plays_on(tmp_path, release, source):
             assert players[0].log(table).decode() == log
         for table in then["running"]:
             assert len(play(players, table, moves=5)) == 5
+        if source == "data directory":
+            finish_beside_a_new_table(players, then["running"])
         assert system.run("audit-all").returncode == 0
         assert audit_file(log.encode(), key=players[0].get("/host")["public_keys"]).ok
 

@@ -41,14 +41,24 @@ class TableStarted(Struct, frozen=True, tag=True, omit_defaults=True):
     """With `random_seats`: for each seat, the seat that its occupant had until now."""
 
 
-class TableDealt(Struct, frozen=True, tag=True):
+class Fingerprint(Struct, frozen=True):
+    """By these digests a game's service notices that a table's rules have changed."""
+
+    source: str
+    play: str | None
+
+
+class TableDealt(Struct, frozen=True, tag=True, omit_defaults=True):
     """Followed by the events of `setup`."""
 
+    fingerprint: Fingerprint | None = None
 
-class PositionDealt(Struct, frozen=True, tag=True):
+
+class PositionDealt(Struct, frozen=True, tag=True, omit_defaults=True):
     """The deal of a table that plays on from another. Hidden until the end."""
 
     state: Any
+    fingerprint: Fingerprint | None = None
 
 
 class MoveMade(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -140,8 +150,9 @@ class WinClaimed(Struct, frozen=True, tag=True):
     seat: int
 
 
-class RulesetUpgraded(Struct, frozen=True, tag=True):
+class RulesetUpgraded(Struct, frozen=True, tag=True, omit_defaults=True):
     ruleset_version: int
+    fingerprint: Fingerprint | None = None
 
 
 class TableFinished(Struct, frozen=True, tag=True, omit_defaults=True):

@@ -127,14 +127,15 @@ class Game:
 
     # Writing.
 
-    def deal(self, stamp: Stamp) -> Record:
+    def deal(self, stamp: Stamp, fingerprint: e.Fingerprint | None = None) -> Record:
         rules, header, rng = self.rules, self.table.header, self._rng()
         if header.origin:
             state = play_on.starting_state(rules, header.origin, self.options, rng)
-            return self._record(stamp, e.PositionDealt(to_plain(state)), (), state, rng.draws)
+            dealt = e.PositionDealt(to_plain(state), fingerprint)
+            return self._record(stamp, dealt, (), state, rng.draws)
         events = rules.setup(header.seats, self.options, rng)
         state = advance(rules, rules.initial(header.seats, self.options), events)
-        return self._record(stamp, e.TableDealt(), events, state, rng.draws)
+        return self._record(stamp, e.TableDealt(fingerprint), events, state, rng.draws)
 
     def move(
         self, stamp: Stamp, seat: int, move: Struct, order: str | None = None

@@ -54,7 +54,7 @@ def _entry_as_seen(entry: VisibleEvent, seat: int | None) -> VisibleEvent:
     tag, data = entry.type, entry.data
     if tag == "MoveMade" and data["seat"] != seat:
         return VisibleEvent(entry.version, tag, {"seat": data["seat"]})
-    if tag == "PositionDealt":
+    if tag in ("TableDealt", "PositionDealt"):
         return VisibleEvent(entry.version, tag, {})
     if tag == "StandingOrderSet" and data["seat"] != seat:
         return VisibleEvent(entry.version, HIDDEN, {})

@@ -2,6 +2,7 @@
 
 from array import array
 
+from turnstream.contracts.entries import Fingerprint
 from turnstream.contracts.log import Log, Record
 from turnstream.engine.game import Game
 from turnstream.engine.table import Table
@@ -18,6 +19,8 @@ class LiveTable:
     __slots__ = (
         "_answers",
         "_keys",
+        "change",
+        "fingerprint",
         "game",
         "has_seal",
         "log",
@@ -32,6 +35,10 @@ class LiveTable:
         self.table = table
         self.game = game
         """None in sessions, and for a table whose rules fail on its own log."""
+        self.fingerprint: Fingerprint | None = None
+        """That of this worker's rules, for the table's seats and options."""
+        self.change: str | None = None
+        """How this worker's rules differ from those that the table has had."""
         self.stopped = False
         """Its rules have failed on a command, so it takes no more until an operator acts."""
         self.view_failed = False

@@ -21,7 +21,7 @@ from turnstream.engine.game import Game
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
-from turnstream.host import jobs, play
+from turnstream.host import fingerprint, jobs, play
 from turnstream.host.planning import plan_table
 from turnstream.host.pool import Pool
 from turnstream.host.upgrade import first_difference
@@ -51,6 +51,8 @@ class RulesetDecider(Decider):
         self._replays = Pool(self.name, 2)
         self._reviews: dict[str, asyncio.Future[bytes]] = {}
         self._shared_options = lru_cache(maxsize=256)(self._read_options)
+        self._source = fingerprint.source_digest(rules)
+        self._fingerprint = lru_cache(maxsize=256)(self._take_fingerprint)
 
     def close(self) -> None:
         self._bots.close()
@@ -59,6 +61,10 @@ class RulesetDecider(Decider):
     def _read_options(self, encoded: bytes) -> tuple[Any, Any, Any]:
         plain, cards = msgspec.msgpack.decode(encoded)
         return plain, cards, options.join_options(self._rules, plain, cards)
+
+    def _take_fingerprint(self, seats: int, encoded: bytes) -> e.Fingerprint:
+        *_, resolved = self._shared_options(encoded)
+        return e.Fingerprint(self._source, fingerprint.play_digest(self._rules, seats, resolved))
 
     def open(self, log: Log) -> LiveTable:
         header = log.header
@@ -77,8 +83,12 @@ class RulesetDecider(Decider):
                 game.orders = orders.orders
         live = LiveTable(table, game)
         live.order_keys = orders.keys
+        if table.status == "playing":
+            live.fingerprint = self._fingerprint(header.seats, encoded)
         if table.owner != self.name:
             live.log = log
+        elif live.fingerprint and table.dealt:
+            live.change = fingerprint.change_since(self._rules, live.fingerprint, log)
         return live
 
     def decide(self, live: LiveTable | None, call: Call, work: Work) -> Outcome | None:
@@ -90,12 +100,25 @@ class RulesetDecider(Decider):
                 return live.table.version  # The worker has read the log again.
             if isinstance(command, c.Upgrade):
                 self._take_over(live, call, work)
-            if isinstance(command, c.Upgrade | c.Restart):
+            if isinstance(command, c.Upgrade | c.Restart) and not live.change:
                 self._restart(live, call.request, work)
+        if live.change:
+            self._refuse(live, command)
         is_held_up = live.stopped and not isinstance(command, _WAYS_OUT)
         if live.game is None or (is_held_up and not live.table.sealed):
             return STOPPED
         return play.play(live, live.game, call, work)
+
+    def _refuse(self, live: LiveTable, command: c.Command) -> None:
+        said = (
+            f"the rules of {self.name} have changed since this game began, with no new version"
+            f" number ({live.change})"
+        )
+        if not live.stopped:
+            raise fingerprint.RulesChanged(said)  # This stops the table, and tells the operator.
+        if isinstance(command, c.Upgrade | c.Restart):
+            raise Rejected(409, "replay_differs", said)
+        raise Rejected.of(STOPPED)
 
     def _take_over(self, live: LiveTable, call: Call, work: Work) -> None:
         table, version = live.table, self._rules.version
@@ -109,7 +132,7 @@ class RulesetDecider(Decider):
             raise Rejected(409, "replay_differs", f"{self.name} differs at version {differs}")
         work.forward(table.owner, call, c.Refresh())
         work.referee(live, call.request).excuse_outages()
-        work.write(live, call.request, e.RulesetUpgraded(version))
+        work.write(live, call.request, e.RulesetUpgraded(version, live.fingerprint))
         live.log = None
 
     def _restart(self, live: LiveTable, request: Request, work: Work) -> None:

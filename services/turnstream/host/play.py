@@ -34,7 +34,7 @@ def _carry_out(live: LiveTable, game: Game, request: Request, work: Work) -> int
         case c.Deal() | c.Restart() | c.Upgrade():
             if game.table.dealt or game.table.sealed:
                 return game.table.version
-            return work.add(live, game.deal(work.stamp(request, e.HOST)))
+            return work.add(live, game.deal(work.stamp(request, e.HOST), live.fingerprint))
         case c.SetOrder():
             return _set_order(live, game, request, work)
     return work.referee(live, request).carry_out(request.command)

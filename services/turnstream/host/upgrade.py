@@ -1,14 +1,16 @@
-"""Whether another version of a ruleset would have written the same log."""
+"""Whether these rules would have written the same log."""
 
 import msgspec
 
+from turnstream.contracts.entries import Fingerprint
 from turnstream.contracts.log import Log, Record
 from turnstream.engine import comparison
 from turnstream.engine.export import entries_of
 from turnstream.engine.game import Game
 from turnstream.engine.ruleset import AnyRuleset, Refusal
-from turnstream.engine.shapes import read_move
+from turnstream.engine.shapes import from_plain, read_move
 from turnstream.engine.table import Stamp, Table
+from turnstream.writer.watchdog import WATCHDOG
 
 
 def first_difference(rules: AnyRuleset, log: Log) -> int | None:
@@ -16,8 +18,9 @@ def first_difference(rules: AnyRuleset, log: Log) -> int | None:
     game = Game(rules, Table(log.header, log.secret))
     for record in log.records:
         first = game.table.version + 1
-        if not _repeats(game, record):
-            return first
+        with WATCHDOG:
+            if not _repeats(game, record):
+                return first
     return None
 
 
@@ -26,7 +29,7 @@ def _repeats(game: Game, record: Record) -> bool:
     stamp = Stamp(record.actor, record.command_id, record.at)
     again: Record | Refusal
     if cause.type in ("TableDealt", "PositionDealt"):
-        again = game.deal(stamp)
+        again = game.deal(stamp, from_plain(cause.data.get("fingerprint"), Fingerprint | None))
     elif cause.type == "MoveMade":
         try:
             move = read_move(game.rules, cause.data["move"])

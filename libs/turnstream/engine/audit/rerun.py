@@ -62,7 +62,7 @@ def _redo(game: Game, line: Entry) -> Record:
         raise Flaw(line.version, f"{line.type} is not allowed here: {reason}")
     stamp = Stamp(line.actor, line.command_id, line.at)
     if isinstance(entry, e.TableDealt | e.PositionDealt):
-        return game.deal(stamp)
+        return game.deal(stamp, entry.fingerprint)
     if not isinstance(entry, e.MoveMade):
         return game.write(stamp, entry)
     move = read_move(game.rules, entry.move)
