@@ -21,8 +21,8 @@ def hand_over(fleet, store, number):
     """Seconds from the signal to a move acknowledged by the other worker."""
     players = [fleet.player("Ada"), fleet.player("Bo")]
     table_id = started_table(players)
-    lease = keys.lease(keys.partition_of(table_id), "dragon@1")
-    leases = [keys.lease(partition, "dragon@1") for partition in range(4)]
+    lease = keys.lease(keys.partition_of(table_id), "dragon@2")
+    leases = [keys.lease(partition, "dragon@2") for partition in range(4)]
 
     def evenly_held():
         tokens = store.client.mget(leases)

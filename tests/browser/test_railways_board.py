@@ -77,14 +77,14 @@ def test_a_price_is_stepped_by_keyboard_and_the_director_answers_out_of_turn(ser
     for key in ("Tab", "Home", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp"):
         tab.page.keyboard.press(key)
     allowed, preempted = tab.page.locator(".rw-outcome").all()
-    expect(allowed).to_contain_text(f"${company['treasury']} → ${company['treasury'] + 200}")
-    expect(preempted).to_contain_text("You get $200 and choose again")
+    expect(allowed).to_contain_text(f"${company['treasury']} → ${company['treasury'] + 250}")
+    expect(preempted).to_contain_text("You get $250 and choose again")
     tab.assert_accessible()
     tab.button("Propose $500").press("Enter")
 
     director = visit(f"/tables/{table_id}", players[company["director"]], size=PHONE)
     director.page.get_by_role("button", name="Buy it yourself").click()
-    cash = before["cash"][before["turn"]] + 200
+    cash = before["cash"][before["turn"]] + 250
     expect(tab.page.locator(".rw-players .rw-cash").nth(before["turn"])).to_have_text(f"${cash}")
     expect(tab.button("Pass: no share this round")).to_be_visible()
 
@@ -130,7 +130,7 @@ def test_each_move_says_what_it_will_do_and_hidden_cash_is_no_score(stage):
 
     offered = trading(THEIRS, **TABLE).when(A, ProposePrice(0, 500))
     assert stage.ask("consequence", offered, B, Preempt()) == (
-        "You get the share for $500 and keep $1500. Ada gets $200 and chooses again."
+        "You get the share for $500 and keep $1500. Ada gets $250 and chooses again."
         " Treasury stays at $100. Your dividend $600 → $700."
     )
     last_cash = trading(

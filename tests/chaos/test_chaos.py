@@ -35,7 +35,7 @@ def claims_broken_after_a_freeze(fleet, store, patches, long_enough):
     with Workload([fleet.url], rulesets=["dragon"] * 2, pause=0.02, bots=False) as workload:
         workload.wait_for_play()
         sleeper.send(signal.SIGSTOP)
-        lease, successor = keys.lease(0, "dragon@1"), fleet.add("dragon", patches)
+        lease, successor = keys.lease(0, "dragon@2"), fleet.add("dragon", patches)
         eventually(lambda: b"-%d-" % successor.pid in (store.client.get(lease) or b""))
         workload.wait_for_play()
         sleeper.send(signal.SIGCONT)

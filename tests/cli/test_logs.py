@@ -28,7 +28,7 @@ def without_entry(version):
 
 def test_the_signer_is_unverified_without_a_key(run):
     status, out, _ = run("audit", "game")
-    assert (status, "game: ok (build@1, finished" in out) == (0, True)
+    assert (status, "game: ok (build@2, finished" in out) == (0, True)
     assert f"signer unverified: {HOST_PUBLIC}" in out
 
 

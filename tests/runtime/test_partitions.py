@@ -14,7 +14,7 @@ from turnstream.store import keys
 from turnstream.store.connection import connect
 from turnstream.store.leases import Roster
 
-DRAGON = "dragon@1"
+DRAGON = "dragon@2"
 
 
 def holders(store, service=DRAGON, partitions=6):
