@@ -11,8 +11,8 @@ run: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
-		|| $(BIN)/playwright install chromium
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null \
+		|| command -v chromium-browser >/dev/null || $(BIN)/playwright install chromium
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 # The tests that need no server and no browser.

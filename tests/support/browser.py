@@ -17,6 +17,7 @@ LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 640}
 PATIENCE_MS = 60_000
 
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -59,9 +60,9 @@ OUT_OF_VIEW = """(all) => all.flatMap((element) => {
 
 @contextmanager
 def chromium():
-    """The Chromium on PATH, or else Playwright's own."""
+    """The Chromium on PATH, or else Playwright's own. The headless shell opens tabs faster."""
     skip_if_quick()
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    found = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=_QUIET)
