@@ -13,9 +13,13 @@ _FIELD = re.compile(r"\{(\w+)(?::([\w.]+))?\}")
 
 
 def load_texts(rules: AnyRuleset) -> dict[str, dict[str, str]]:
-    """A game's texts, by language."""
-    found = read_texts(rules.folder / "texts")
-    return {code: {**texts, **rules.own_texts(code)} for code, texts in found.items()}
+    """A game's texts, by language. Those in `texts/vN` replace the usual ones in version N."""
+    folder = rules.folder / "texts"
+    pinned = read_texts(folder / f"v{rules.version}")
+    return {
+        code: {**texts, **pinned.get(code, {}), **rules.own_texts(code)}
+        for code, texts in read_texts(folder).items()
+    }
 
 
 def read_texts(folder: Path) -> dict[str, dict[str, str]]:
