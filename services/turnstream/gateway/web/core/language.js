@@ -11,7 +11,12 @@ export let pageTexts = {};
 
 /** @param {string} code */
 async function load(code) {
-  pageTexts = await (await fetch(`/static/texts/${code}.json`)).json();
+  setLanguage(code, await (await fetch(`/static/texts/${code}.json`)).json());
+}
+
+/** @param {string} code @param {Record<string, string>} texts */
+export function setLanguage(code, texts) {
+  pageTexts = texts;
   document.documentElement.lang = code;
   language.set(code);
 }
