@@ -6,6 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
+from turnstream.engine.sandbox.choice import keep_private
 from turnstream.eventlog import catalog
 from turnstream.eventlog.archive import Archive
 from turnstream.eventlog.logs import Logs
@@ -37,11 +38,9 @@ async def known_data(redis: Connection) -> Path | None:
 async def locate(redis: Connection, settings: ServerSettings) -> ServerSettings:
     """Fills in the paths of the key and the archive, so that all users of a Redis share them."""
     data = await known_data(redis)
-    return dataclasses.replace(
-        settings,
-        signing_key=signing_key_path(settings, data),
-        archive=archive_location(settings, data),
-    )
+    key, archive = signing_key_path(settings, data), archive_location(settings, data)
+    keep_private(data or default_data(), key, archive)
+    return dataclasses.replace(settings, signing_key=key, archive=archive)
 
 
 def open_logs(redis: Connection, settings: ServerSettings) -> Logs:
