@@ -1,16 +1,17 @@
 """Sharing a service's partitions evenly among its live workers."""
 
 import asyncio
-import time
 import zlib
-from collections.abc import Callable, Coroutine
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from typing import Any
 
 import structlog
 
 from turnstream.runtime import metrics
-from turnstream.runtime.service import BEAT_SECONDS, Service
+from turnstream.runtime.renewals import Renewals
+from turnstream.runtime.service import Service
 from turnstream.runtime.tasks import every, together
 from turnstream.store import leases
 from turnstream.store.commit import Fenced
@@ -40,42 +41,49 @@ async def share_partitions(service: Service, name: str, serve: Serve) -> None:
     `serve` is cancelled when its partition moves. If it raises, the partition is taken up afresh
     under a new fencing token, so it may keep in memory whatever it can read again from Redis.
     """
-    held: dict[int, asyncio.Task[None]] = {}
-    gauge = metrics.PARTITIONS_HELD.labels(name)
+    await share_all(service, {name: serve})
+
+
+async def share_all(service: Service, serving: Mapping[str, Serve]) -> None:
+    """`share_partitions` for several names, with one heartbeat and one look at the roster."""
+    held: dict[str, dict[int, asyncio.Task[None]]] = {name: {} for name in serving}
+    renewals: dict[int, Renewals] = defaultdict(lambda: Renewals(service.redis))
+    for name, tasks in held.items():
+        metrics.PARTITIONS_HELD.labels(name).set_function(tasks.__len__)
 
     async def rebalance() -> None:
-        mine = share_of(service.process, name, await leases.roster(service.redis))
-        for partition, task in list(held.items()):
-            if task.done():
-                del held[partition]
-            elif partition not in mine and not task.cancelling():
-                task.cancel()
-        for partition in mine - held.keys():
-            if lease := await leases.acquire(service.redis, partition, name, service.process):
-                held[partition] = asyncio.create_task(_hold(service, lease, serve))
-        gauge.set(len(held))
+        roster = await leases.roster(service.redis)
+        for name, tasks in held.items():
+            mine = share_of(service.process, name, roster)
+            _let_go(tasks, mine)
+            for partition in mine - tasks.keys():
+                if lease := await leases.acquire(service.redis, partition, name, service.process):
+                    holding = _hold(service, lease, serving[name], renewals[partition])
+                    tasks[partition] = asyncio.create_task(holding)
 
     try:
-        await together(service.be_present(name), every(_REBALANCE_SECONDS, rebalance))
+        await together(service.be_present(*serving), every(_REBALANCE_SECONDS, rebalance))
     finally:
-        for task in held.values():
+        left = [task for tasks in held.values() for task in tasks.values()]
+        for task in left:
             if not task.cancelling():
                 task.cancel()
-        await asyncio.gather(*held.values(), return_exceptions=True)
+        await asyncio.gather(*left, return_exceptions=True)
 
 
-async def _hold(service: Service, lease: Lease, serve: Serve) -> None:
-    async def renew() -> None:
-        while True:
-            # Renew at the same moments as the other leases, so that all share one write to disk.
-            await asyncio.sleep(BEAT_SECONDS - time.time() % BEAT_SECONDS + 0.002)
-            if not await leases.renew(service.redis, lease):
-                raise Fenced
+def _let_go(tasks: dict[int, asyncio.Task[None]], mine: set[int]) -> None:
+    for partition, task in list(tasks.items()):
+        if task.done():
+            del tasks[partition]
+        elif partition not in mine and not task.cancelling():
+            task.cancel()
 
+
+async def _hold(service: Service, lease: Lease, serve: Serve, renewals: Renewals) -> None:
     where = {"partition": lease.partition, "lease": lease.service}
     log.debug("partition taken", **where)
     try:
-        await together(serve(lease), renew())
+        await together(serve(lease), renewals.keep(lease))
     except Fenced:
         log.info("partition lost", **where)
     except OUTAGE as error:

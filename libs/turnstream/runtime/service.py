@@ -41,18 +41,18 @@ class Service:
         self.listener = listener
         self.process = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
 
-    async def be_present(self, name: str) -> None:
-        """Sends heartbeats that list this process as a worker of `name`, until cancelled."""
+    async def be_present(self, name: str, *others: str) -> None:
+        """Sends heartbeats that list this process as a worker of each name, until cancelled."""
 
         async def beat() -> None:
             partitions = self.settings.partitions or DEFAULT_PARTITIONS
-            await leases.heartbeat(self.redis, name, self.process, partitions)
+            await leases.heartbeat(self.redis, name, self.process, partitions, *others)
 
         try:
             await every(BEAT_SECONDS, beat)
         finally:
             with suppress(*OUTAGE):
-                await asyncio.wait_for(leases.leave(self.redis, name, self.process), 1)
+                await asyncio.wait_for(leases.leave(self.redis, name, self.process, *others), 1)
 
 
 Main = Callable[[Service], Coroutine[Any, Any, None]]

@@ -4,12 +4,15 @@ import gc
 import importlib
 import resource
 import socket
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
+from turnstream.cli.choosing import chosen_games
 from turnstream.contracts.services import GATEWAY, PLATFORM
 from turnstream.engine import registry
 from turnstream.engine.errors import BadInput
+from turnstream.engine.ruleset import AnyRuleset
 from turnstream.host.service import host
 from turnstream.runtime.probes import serve_probes
 from turnstream.runtime.service import Main, Service, run_service
@@ -20,16 +23,25 @@ _ALLOCATIONS_PER_COLLECTION = 10_000
 
 
 def main_of(name: str) -> Main:
-    """Raises `BadInput` for a name that is neither a platform service nor an installed game."""
+    """Raises `BadInput` for a name that is neither a platform service nor a list of games."""
     if name in PLATFORM:
         main: Main = importlib.import_module(f"turnstream.{name}.service").main
         return main
-    games = registry.installed_ids()
-    if name.partition("@")[0] not in games:
-        choices = ", ".join((*PLATFORM, *games))
-        raise BadInput(f"there is no service {name[:40]!r}; choose from {choices}")
-    versions = [registry.load_ruleset(name)] if "@" in name else registry.versions_of(name).values()
-    return partial(host, versions=list(versions))
+    if mixed := [one for one in PLATFORM if one in map(str.strip, name.split(","))]:
+        raise BadInput(f"only games can share a process, so run {mixed[0]} by itself")
+    try:
+        games = chosen_games(name)
+    except BadInput as error:
+        if registry.family_of(name) or "," in name:
+            raise
+        choices = ", ".join((*PLATFORM, *registry.choices(name)))
+        raise BadInput(f"there is no service {name[:40]!r}; choose from {choices}") from error
+    versions = {(one.id, one.version): one for game in games for one in _versions(game)}
+    return partial(host, versions=list(versions.values()))
+
+
+def _versions(game: str) -> Iterable[AnyRuleset]:
+    return [registry.load_ruleset(game)] if "@" in game else registry.versions_of(game).values()
 
 
 def run(

@@ -7,6 +7,7 @@ from typing import Annotated, TypeAlias
 from cyclopts import Parameter
 
 from turnstream.cli import launch, supervisor
+from turnstream.cli.choosing import chosen_games
 from turnstream.engine.errors import BadInput
 from turnstream.runtime import http
 from turnstream.runtime.settings import ServerSettings
@@ -16,13 +17,16 @@ Flags: TypeAlias = Annotated[ServerSettings | None, Parameter(name="*")]
 DEFAULT_PORT = 8000
 
 
-def up(*, data: Path | None = None, settings: Flags = None) -> None:
+def up(*, data: Path | None = None, games: str | None = None, settings: Flags = None) -> None:
     """Run every service, and a private Redis server unless --redis is given.
 
     Parameters
     ----------
     data
         The directory for the private Redis server, the signing key and the archive.
+    games
+        The games to run, with commas between them, such as dragon,spiel-chess or 'spiel-*'. By
+        default, every installed game but OpenSpiel's.
     """
     settings = settings or ServerSettings()
     settings.check()
@@ -30,7 +34,7 @@ def up(*, data: Path | None = None, settings: Flags = None) -> None:
         settings = dataclasses.replace(settings, port=DEFAULT_PORT)
     # `up` runs one worker of each service, so more partitions would only make its batches smaller.
     settings = dataclasses.replace(settings, partitions=settings.partitions or 1)
-    supervisor.supervise(settings, data)
+    supervisor.supervise(settings, data, None if games is None else chosen_games(games))
 
 
 def service(name: str, /, *, settings: Flags = None) -> None:
@@ -40,7 +44,8 @@ def service(name: str, /, *, settings: Flags = None) -> None:
     ----------
     name
         gateway, sessions, projections, scoring, notifications, bots, or a game: ID for every
-        installed version of it, ID@VERSION for one.
+        installed version of it, ID@VERSION for one. A list such as dragon,build or a pattern such
+        as 'spiel-*' runs several games in one process.
     """
     settings = settings or ServerSettings()
     settings.check()

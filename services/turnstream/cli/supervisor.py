@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from turnstream.cli import launch
+from turnstream.cli.choosing import by_process
 from turnstream.cli.connected import run_with_redis
 from turnstream.cli.embedded.server import DataDirectory, PrivateRedis
 from turnstream.contracts.services import GATEWAY, PLATFORM
@@ -36,7 +37,7 @@ _STOP_SECONDS = 6
 _RESTART_SECONDS = 1
 
 
-def supervise(settings: ServerSettings, data: Path | None) -> None:
+def supervise(settings: ServerSettings, data: Path | None, games: list[str] | None = None) -> None:
     """Runs until SIGINT or SIGTERM. Raises `BadInput` if the system cannot start."""
     assert settings.port is not None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -51,7 +52,7 @@ def supervise(settings: ServerSettings, data: Path | None) -> None:
             settings = dataclasses.replace(settings, redis=redis.url)
         directory = _ask(settings, partial(_choose_data_directory, directory, redis is not None))
         url = settings.public_url or _url_of(settings.host, listener)
-        children = _Children(settings, listener)
+        children = _Children(settings, listener, games or registry.installed_ids())
         stack.callback(children.stop)
         children.start_all()
         print(f"Turnstream is running at {url}", flush=True)
@@ -86,8 +87,9 @@ async def _choose_data_directory(directory: Path, private: bool, redis: Connecti
 
 
 class _Children:
-    def __init__(self, settings: ServerSettings, listener: socket.socket) -> None:
+    def __init__(self, settings: ServerSettings, listener: socket.socket, games: list[str]) -> None:
         self._settings = settings
+        self._games = by_process(games)
         self._listener = listener
         self._processes: dict[str, BaseProcess] = {}
         # Only this process keeps the writing end, so that however it ends, the others notice.
@@ -95,14 +97,14 @@ class _Children:
         self._refusals, self._refuse = multiprocessing.Pipe(duplex=False)
 
     def start_all(self) -> None:
-        # The platform's services are imported here, so that the forks share them. Each game is
-        # imported in its own process, so that a broken one fails alone.
+        # The platform's services are imported here, so that the forks share them. Each game, or
+        # family of games, is imported in its own process, so that a broken one fails alone.
         for name in PLATFORM:
             launch.main_of(name)
         gc.freeze()
         workers = [name for name in PLATFORM if name != GATEWAY]
         # The gateway comes last, so that whoever reaches it finds every game.
-        for names in ([*workers, *registry.installed_ids()], [GATEWAY]):
+        for names in ([*workers, *self._games], [GATEWAY]):
             for name in names:
                 self._start(name)
             self._wait_for(names)
@@ -121,7 +123,8 @@ class _Children:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         try:
-            launch.run(name, launch.main_of(name), self._settings, listener, self._lifeline)
+            main = launch.main_of(",".join(self._games.get(name, [name])))
+            launch.run(name, main, self._settings, listener, self._lifeline)
         except BadInput as error:
             self._refuse.send((name, str(error)))
             sys.exit(_BAD_INPUT)

@@ -1,48 +1,55 @@
-"""A ruleset's service: it announces its game, and writes and shows that game's tables."""
+"""A ruleset's service: it announces its games, and writes and shows their tables."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from turnstream.contracts.catalog import RulesetInfo
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.eventlog import catalog
 from turnstream.host.announcing import assets_of, info_of
 from turnstream.host.decider import RulesetDecider
-from turnstream.runtime.partitions import share_partitions
+from turnstream.host.pool import Processes
+from turnstream.runtime.partitions import share_all
 from turnstream.runtime.service import Service
 from turnstream.runtime.tasks import every, retry_through_outages, together
+from turnstream.store.leases import Lease
 from turnstream.writer.watchdog import WATCHDOG
 from turnstream.writer.worker import Worker
 
 _CHECK_ANNOUNCEMENT_SECONDS = 5
+_REPLAY_PROCESSES = 2
 
 
 async def host(service: Service, versions: Sequence[AnyRuleset]) -> None:
-    """Serves these versions of a game side by side."""
-    WATCHDOG.start()
-    try:
-        await together(*(_host_version(service, rules) for rules in versions))
-    finally:
-        WATCHDOG.stop()
-
-
-async def _host_version(service: Service, rules: AnyRuleset) -> None:
-    assets = assets_of(rules)
-    info = info_of(rules, list(assets))
-    decider = RulesetDecider(rules, service.logs, service.settings.bot_processes)
-    announced = False
+    """Serves these games, or versions of a game, side by side."""
+    announcements = [_announcement(rules) for rules in versions]
+    announced: set[str] = set()
 
     async def announce() -> None:
-        nonlocal announced
-        if not (announced and await catalog.is_announced(service.redis, info.service)):
-            await catalog.announce(service.redis, info, assets)
-            announced = True
+        for info, assets in announcements:
+            name = info.service
+            if not (name in announced and await catalog.is_announced(service.redis, name)):
+                await catalog.announce(service.redis, info, assets)
+                announced.add(name)
 
+    async def serve(decider: RulesetDecider, lease: Lease) -> None:
+        await Worker(service, decider, lease).run()
+
+    shared = Processes(service.settings.bot_processes), Processes(_REPLAY_PROCESSES)
+    deciders = [RulesetDecider(rules, service.logs, *shared) for rules in versions]
+    WATCHDOG.start()
     try:
         await retry_through_outages(announce)
         await together(
             every(_CHECK_ANNOUNCEMENT_SECONDS, announce),
-            share_partitions(
-                service, decider.name, lambda lease: Worker(service, decider, lease).run()
-            ),
+            share_all(service, {one.name: partial(serve, one) for one in deciders}),
         )
     finally:
-        decider.close()
+        WATCHDOG.stop()
+        for decider in deciders:
+            decider.close()
+
+
+def _announcement(rules: AnyRuleset) -> tuple[RulesetInfo, dict[str, bytes]]:
+    assets = assets_of(rules)
+    return info_of(rules, list(assets)), assets
