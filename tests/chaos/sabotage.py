@@ -21,17 +21,17 @@ def cling_to_partitions():
     That draws out the moment in which a thawed worker acts on a lease that it has lost. With the
     fence in place it does no harm.
     """
-    share_of, renew, ever = partitions.share_of, leases.renew, set()
+    share_of, renew, ever = partitions.share_of, leases.renew_all, set()
 
     def all_it_has_had(worker, service, roster):
         ever.update((service, partition) for partition in share_of(worker, service, roster))
         return {partition for name, partition in ever if name == service}
 
-    async def always_renewed(redis, lease):
-        await renew(redis, lease)
-        return True
+    async def always_renewed(redis, held):
+        await renew(redis, held)
+        return []
 
-    partitions.share_of, leases.renew = all_it_has_had, always_renewed
+    partitions.share_of, leases.renew_all = all_it_has_had, always_renewed
 
 
 def remove_fence():
