@@ -114,7 +114,7 @@ class TableSummary(TableInfo, frozen=True, kw_only=True):
     now: int | None = None
     """The server's time. A list gives it only for a table at which something is counting down."""
     last_one_left: int | None = None
-    """The seat that may take the win, since every other has resigned."""
+    """The seat that may take the win, since every other has resigned. So may its team."""
 
 
 class TableDocument(TableSummary, frozen=True, kw_only=True):
@@ -144,12 +144,24 @@ class WithNonce(Body):
     nonce: Nonce | None = None
 
 
+class NewSeat(WithNonce):
+    seat: SeatNumber | None = None
+    """By default the first that is free."""
+
+
 class NewBot(Body):
     level: BotLevel = "normal"
+    seat: SeatNumber | None = None
+    """By default the first that is free."""
 
 
 class SeatChoice(Body):
     seat: SeatNumber
+
+
+class SeatSwap(Body):
+    seat: SeatNumber
+    other: SeatNumber
 
 
 class SeatAnswer(Struct):

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from turnstream.contracts.entries import AbandonReason
-from turnstream.contracts.tables import BotLevel, Origin, Settings, Wait
+from turnstream.contracts.tables import BotLevel, Kind, Origin, Settings, Wait
 from turnstream.contracts.views import UndoScope
 
 
@@ -19,6 +19,7 @@ class Plan(Struct, frozen=True):
     cards: list[Any] | None
     custom_cards: bool
     origin: Origin | None = None
+    kind: Kind = Kind()
 
 
 # To sessions.
@@ -33,6 +34,8 @@ class CreateTable(Struct, frozen=True, tag=True):
     """They take the last seats."""
     kept_for: tuple[str, ...] = ()
     private_chat: bool = False
+    bot_seats: tuple[int, ...] = ()
+    """The seats of `bots`, if they are not to take the last."""
 
 
 class Start(Struct, frozen=True, tag=True):
@@ -71,6 +74,11 @@ class Join(Struct, frozen=True, tag=True):
 class AddBot(Struct, frozen=True, tag=True):
     level: BotLevel
     seat: int | None = None
+
+
+class SwapSeats(Struct, frozen=True, tag=True):
+    seat: int
+    other: int
 
 
 class Leave(Struct, frozen=True, tag=True):
@@ -259,6 +267,7 @@ Command: TypeAlias = (
     | SealLog
     | Join
     | AddBot
+    | SwapSeats
     | Leave
     | RemovePlayer
     | Deal

@@ -26,6 +26,13 @@ class SeatLeft(Struct, frozen=True, tag=True):
     removed: bool
 
 
+class SeatsSwapped(Struct, frozen=True, tag=True):
+    """Before the start of a game of teams, two seats change occupants. One may be empty."""
+
+    seat: int
+    other: int
+
+
 class RematchDeclined(Struct, frozen=True, tag=True):
     player_id: str
 
@@ -169,6 +176,7 @@ TableEntry: TypeAlias = (
     TableOpened
     | SeatTaken
     | SeatLeft
+    | SeatsSwapped
     | RematchDeclined
     | OrganiserLeft
     | TableStarted

@@ -3,9 +3,9 @@
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
-from turnstream.contracts.tables import Origin, Settings
+from turnstream.contracts.tables import Kind, Origin, Settings
 
 FORMAT = 1
 
@@ -35,6 +35,8 @@ class Header(Struct, frozen=True, kw_only=True, dict=True):
     """The edition of the rules of a table under which this one was made."""
     kept_for: tuple[str, ...] = ()
     private_chat: bool = False
+    kind: Kind | UnsetType = UNSET
+    """It is left out where everyone plays for themselves and the highest score wins."""
 
     @classmethod
     def from_stored(cls, fields: dict[str, Any]) -> "Header":
@@ -119,3 +121,7 @@ class Log(Struct):
     seal: Seal | None = None
     orders: StandingOrders | None = None
     """Only a table's writer reads these with the log."""
+
+
+def in_header(kind: Kind) -> Kind | UnsetType:
+    return UNSET if kind == Kind() else kind

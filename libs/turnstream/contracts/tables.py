@@ -38,6 +38,35 @@ class Settings(Struct, frozen=True):
     """The game starts by itself once every seat is taken."""
     random_seats: bool = False
     """At the start, the table's seed decides who sits where."""
+    best_scores: bool = False
+    """A solo game's score enters the list of best scores. The table then gives no hints."""
+
+
+class Kind(Struct, frozen=True):
+    """Who is on whose side at a table, and which way its scores count."""
+
+    cooperative: bool = False
+    lowest_wins: bool = False
+    teams: tuple[tuple[int, ...], ...] = ()
+    """The seats of each team. There are none where everyone plays for themselves."""
+
+    @property
+    def sign(self) -> int:
+        """A score times this is the better, the higher it is."""
+        return -1 if self.lowest_wins else 1
+
+    def team_of(self, seat: int) -> int | None:
+        return next((team for team, seats in enumerate(self.teams) if seat in seats), None)
+
+    def side_of(self, seat: int, seats: int) -> tuple[int, ...]:
+        """The seats that win and lose together with this one, which is among them."""
+        for team in self.teams:
+            if seat in team:
+                return team
+        return tuple(range(seats)) if self.cooperative else (seat,)
+
+    def sides(self, seats: int) -> list[tuple[int, ...]]:
+        return list(dict.fromkeys(self.side_of(seat, seats) for seat in range(seats)))
 
 
 class Occupant(Struct, frozen=True):
@@ -159,6 +188,7 @@ class TableInfo(Struct, frozen=True, kw_only=True):
     """When the table will be abandoned, unless something happens at it first."""
     ending: Ending | None = None
     private_chat: bool = False
+    kind: Kind = Kind()
 
     @property
     def manager(self) -> str | None:
@@ -185,6 +215,7 @@ class TableInfo(Struct, frozen=True, kw_only=True):
         return (
             self.settings.rated
             and self.seats > 1
+            and not self.kind.cooperative
             and not (self.settings.hot_seat or self.custom_cards or self.played_on_from)
             and not any(who.bot for who in self.players)
         )

@@ -59,9 +59,9 @@ def join_options(rules: AnyRuleset, plain: dict[str, Any], cards: list[Any] | No
     return from_plain(plain if cards is None else {**plain, "cards": cards}, shapes(rules).options)
 
 
-def options_schema(rules: AnyRuleset) -> dict[str, Any]:
-    """A JSON Schema of the options with no references, from which the lobby makes its form."""
-    (root,), parts = msgspec.json.schema_components([shapes(rules).options], ref_template="{name}")
+def flat_schema(shape: Any) -> dict[str, Any]:
+    """A type's JSON Schema, with no references."""
+    (root,), parts = msgspec.json.schema_components([shape], ref_template="{name}")
 
     def inline(node: Any) -> Any:
         if isinstance(node, list):
@@ -72,6 +72,12 @@ def options_schema(rules: AnyRuleset) -> dict[str, Any]:
         return {**inline(parts[node["$ref"]]), **own} if "$ref" in node else own
 
     schema: dict[str, Any] = to_plain(inline(root))
+    return schema
+
+
+def options_schema(rules: AnyRuleset) -> dict[str, Any]:
+    """A JSON Schema of the options, from which the lobby makes its form."""
+    schema = flat_schema(shapes(rules).options)
     schema["additionalProperties"] = False
     for name in rules.pinned:
         del schema["properties"][name]

@@ -65,7 +65,8 @@ def _standing(standing: dict[str, Any], texts: Mapping[str, str], names: Sequenc
         if points
     )
     line = fill(texts["table.standing"], standing, texts, names) + (sources and f" ({sources})")
-    remarks = (texts.get(f"standing.{field}") for field, value in standing.items() if value)
+    given = (field for field, value in standing.items() if value or field in ("team", "won"))
+    remarks = (texts.get(f"standing.{field}") for field in given)
     return "; ".join([line, *(fill(one, standing, texts, names) for one in remarks if one)])
 
 
