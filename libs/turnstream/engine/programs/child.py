@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from turnstream.engine.sandbox import choice, launch, mounts
-from turnstream.engine.sandbox.folder import check_folder
 from turnstream.engine.sandbox.running import Gone, ProgramFailed, Running
 
 __all__ = ["CALL_SECONDS", "Child", "ProgramFailed"]
@@ -27,7 +26,6 @@ class Child:
         if not choice.is_off():
             launch.working_bubblewrap()
             mounts.mounts_for(command, self._folder)
-            check_folder(self._folder)
         _CHILDREN.add(self)
 
     def ask(self, line: bytes, seconds: float | None = None) -> bytes:
