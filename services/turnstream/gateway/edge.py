@@ -6,6 +6,7 @@ from turnstream.contracts import limits
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.gateway import input, problems
 from turnstream.gateway.context import Gateway
+from turnstream.gateway.files import ANY_HOST
 from turnstream.gateway.probes import GatewayProbes
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.gateway.sockets import converse
@@ -16,10 +17,13 @@ _LOG_UPLOAD = f"{API}/logs"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "font-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; frame-src 'self'"
+    # A second policy narrows the first, and keeps a board from steering its frame anywhere else.
+    f", frame-src {ANY_HOST}/boards/"
 )
-_SECURITY_HEADERS = [
+_DEFAULT_HEADERS = [
     (b"content-security-policy", _POLICY.encode()),
+    (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
 ]
@@ -73,10 +77,9 @@ class Edge:
 
         async def send_guarded(message: Any) -> None:
             if message["type"] == "http.response.start":
-                headers = [*message.get("headers", ()), *_SECURITY_HEADERS]
-                if not any(name == b"cache-control" for name, _ in headers):
-                    headers.append((b"cache-control", b"no-store"))
-                message["headers"] = headers
+                own = [*message.get("headers", ())]
+                named = {name for name, _ in own}
+                message["headers"] = own + [h for h in _DEFAULT_HEADERS if h[0] not in named]
             await send(message)
 
         try:

@@ -2,14 +2,19 @@
 
 /** @import { Api, Move, Ruleset } from "./types.js" */
 
+import { Link } from "../framed/link.js";
 import { API, get } from "./api.js";
 import { useLoad } from "./hooks.js";
 import { language, pageTexts } from "./language.js";
+import { useMemo } from "./preact.js";
+import { Store, useStore } from "./store.js";
+import { addStyles } from "./styles.js";
 import { fill, inWords, valueInWords } from "./template.js";
 
 /**
  * @typedef {object} BoardModule
- * @property {Function} default
+ * @property {Function} [default]
+ * @property {Link} [link] the way to a stranger's board, whose code is never loaded into the page
  * @property {(props: any) => string} [prompt]
  * @property {(props: any) => (number | null)[]} [scores]
  * @property {(props: any, move: Move) => string} [consequence]
@@ -100,22 +105,15 @@ export async function loadGames() {
   return Promise.all(items.map(withTexts));
 }
 
-/** @param {string} address */
-function addStyles(address) {
-  if (document.querySelector(`link[href="${address}"]`)) return;
-  return new Promise((onload, onerror) => {
-    const link = document.createElement("link");
-    document.head.append(
-      Object.assign(link, { rel: "stylesheet", href: address, onload, onerror }),
-    );
-  });
-}
-
 /** Loads a game's own board. Returns null if the plain board is to be used.
  * @param {Game} game @returns {Promise<BoardModule | null>} */
 async function loadBoard(game) {
   const [script, styles] = [game.asset("board/board.js"), game.asset("board/board.css")];
   if (!script || new URLSearchParams(location.search).get("board") === "plain") return null;
+  if (game.info.untrusted) {
+    await addStyles("/static/framed/frame.css").catch(console.error);
+    return { link: new Link() };
+  }
   try {
     const [module] = await Promise.all([import(script), styles && addStyles(styles)]);
     return module;
@@ -125,12 +123,25 @@ async function loadBoard(game) {
   }
 }
 
+const NO_NEWS = new Store(0);
+
 /** The game that a table plays, with its board.
  * @param {Pick<Api["TableInfo"], "ruleset" | "ruleset_version"> | null | undefined} table */
 export function useGame(table) {
-  return useLoad(async () => {
+  const found = useLoad(async () => {
     if (!table) return undefined;
-    const game = await withTexts(await get(`/rulesets/${table.ruleset}/${table.ruleset_version}`));
+    // An uploaded log names its own game. A path in place of the name could fetch a stranger's file
+    // that passes for the announcement of a trusted game.
+    const id = table.ruleset.replace(/[^\w-]/g, "_");
+    const game = await withTexts(await get(`/rulesets/${id}/${Number(table.ruleset_version)}`));
     return { game, board: await loadBoard(game) };
   }, [table?.ruleset, table?.ruleset_version]);
+  // A framed board answers later than it is asked, and then all that shows its answers is redrawn.
+  const link = found.data?.board?.link;
+  const news = useStore(link ?? NO_NEWS);
+  const data = useMemo(
+    () => found.data && (link ? { ...found.data, board: link.asBoard() } : found.data),
+    [found.data, news],
+  );
+  return { ...found, data };
 }

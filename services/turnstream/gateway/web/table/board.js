@@ -4,9 +4,12 @@
 /** @import { GameEvent, Move, Table, View } from "../core/types.js" */
 
 import { language, t } from "../core/language.js";
-import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef } from "../core/preact.js";
-import { MOVES } from "./choice.js";
+import { html, useErrorBoundary } from "../core/preact.js";
+import { FramedBoard } from "../framed/board.js";
+import { BoardArea } from "./board-area.js";
 import { PlainBoard } from "./plain.js";
+
+export { focusMoves } from "./board-area.js";
 
 /**
  * A position and all that it takes to show it.
@@ -19,10 +22,12 @@ export const boardProps = ({ game, table, view, names }) => ({
   seat: view.seat,
   toMove: view.to_move,
   legal: view.legal,
+  blanks: table.stopped ? [] : (view.blanks ?? []),
   act: () => {},
   hint: null,
   recent: [],
   names,
+  teams: /** @type {any} */ (table).kind?.teams ?? [],
   options: table.options,
   cards: table.cards ?? null,
   version: view.version,
@@ -32,95 +37,50 @@ export const boardProps = ({ game, table, view, names }) => ({
 });
 
 /** Calls one of a board's optional exports. An error in it is logged, and does not break the page.
- * @template {Exclude<keyof BoardModule, "default">} Name
+ * @template {Exclude<keyof BoardModule, "default" | "link">} Name
  * @param {Scene} scene @param {Name} name @param {Move} [move]
  * @returns {ReturnType<NonNullable<BoardModule[Name]>> | undefined} */
 export function askBoard(scene, name, move) {
   try {
-    return scene.view.state === null
-      ? undefined
-      : /** @type {any} */ (scene.board?.[name])?.(boardProps(scene), move);
+    if (scene.view.state === null) return undefined;
+    const { board, view } = scene;
+    if (board?.link) return board.link.ask(view, name, boardProps(scene), move);
+    return /** @type {any} */ (board?.[name])?.(boardProps(scene), move);
   } catch (error) {
     console.error(`the board's ${name} failed`, error);
   }
 }
 
-export function focusMoves() {
-  const first = (/** @type {string} */ within) => document.querySelector(`${within} ${MOVES}`);
-  /** @type {HTMLElement | null} */ (first("[data-choice]") ?? first(".ts-board"))?.focus();
-}
-
-/** Arrow keys go from move to move, and a key that is held down presses once.
- * @param {KeyboardEvent} event */
-function onKeyDown(event) {
-  if (event.repeat && event.key === "Enter") event.preventDefault();
-  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-  if (!step || event.defaultPrevented) return;
-  const board = /** @type {HTMLElement} */ (event.currentTarget);
-  const moves = /** @type {HTMLElement[]} */ ([...board.querySelectorAll(MOVES)]);
-  const place = moves.indexOf(/** @type {HTMLElement} */ (event.target));
-  if (place < 0) return;
-  event.preventDefault();
-  moves[(place + step + moves.length) % moves.length].focus();
-}
+/**
+ * @typedef {object} Play
+ * @property {GameEvent[]} recent
+ * @property {(move: Move) => void} [act]
+ * @property {Move | null} [hint]
+ * @property {boolean} [busy] a move is on its way to the server
+ * @property {boolean} [holding] a move waits to be confirmed or delivered
+ * @property {() => void} [onRethink] the player has pressed a button that sends no move
+ */
 
 /** @param {{scene: Scene, extras: object}} props */
 function Fallible({ scene, extras }) {
-  const [fault] = useErrorBoundary((error) => console.error("the board failed", error));
+  const [thrown] = useErrorBoundary((error) => console.error("the board failed", error));
+  const fault = thrown || scene.board?.link?.failed;
   const props = { ...boardProps(scene), ...extras };
-  if (scene.board && !fault) return html`<${scene.board.default} ...${props} />`;
+  if (scene.board?.default && !fault) return html`<${scene.board.default} ...${props} />`;
   return html`${fault && html`<p class="ts-banner">${t("board.failed")}</p>`}
     <${PlainBoard} game=${scene.game} ...${props} />`;
 }
 
-/**
- * @param {object} props
- * @param {Scene} props.scene
- * @param {GameEvent[]} props.recent
- * @param {(move: Move) => void} [props.act]
- * @param {Move | null} [props.hint]
- * @param {boolean} [props.busy] a move is on its way to the server
- * @param {boolean} [props.holding] a move waits to be confirmed or delivered
- * @param {() => void} [props.onRethink] the player has pressed a button that sends no move
- */
-export function Board({
-  scene,
-  recent,
-  act = () => {},
-  hint = null,
-  busy = false,
-  holding,
-  onRethink,
-}) {
-  const byKeyboard = useRef(false);
-  const pressed = useRef(/** @type {HTMLElement | null} */ (null));
-  const { version, legal, state } = scene.view;
-
-  useEffect(() => {
-    // The focus was lost with the button that was pressed, so give a keyboard user the next move.
-    const lost = document.activeElement?.matches("body, .ts-status");
-    if (!byKeyboard.current || !legal.length || !lost) return;
-    if (pressed.current?.matches(`.ts-board ${MOVES}`)) pressed.current.focus();
-    else focusMoves();
-  }, [version, holding]);
-
-  useLayoutEffect(() => {
-    const button = holding ? pressed.current : null;
-    button?.setAttribute("data-held", "");
-    return () => button?.removeAttribute("data-held");
-  });
-
-  /** @param {PointerEvent} event */
-  function onClickCapture({ detail, target }) {
-    byKeyboard.current = detail === 0;
-    const button = /** @type {HTMLElement} */ (target).closest("button");
-    if (!button || busy) return;
-    if (button.matches("[data-move]")) pressed.current = button;
-    else onRethink?.();
+/** @param {{scene: Scene} & Play} props */
+export function Board({ scene, recent, act = () => {}, hint = null, busy = false, ...rest }) {
+  const { version, legal, blanks, state } = scene.view;
+  const link = scene.board?.link;
+  if (link && !link.failed && state !== null) {
+    return html`<${FramedBoard} link=${link} scene=${scene} given=${{ ...boardProps(scene), recent, hint }}
+      act=${act} busy=${busy} ...${rest} />`;
   }
-
-  return html`<section class="ts-board" aria-label=${t("board.label")} aria-busy=${busy}
-    onClickCapture=${onClickCapture} onKeyDown=${onKeyDown}>
+  const toMove = legal.length > 0 || Boolean(blanks?.length);
+  return html`<${BoardArea} version=${version} takesFocus=${toMove} busy=${busy} ...${rest}>
     ${state !== null && html`<${Fallible} scene=${scene} extras=${{ act, hint, recent }} />`}
-  </section>`;
+  <//>`;
 }
