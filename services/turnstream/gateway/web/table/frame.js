@@ -9,10 +9,10 @@ import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { Tabs } from "../ui/tabs.js";
 import { toast } from "../ui/toast.js";
+import { useDoubleClickGuard } from "./double-click.js";
 
 /** From this width on, styles/game.css puts the panels beside the board. */
 const ROOM_FOR_PANELS = "(width >= 64rem)";
-const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 
 /** Which panel is chosen, and whether it is on the screen. Where there is no room beside the board,
  * a panel is a sheet that lies over the board until it is closed. */
@@ -58,26 +58,6 @@ export function SheetTool({ panels, id, ...rest }) {
   const raised = panels.shown === id;
   return html`<${Tool} label=${t(`tab.${id}`)} aria-expanded=${raised}
     does=${() => (raised ? panels.close() : panels.show(id))} ...${rest} />`;
-}
-
-/** Stops the second click of a double click from pressing a button that the first one brought up,
- * be it another move or the button that confirms the first. */
-function useDoubleClickGuard() {
-  const last = useRef({ time: 0, x: 0, y: 0, moved: false });
-
-  /** @param {PointerEvent} event */
-  return (event) => {
-    const { timeStamp: time, clientX: x, clientY: y } = event;
-    const before = last.current;
-    const target = /** @type {Element} */ (event.target).closest("[data-move], .ts-prompts button");
-    // Some phones do not count taps in `event.detail`, so compare their times and places too.
-    const tappedAgain =
-      event.pointerType === "touch" &&
-      time - before.time < DOUBLE_TAP.milliseconds &&
-      Math.hypot(x - before.x, y - before.y) < DOUBLE_TAP.pixels;
-    if ((event.detail > 1 || tappedAgain) && (before.moved || target)) event.stopPropagation();
-    else last.current = { time, x, y, moved: Boolean(target) };
-  };
 }
 
 /** @param {{panels: Panels, tabs: Tab[]}} props */
