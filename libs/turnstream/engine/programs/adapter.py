@@ -78,7 +78,7 @@ class Program(AnyRuleset):
     def result(self, state: Any) -> Sequence[Standing] | None:
         if (ranked := self._of_state(state, "result")) is None:
             return None
-        for mistake in wrong_standings(ranked, seats_of(state) or len(ranked)):
+        for mistake in wrong_standings(ranked, seats_of(state) or len(ranked), self.cooperative):
             raise self._caller.failure("result", mistake)
         return sorted((one.standing() for one in ranked), key=lambda one: one.rank)
 
@@ -97,6 +97,12 @@ class Program(AnyRuleset):
         if rng and type(rng) is not QuickRng and (problem := unloggable(plain)):
             raise self._caller.failure(call, f"the state {problem}")  # A new table's log holds it.
         return state_of(plain, seats)
+
+    def _by_seat(self, call: str, state: Any, rng: Rng | None = None) -> Sequence[float] | None:
+        numbers: Sequence[float] | None = self._call(call, state, rng=rng)
+        if numbers is not None and seats_of(state) not in (0, len(numbers)):
+            raise self._caller.failure(call, "it must give a number for each seat")
+        return numbers
 
     def _of_state(self, state: Any, *call: Any) -> Any:
         known = state.known if type(state) is State else {}
@@ -213,10 +219,10 @@ class Extras(Program):
         return bool(self._call("order_lapses", order, event))
 
     def evaluate(self, state: Any) -> Sequence[float] | None:
-        scores: Sequence[float] | None = self._call("evaluate", state)
-        if scores is not None and seats_of(state) not in (0, len(scores)):
-            raise self._caller.failure("evaluate", "it must give a score for each seat")
-        return scores
+        return self._by_seat("evaluate", state)
+
+    def win_chances(self, state: Any, rng: Rng) -> Sequence[float] | None:
+        return self._by_seat("win_chances", state, rng)
 
     def playout_move(self, state: Any, seat: Seat, rng: Rng) -> Any:
         return self._call("playout_move", state, seat, rng=rng)

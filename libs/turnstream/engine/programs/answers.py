@@ -14,7 +14,7 @@ from turnstream.engine.programs.fields import Whole
 MOST_EVENTS = 1000
 
 _Seat: TypeAlias = Annotated[int, Meta(ge=0, lt=limits.SEATS)]
-_Word: TypeAlias = Annotated[str, Meta(max_length=64)]
+_Word: TypeAlias = Annotated[str, Meta(max_length=64, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 _Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
 
 
@@ -47,6 +47,7 @@ def decoders(move: Any, event: Any) -> dict[str, Decoder[Any]]:
         **dict.fromkeys(("legal", "propose", "candidates"), tuple[move, ...]),
         **dict.fromkeys(("ordered_move", "bot_move"), move | None),
         **dict.fromkeys(("reveals", "order_lapses"), bool),
+        **dict.fromkeys(("evaluate", "win_chances"), list[float] | None),
         "setup": events,
         "decide": events | Refused,
         "result": list[Ranked] | None,
@@ -54,18 +55,19 @@ def decoders(move: Any, event: Any) -> dict[str, Decoder[Any]]:
         "teams": tuple[tuple[_Seat, ...], ...],
         "blanks": tuple[Blank, ...],
         "tie_break": _Word | None,
-        "evaluate": list[float] | None,
         "playout_move": move,
         "check_cards": list[_Sentence],
     }
     return {name: Decoder(shape) for name, shape in shapes.items()}
 
 
-def wrong_standings(ranked: Sequence[Ranked], seats: int) -> Iterator[str]:
+def wrong_standings(ranked: Sequence[Ranked], seats: int, cooperative: bool) -> Iterator[str]:
     if not ranked or sorted(one.seat for one in ranked) != list(range(seats)):
         yield "the standings must list each seat once"
     for one in ranked:
         if one.rank > seats:
             yield f"seat {one.seat} has the rank {one.rank}, of {seats} seats"
+        if seats > 1 and (one.won is not None) != cooperative:
+            yield "a co-operative game must give `won`, and no other game for several seats may"
         if sum(one.sources.values()) != one.score:
             yield f"the sources of seat {one.seat} do not add up to its score"

@@ -12,7 +12,7 @@ from turnstream.contracts import limits
 SAFE_INTEGER = 2**53 - 1
 
 Whole: TypeAlias = Annotated[int, Meta(ge=-SAFE_INTEGER, le=SAFE_INTEGER)]
-Name: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$(?!\n)")]
+Name: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}\Z")]
 Kind: TypeAlias = Literal["integer", "string", "boolean", "null", "array", "object"]
 _Length: TypeAlias = Annotated[int, Meta(ge=0, le=SAFE_INTEGER)]
 

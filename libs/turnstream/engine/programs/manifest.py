@@ -37,11 +37,12 @@ Function: TypeAlias = Literal[
     "playout_move",
     "candidates",
     "bot_move",
+    "win_chances",
 ]
 
 _Seats: TypeAlias = Annotated[int, Meta(ge=1, le=limits.SEATS)]
 _Count: TypeAlias = Annotated[int, Meta(ge=1, le=1_000_000)]
-_Tag: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$(?!\n)")]
+_Tag: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}\Z")]
 _Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
@@ -61,7 +62,7 @@ class Cards(_Strict, frozen=True):
 
 
 class Manifest(_Strict, frozen=True, kw_only=True):
-    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,39}$(?!\n)")]
+    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,39}\Z")]
     name: _Word
     version: _Count = 1
     min_seats: _Seats
