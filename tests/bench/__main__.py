@@ -30,6 +30,8 @@ def main():
         parser.error("the benchmark reads CPU time and memory as Linux gives them")
     if with_peer and not shutil.which("npm"):
         parser.error("boardgame.io needs Node.js 20 or later, with npm")
+    if "program" in wish.only and not shutil.which("node"):
+        parser.error("the game in JavaScript needs Node.js")
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

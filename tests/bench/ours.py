@@ -1,19 +1,23 @@
 """Turnstream as the benchmark runs it: `turnstream up`, with the small game installed."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import redis
 
 from tests.bench.meter import Server
 from tests.support.system import System
 from tests.support.waiting import eventually, free_port
 from turnstream.client.load import HostedTable
+from turnstream.engine import scaffold
 from turnstream.store import keys
 
 SMALL_GAME = "marks"
+SMALL_PROGRAM = "marks-js"
 # The limiter still runs, but one address may now sign up thousands of players.
 RATE_LIMIT = 1_000_000
 
@@ -24,6 +28,13 @@ def install(directory):
     pip = (sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     offline = ("--no-index", "--no-deps", "--no-build-isolation")
     subprocess.run([*pip, *offline, "--target", directory, source], check=True)
+
+
+def write_program(directory):
+    """The small game in JavaScript, with the loop that every new JavaScript game has."""
+    folder = scaffold.write_game(SMALL_PROGRAM, directory, "javascript")
+    shutil.rmtree(folder / "texts")
+    return shutil.copytree(Path(__file__).with_name(SMALL_PROGRAM), folder, dirs_exist_ok=True)
 
 
 @contextmanager
@@ -73,5 +84,8 @@ class Ours(Server):
         names = {self.store.info("server")["process_id"]: "redis"}
         for service, process in _members(self.store):
             if name := {"gateway": "gateway", self._game: "worker"}.get(service.partition("@")[0]):
-                names[int(process.split("-")[-2])] = name
+                names[pid := int(process.split("-")[-2])] = name
+                if name == "worker" and self._game == SMALL_PROGRAM:
+                    started = psutil.Process(pid).children(recursive=True)
+                    names |= {child.pid: "program" for child in started}
         return names

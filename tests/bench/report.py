@@ -88,6 +88,19 @@ def against_marks(results):
     return _table("CPU per move, as a multiple of that of Marks", headings, rows)
 
 
+def as_a_program(results):
+    rows = []
+    for size in SIZES:
+        ours, python = f"program {size}", f"beside program {size}"
+        if runs := results.get(ours):
+            costs = (spread([run["cpu_us"] for run in results[name]]) for name in (python, ours))
+            own = median(run["cpu_us_by_service"]["program"] for run in runs)
+            ratio = _ratio(results, "cpu_us", ours, python)
+            rows.append([f"{size:,}", *costs, number(own), f"{ratio:.2f}"])
+    headings = ["Tables", "Python, µs", "JavaScript, µs", "Of which in Node.js, µs", "Ratio"]
+    return _table("CPU per move of Marks as a program", headings, rows)
+
+
 def _targets():
     """What is compared, the figure, its numerator and denominator, and the bound on the ratio."""
     for store, least in ((IN_MEMORY, 2), (ON_FILES, 10)):
@@ -105,6 +118,9 @@ def _targets():
         for size in SIZES[1:]:
             what = f"Cost of a move of {GAME_NAMES[game]} at {size:,} tables, against Marks"
             yield what, "cpu_us", f"real {game} {size}", f"beside {game} {size}", "≤", 3
+    for size in SIZES:
+        what = f"Cost of a move of Marks as a program at {size:,} tables, against Python"
+        yield what, "cpu_us", f"program {size}", f"beside program {size}", "≤", 3
 
 
 def targets(results):
@@ -220,6 +236,7 @@ def markdown(results):
         _runs(results, "Marks with many tables", ["Tables", "Server"], crowd),
         _runs(results, "The real games", ["Game", "Tables"], real),
         against_marks(results),
+        as_a_program(results),
         _offline(results),
         at_rest(results),
         scaling(results),

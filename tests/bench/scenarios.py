@@ -139,6 +139,20 @@ async def real(bench):
                             bench.add(f"rebuild {game}", rebuilt)
 
 
+async def program(bench):
+    """The small game as a JavaScript program in its sandbox takes turns with the same in Python."""
+    offered = {"game": ours.SMALL_PROGRAM, "games_from": ours.write_program(bench.directory)}
+    with bench.server(OURS) as python, bench.server(OURS, **offered) as javascript:
+        for tables in SIZES:
+            async with python.seated(tables) as one, javascript.seated(tables) as other:
+                await one.run(_WARM_UP_SECONDS[OURS])
+                await other.run(_WARM_UP_SECONDS[OURS])
+                await bench.take_turns(
+                    (f"program {tables}", (javascript, other), bench.seconds / 2),
+                    (f"beside program {tables}", (python, one), bench.seconds / 2),
+                )
+
+
 async def scaling(bench):
     """The least layout takes turns with each larger one."""
     for tables in SIZES[1:]:
@@ -221,6 +235,6 @@ def _printed(command):
 
 SCENARIOS = {
     one.__name__: one
-    for one in (small, plain, long, crowd, real, scaling, rest, offline, shortcuts)
+    for one in (small, plain, long, crowd, real, program, scaling, rest, offline, shortcuts)
 }
 NEED_THE_PEER = {"small", "plain", "crowd"}

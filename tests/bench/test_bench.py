@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +13,13 @@ import pytest
 
 from tests.bench import chart, meter, ours, report
 from tests.bench.scenarios import SIZES
+from tests.fixtures.programs import no_sandbox  # noqa: F401
+from tests.support.sandbox import needs_node
 from tests.support.system import turnstream
 from tests.support.waiting import free_port
+from turnstream.engine import QuickRng
+from turnstream.engine.bots.playout import play_out
+from turnstream.engine.programs import load_folder
 
 
 @pytest.fixture(scope="module")
@@ -147,3 +153,20 @@ def test_the_manual_has_the_tables_that_the_report_prints():
     page = (Path(__file__).parents[2] / "docs/performance.md").read_text("utf-8").splitlines()
     assert len(headings) == 12
     assert [heading for heading in headings if heading not in page] == []
+
+
+@needs_node
+def test_the_small_game_is_the_same_in_both_languages(tmp_path, no_sandbox):  # noqa: F811
+    python = runpy.run_path(Path(__file__).parent / "marks/marks.py")["RULES"]
+    endings = []
+    for rules in (python, load_folder(ours.write_program(tmp_path))):
+        rng = QuickRng(0)
+        endings.append(play_out(rules, 2, rules.initial(2, {}), None, rng, rng))
+    assert endings[0] == endings[1] and endings[0].moves == 2500
+
+
+def test_a_program_is_compared_with_the_python_game_beside_it():
+    run = {"cpu_us": 700, "cpu_us_by_service": {"program": 80}}
+    results = {"program 100": [run], "beside program 100": [{"cpu_us": 200}]}
+    assert "| 100 | 200 | 700 | 80 | 3.50 |" in report.as_a_program(results)
+    assert "| 3.50× | ≤ 3× | **missed** |" in report.targets(results)
