@@ -13,7 +13,21 @@ export {
   useRef,
   useState,
 } from "./core/preact.js";
+export { Card, Die } from "./kit/faces.js";
 export { classes, findMove, MoveButton, matches, movesLike, StepButton } from "./kit/moves.js";
+export {
+  Dice,
+  Grid,
+  Hand,
+  Part,
+  PerSeat,
+  Pile,
+  Question,
+  Track,
+  Trick,
+  useParts,
+} from "./kit/parts.js";
+export { Piece } from "./kit/pieces.js";
 export { Change, happened, mark, News } from "./kit/recent.js";
 export { SeatChip } from "./ui/seat.js";
 export { Stepper } from "./ui/stepper.js";

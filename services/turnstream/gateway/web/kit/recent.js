@@ -6,13 +6,17 @@ import { movesLike } from "./moves.js";
 /** @typedef {Record<string, any>} Fields */
 /** @typedef {{recent?: {version: number, type: string, data: Fields}[]}} Told */
 
-// The kit brings its own styles, so that a board needs no line of CSS to use the marks.
-document.head.append(
-  Object.assign(document.createElement("link"), {
-    rel: "stylesheet",
-    href: new URL("recent.css", import.meta.url).href,
-  }),
-);
+// The kit brings its own styles, so that a board needs no line of CSS to use it.
+export function addStyles(/** @type {string[]} */ ...files) {
+  for (const file of files) {
+    const { href } = new URL(file, import.meta.url);
+    document.head.append(
+      Object.assign(document.createElement("link"), { rel: "stylesheet", href }),
+    );
+  }
+}
+
+addStyles("recent.css");
 
 /** The recent events, oldest first, each as its fields and its `type`. With patterns, only those
  * that match one of them.

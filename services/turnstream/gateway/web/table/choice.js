@@ -64,14 +64,20 @@ function choiceOn(stage) {
 
 const theStage = () => document.querySelector(".ts-stage");
 
+/** A board in a frame has a stage of its own. @param {Element | null} stage @param {string} what */
+const tellFrame = (stage, what) =>
+  stage?.querySelector("iframe")?.dispatchEvent(new CustomEvent("show", { detail: what }));
+
 export function showChoice() {
   const stage = theStage();
+  tellFrame(stage, "choice");
   if (stage) bringIntoView(stage, ...choiceOn(stage));
 }
 
 /** Shows what the board has marked as changed. */
 export function showMarks() {
   const stage = theStage();
+  tellFrame(stage, "marks");
   if (!stage) return;
   const marks = shownIn(stage, "[data-recent], .ts-change, .ts-board-news > *");
   bringIntoView(stage, marks, marks.slice(0, 1));
@@ -100,6 +106,10 @@ export function useChoiceInView(question, onSight) {
       inView = !boxes.length || boxes.some((box) => box.bottom > top && box.top < bottom);
       onSight(inView);
     };
+    const hearFrame = (/** @type {any} */ { detail }) => {
+      inView = detail;
+      onSight(inView);
+    };
     const changes = new MutationObserver(() => {
       const present = choiceOn(stage).flat();
       if (!sameElements(known, present)) showChoice();
@@ -116,6 +126,7 @@ export function useChoiceInView(question, onSight) {
     resizes.observe(stage);
     stage.addEventListener("click", afterStep, true);
     stage.addEventListener("scroll", look);
+    stage.addEventListener("sight", hearFrame);
     showChoice();
     onSight(true);
     return () => {
@@ -123,6 +134,7 @@ export function useChoiceInView(question, onSight) {
       resizes.disconnect();
       stage.removeEventListener("click", afterStep, true);
       stage.removeEventListener("scroll", look);
+      stage.removeEventListener("sight", hearFrame);
     };
   }, [question]);
 }

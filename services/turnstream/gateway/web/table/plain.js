@@ -1,17 +1,21 @@
-/** The board that any game gets, made from `view` and `legal` alone. */
+/** The board that any game gets, made from its view, its legal moves and its layout. */
 
 /** @import { Game } from "../core/games.js" */
 /** @import { Move } from "../core/types.js" */
+/** @import { Layout, Props } from "../kit/places.js" */
 
 import { t } from "../core/language.js";
-import { html, useState } from "../core/preact.js";
+import { html, useErrorBoundary, useState } from "../core/preact.js";
 import { fill, valueInWords } from "../core/template.js";
-import { findMove, MoveButton, matches } from "../kit/moves.js";
+import { classes, findMove, MoveButton, matches } from "../kit/moves.js";
+import { Areas, fieldsOf, holdsObjects, isBoard, Part, Question, useParts } from "../kit/parts.js";
 import { SeatChip } from "../ui/seat.js";
 import { Stepper } from "../ui/stepper.js";
 
 /** When more than this many moves differ in only one number, they are shown as one stepper. */
 const FEW = 5;
+/** A list of more buttons than this gets a filter. */
+const MANY = 24;
 
 /** A view does not say which of its numbers are seats, so this guesses from a field's name. */
 const NAMES_A_SEAT = /(^|_)(seats?|player|owner|order)$/;
@@ -118,43 +122,91 @@ function MoveChoice({ game, names, act, hint, field, alike }) {
   </li>`;
 }
 
-/** @param {Shared & {state: any, legal: Move[]}} props */
-export function PlainBoard({ state, legal, ...shared }) {
-  const { game, names } = shared;
-  const fields = Object.entries(isRecord(state) ? state : { [t("board.label")]: state });
-  const bySeat = fields.filter(([name, value]) => isBySeat(name, value, shared));
-  const common = fields.filter((field) => !bySeat.includes(field));
-  const ofSeat = (/** @type {number} */ seat) =>
-    bySeat.flatMap(([name, values]) => {
-      const own = values[seat];
-      return isRecord(own) ? Object.entries(own) : [[name, own]];
-    });
+/** @param {Shared & {moves: Move[], brief: boolean}} props `brief` leaves out the heading */
+function Moves({ moves, brief, ...shared }) {
+  const [wanted, setWanted] = useState("");
+  const groups = grouped(moves);
+  const filtered = groups.length > MANY;
+  const said = (/** @type {Move} */ move) => shared.game.describe(move, shared.names).toLowerCase();
+  const shown = groups.filter(
+    ({ alike }) =>
+      !filtered || alike.some((move) => said(move).includes(wanted.trim().toLowerCase())),
+  );
+  return html`<section class=${classes("ts-plain-moves", !brief && "ts-card")} data-choice>
+    ${!brief && html`<h2>${t("plain.moves")}</h2>`}
+    ${
+      filtered &&
+      html`<input type="search" value=${wanted} aria-label=${t("plain.filter")} placeholder=${t("plain.filter")}
+        onInput=${(/** @type {any} */ event) => setWanted(event.target.value)} />`
+    }
+    <ul>${shown.map((group) => html`<${MoveChoice} ...${group} ...${shared} />`)}</ul>
+  </section>`;
+}
 
+/** @param {Record<string, any>} fields @param {Layout} layout */
+function without(fields, layout) {
+  const drawn = fieldsOf(layout);
+  return Object.entries(fields).filter(([name]) => !drawn.includes(name));
+}
+
+/** @param {Props & {game: Game, layout: Layout}} props */
+function Laid({ game, ...props }) {
+  const { state, layout, names, act, hint } = props;
+  const parts = useParts(props);
+  const { items, areas, others, picking } = parts;
+  const reading = { game, names };
+  const fields = without(isRecord(state) ? state : { [t("board.label")]: state }, layout);
+  const bySeat = fields.filter(([name, value]) => isBySeat(name, value, reading));
+  const common = fields.filter((field) => !bySeat.includes(field));
+
+  /** @param {number} seat */
+  function ofSeat(seat) {
+    const own = [
+      ...areas
+        .filter(holdsObjects)
+        .flatMap(({ part, value }) => without(value[seat] ?? {}, part.fields ?? {})),
+      ...bySeat.flatMap(([name, values]) =>
+        isRecord(values[seat]) ? Object.entries(values[seat]) : [[name, values[seat]]],
+      ),
+    ];
+    return own.length > 0 && html`<${Fields} fields=${own} ...${reading} />`;
+  }
+
+  const drawn = items.filter((item) => !areas.includes(item) && item.part.part !== "undrawn");
+  const bare = !drawn.length && !areas.length;
+  const seats =
+    (areas.length > 0 || bySeat.length > 0) && html`<${Areas} parts=${parts} more=${ofSeat} />`;
+  // A board comes first, whereas a hand of cards lies nearest to the player's buttons.
+  const seatsFirst = !bare && !items.some(isBoard);
   return html`<div class="ts-plain">
+    ${seatsFirst && seats}
     ${
-      legal.length > 0 &&
-      html`<section class="ts-card ts-plain-moves" data-choice>
-        <h2>${t("plain.moves")}</h2>
-        <ul>${grouped(legal).map((group) => html`<${MoveChoice} ...${group} ...${shared} />`)}</ul>
-      </section>`
+      drawn.length > 0 &&
+      html`<div class="ts-parts">${drawn.map(({ name }) => html`<${Part} key=${name} parts=${parts} field=${name} />`)}</div>`
     }
+    <${Question} parts=${parts} />
     ${
-      bySeat.length > 0 &&
-      html`<div class="ts-plain-seats">
-        ${names.map(
-          (name, seat) => html`<section class="ts-card">
-            <h2><${SeatChip} seat=${seat} name=${name} /></h2>
-            <${Fields} fields=${ofSeat(seat)} game=${game} names=${names} />
-          </section>`,
-        )}
-      </div>`
+      others.length > 0 &&
+      !picking.chosen.length &&
+      html`<${Moves} key=${JSON.stringify(others)} moves=${others} brief=${!bare} act=${act} hint=${hint} ...${reading} />`
     }
+    ${!seatsFirst && seats}
     ${
       common.length > 0 &&
       html`<section class="ts-card">
-        <h2>${t("plain.table")}</h2>
-        <${Fields} fields=${common} game=${game} names=${names} />
+        ${bare && html`<h2>${t("plain.table")}</h2>`}
+        <${Fields} fields=${common} ...${reading} />
       </section>`
     }
   </div>`;
+}
+
+/** A view that does not fit its layout is shown without it. @param {Props & {game: Game}} props */
+export function PlainBoard(props) {
+  const [fault] = useErrorBoundary((error) => console.error("the board's parts failed", error));
+  const layout = /** @type {Layout} */ (props.game.info.layout ?? {});
+  if (!fault) return html`<${Laid} ...${props} layout=${layout} />`;
+  const hidden = Object.entries(layout).filter(([, one]) => one.part === "undrawn");
+  return html`<p class="ts-banner">${t("board.failed")}</p>
+    <${Laid} ...${props} layout=${Object.fromEntries(hidden)} />`;
 }
