@@ -94,7 +94,7 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
   return html`<${Frame} title=${t("replay.title", { game: game.name })} status=${status} tools=${tools}
     strip=${!covered && strip} prompts=${error && html`<${Problem} error=${error} />`}
     tabs=${tabs} panels=${panels} data-replay data-version=${view.version}>
-    ${handOver ?? html`<${Board} scene=${scene} recent=${moments[place].events} />`}
+    ${handOver ?? html`<${Board} scene=${{ ...scene, before: moments[place - 1]?.view.state }} recent=${moments[place].events} />`}
   <//>`;
 }
 

@@ -9,6 +9,7 @@ import { html, useEffect, useState } from "../core/preact.js";
 import { me } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { Banners } from "./banners.js";
+import { useBefore } from "./before.js";
 import { Board, focusMoves } from "./board.js";
 import { Chat } from "./chat.js";
 import { showChoice, useChoiceInView } from "./choice.js";
@@ -53,6 +54,7 @@ export function Playing({ live, scene }) {
   const moving = useMoving(live, scene);
   const story = useStory(events, game, table);
   const recent = useRecent(events, story, view.seat);
+  const before = useBefore(scene, recent.since);
   const since = useLastLook(live.id, events, view.seat);
   const unread = useUnread(live.id, chat, panels.shown === "chat");
   const [choiceInView, setChoiceInView] = useState(true);
@@ -107,7 +109,7 @@ export function Playing({ live, scene }) {
     ${over && html`<${Outcome} scene=${scene} />`}
     ${
       handOver ??
-      html`<${Board} scene=${scene} act=${moving.act} hint=${moving.hint} recent=${recent.events}
+      html`<${Board} scene=${{ ...scene, before }} act=${moving.act} hint=${moving.hint} recent=${recent.events}
         busy=${Boolean(sent)} holding=${Boolean(moving.held || sent)} onRethink=${moving.drop} />`
     }
   <//>`;

@@ -71,7 +71,7 @@ export function useRecent(events, story, seat) {
   // The last lines often only prepare the viewer's own turn, as by drawing them a card.
   const others = lines.findLast((line) => (line.seat ?? seat) !== seat) ?? lines.at(-1);
   const headline = events.at(-1)?.type === "Undone" ? story.at(-1) : others;
-  return { events: shown, lines, place, headline, step };
+  return { events: shown, since: all[0]?.version, lines, place, headline, step };
 }
 
 /** The line under the board, which tells the latest news and steps through the rest.
