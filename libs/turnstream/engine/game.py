@@ -186,6 +186,8 @@ class Game:
     def _finish(
         self, standings: Sequence[Standing], state: Any, cause: e.TableEntry, stamp: Stamp
     ) -> e.TableFinished:
+        if sorted(one.seat for one in standings) != list(range(self.table.header.seats)):
+            raise BrokenRules("the result must list each seat once")
         if self.table_rules == 1:
             return e.TableFinished(results.first_edition_standings(self.table, standings))
         last_move = (cause.seat, stamp.actor == e.BOT) if isinstance(cause, e.MoveMade) else None

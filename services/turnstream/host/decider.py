@@ -18,6 +18,7 @@ from turnstream.contracts.tables import TABLE_RULES, BotLevel
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine import history, options
 from turnstream.engine.game import Game
+from turnstream.engine.programs.adapter import Program
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
@@ -27,7 +28,7 @@ from turnstream.host.pool import Pool, Processes
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.live import LiveTable
 from turnstream.writer.queries import seat_to_show
-from turnstream.writer.watchdog import WATCHDOG
+from turnstream.writer.watchdog import FAULT, WATCHDOG
 from turnstream.writer.work import STOPPED, Call, Decider, Work
 
 _REVIEWS_KEPT = 256
@@ -113,7 +114,12 @@ class RulesetDecider(Decider):
         is_held_up = live.stopped and not isinstance(command, _WAYS_OUT)
         if live.game is None or (is_held_up and not live.table.sealed):
             return STOPPED
-        return play.play(live, live.game, call, work)
+        try:
+            return play.play(live, live.game, call, work)
+        except FAULT as error:
+            if isinstance(self._rules, Program) and not isinstance(error, Rejected):
+                self._rules.forget()  # It may have seen draws that the table's next move will get.
+            raise
 
     def _refuse(self, live: LiveTable, command: c.Command) -> None:
         said = (
