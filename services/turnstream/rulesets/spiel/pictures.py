@@ -71,7 +71,7 @@ def _hex(lines: list[str]) -> list[str]:
 
 def _hive(lines: list[str]) -> list[str]:
     """Keeps only the tiles, since the empty board is 85 characters wide."""
-    return [line.replace("-", " ") for line in lines if line.strip("- ")]
+    return [line.replace("-", " ") for line in lines if line.strip("- ")] or ["-"]
 
 
 def _mancala(lines: list[str]) -> list[str]:
