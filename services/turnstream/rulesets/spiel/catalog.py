@@ -29,7 +29,7 @@ def _numbered(seats: int) -> str:
 
 _CASES = "K Q R B N P,k q r b n p"
 _ENTRIES = (
-    Entry("backgammon", "Backgammon", 600, adapter="backgammon:Backgammon"),
+    Entry("backgammon", "Backgammon", 1_600, adapter="backgammon:Backgammon"),
     Entry("checkers", "Checkers", 8_000, adapter="checkers:Checkers"),
     Entry("chess", "Chess", 1_000, swapped=True, adapter="chess:Chess"),
     Entry("connect_four", "Connect Four", 100_000, adapter="connect_four:ConnectFour"),
