@@ -1,50 +1,18 @@
 /** The front page. */
 
-/** @import { Game } from "../core/games.js" */
-
 import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
 import { refreshInbox } from "../core/inbox.js";
 import { t } from "../core/language.js";
-import { html, useEffect, useState } from "../core/preact.js";
+import { html, useEffect } from "../core/preact.js";
 import { Loading } from "../ui/controls.js";
-import { Cover } from "../ui/cover.js";
-import { Icon } from "../ui/icon.js";
-import { Tip } from "../ui/tip.js";
 import { useTitle } from "../ui/title.js";
-import { NewTable, QuickGame } from "./new-table.js";
+import { Games } from "./games.js";
 import { useMyTables } from "./seatless.js";
 import { PagedTables, TableList } from "./table-list.js";
 
 const TABLES_EVERY = 5000;
 const GAMES_EVERY = 15_000;
-
-/** @param {{game: Game}} props */
-function GameCard({ game }) {
-  const [asked, ask] = useState(/** @type {"quick" | "table" | null} */ (null));
-  const { min_seats, max_seats, stand_in_cards, available } = game.info;
-  const seats = min_seats === max_seats ? min_seats : `${min_seats}–${max_seats}`;
-  return html`<li>
-    <article class="ts-card ts-game-card" aria-label=${game.name}>
-      <${Cover} game=${game} />
-      <h3>${game.name}</h3>
-      <p>${game.texts.tagline}</p>
-      <div class="ts-row">
-        <span class="ts-tag"><${Icon} name="person" />${t("lobby.seats", { seats })}</span>
-        ${
-          stand_in_cards &&
-          html`<${Tip} text=${t("cards.stand_in.help")}><span class="ts-tag">${t("cards.stand_in")}</span><//>`
-        }
-        ${!available && html`<span class="ts-tag ts-lit">${t("lobby.down")}</span>`}
-      </div>
-      <div class="ts-row">
-        <button class="primary" disabled=${!available} onClick=${() => ask("quick")}>${t("lobby.quick")}</button>
-        <button disabled=${!available} onClick=${() => ask("table")}>${t("lobby.new")}</button>
-      </div>
-    </article>
-    ${asked && html`<${asked === "quick" ? QuickGame : NewTable} game=${game} onClose=${() => ask(null)} />`}
-  </li>`;
-}
 
 export function Lobby() {
   const { data: games, error } = useLoad(loadGames, [], GAMES_EVERY);
@@ -73,7 +41,7 @@ export function Lobby() {
     }
     <section>
       <h2 class=${mine.length ? "" : "ts-unseen"}>${t("lobby.games")}</h2>
-      <ul class="ts-games">${games.map((game) => html`<${GameCard} key=${game.info.id} game=${game} />`)}</ul>
+      <${Games} games=${games} />
     </section>
     <div class="ts-lobby-lists">${listed("open")}${listed("playing")}</div>
   </div>`;
