@@ -45,6 +45,7 @@ CALLS = {
         ("legal", {"values": []}, "unknown field `values`"),
         ("legal", {"value": [{"type": "Fly"}]}, "'Fly'"),
         ("legal", {"error": "line 3\nline 4"}, "line 3 line 4"),
+        ("legal", {"error": "frame " * 999 + "the cause"}, "frame the cause"),
         ("legal", {"draw": [6]}, "has no rng"),
         ("evolve", {}, "no state"),
         ("decide", {"value": [{"type": "TableFinished", "standings": []}]}, "'TableFinished'"),

@@ -70,7 +70,7 @@ class Caller:
         try:
             return decoder.decode(text)
         except (ValueError, RecursionError) as error:
-            said = printable(bytes(text)[:200].decode(errors="replace"), 80)
+            said = printable(bytes(text)[:100].decode(errors="replace"))
             raise self.failure(call, f"a bad answer ({error}): {said}") from None
 
     def failure(self, call: str, cause: str) -> ProgramFailed:

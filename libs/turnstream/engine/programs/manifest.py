@@ -112,10 +112,11 @@ def bad_manifest(folder: Path, cause: object) -> BadInput:
     return BadInput(printable(f"{folder / MANIFEST}: {cause}"))
 
 
-def printable(text: str, most: int = 600) -> str:
+def printable(text: str, most: int = 800) -> str:
     """A stranger's text as one short line that cannot steer a terminal."""
-    line = "".join(c if c.isprintable() else " " for c in text[:most])
-    return " ".join(line.split()) + "…" * (len(text) > most)
+    if len(text) > most:  # A stack trace has its cause first or last, by language.
+        text = f"{text[: most // 2]} … {text[-most // 2 :]}"
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def _read_json(path: Path) -> dict[str, Any]:
