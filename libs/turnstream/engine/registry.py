@@ -36,7 +36,8 @@ def _plug_in_ids() -> set[str]:
 
 
 def folder_games() -> Offer:
-    return game_folders(lambda game: game in _plug_in_ids() or family_of(game) is not None)
+    plug_ins, prefixes = _plug_in_ids(), tuple(f"{name}-" for name in family_names())
+    return game_folders(lambda game: game in plug_ins or game.startswith(prefixes))
 
 
 def family_names() -> list[str]:
