@@ -65,7 +65,7 @@ def test_the_kit_finds_a_programs_leak(folder):
     [
         ("game.json", '"view", ', "", "add view to the functions in game.json"),
         ("rules.mjs", "initial(seats) {", "initial(seats) {{", "SyntaxError"),
-        ("rules.mjs", "const each", "console.log(seats); oops; const each", r"oops.*rules.mjs:11"),
+        ("rules.mjs", "const all", "console.log(seats); oops; const all", r"oops.*rules.mjs:11"),
     ],
 )
 def test_an_authors_mistake_is_named(folder, name, old, new, cause):
