@@ -13,12 +13,15 @@ export { focusMoves } from "./board-area.js";
 
 /**
  * A position and all that it takes to show it.
- * @typedef {{game: Game, board: BoardModule | null, table: Table, view: View, names: string[]}} Scene
+ * @typedef {{game: Game, board: BoardModule | null, table: Table, view: View, names: string[],
+ *   before?: unknown}} Scene
  */
 
 /** The properties of docs/boards.md, for a board that is only looked at. @param {Scene} scene */
-export const boardProps = ({ game, table, view, names }) => ({
+export const boardProps = ({ game, table, view, names, before }) => ({
   state: view.state,
+  before: before ?? null,
+  layout: game.info.layout ?? null,
   seat: view.seat,
   toMove: view.to_move,
   legal: view.legal,
