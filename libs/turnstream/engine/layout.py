@@ -63,7 +63,7 @@ class Grid(_Board, frozen=True, tag="grid"):
 
 
 class Track(_Board, frozen=True, tag="track"):
-    """Spaces that each hold a piece or a list of them. With `length`, each seat's position."""
+    """Spaces that each hold a piece or a list of them. With `length`, the positions on them."""
 
     length: Size | None = None
     style: Literal["spaces", "points"] = "spaces"
@@ -251,10 +251,14 @@ def _misfits(part: Part, kind: inspect.Type) -> Iterator[str]:
                 yield "a grid needs `columns`, unless its field is a list of rows"
         case Grid() if not (item or _may_be(kind, inspect.StrType)):
             yield "a grid's field is a list of cells"
-        case Hand() | Dice() if not (item or _may_be(kind, inspect.IntType)):
-            yield f"the field of a {type(part).__name__} is a list or a number"
+        case Hand() | Dice() | Track(length=int()):
+            if not (item or _may_be(kind, inspect.IntType, inspect.LiteralType, inspect.EnumType)):
+                yield f"the field of a {type(part).__name__} is a list or a number"
         case Track() | Trick() | PerSeat() if not item:
             yield f"the field of a {type(part).__name__} is a list"
+        case PerSeat() if part.fields and item:
+            if _fields(item) is None and not _may_be(item, inspect.DictType):
+                yield "`fields` needs items that are objects; for any other, give `each`"
 
 
 def _wrong_seats(rules: AnyRuleset, part: Part) -> Iterator[str]:
