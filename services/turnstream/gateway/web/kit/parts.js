@@ -139,13 +139,14 @@ export const holdsObjects = ({ part, value }) =>
 
 /**
  * Each player's area. `more` gives whatever else belongs in a seat's.
- * @param {{parts: Parts, areas?: Item[], more?: (seat: number) => unknown}} props
+ * @param {{parts: Parts, areas?: Item[], seats?: number[], more?: (seat: number) => unknown}} props
  */
-export function Areas({ parts, areas = parts.areas, more }) {
+export function Areas({ parts, areas = parts.areas, seats = [...parts.game.names.keys()], more }) {
   const { game, picking } = parts;
   const figures = areas.filter((area) => !area.part.each && !holdsObjects(area));
   return html`<div class="ts-areas">
-    ${game.names.map((name, seat) => {
+    ${seats.map((seat) => {
+      const name = game.names[seat];
       const chip = html`<${SeatChip} seat=${seat} name=${name} />`;
       const asked = areas.find((area) => picking.offer(`${area.id}/${seat}`));
       const own = parts.owned.filter(

@@ -174,23 +174,31 @@ function Laid({ game, ...props }) {
 
   const drawn = items.filter((item) => !areas.includes(item) && item.part.part !== "undrawn");
   const bare = !drawn.length && !areas.length;
-  const seats =
-    (areas.length > 0 || bySeat.length > 0) && html`<${Areas} parts=${parts} more=${ofSeat} />`;
-  // A board comes first, whereas a hand of cards lies nearest to the player's buttons.
-  const seatsFirst = !bare && !items.some(isBoard);
+  const everyone = areas.length || bySeat.length ? [...names.keys()] : [];
+  // The other players sit across the table, unless there is a board, which comes first.
+  const across = !bare && !items.some(isBoard);
+  const near = everyone.filter(
+    (seat) =>
+      seat === props.seat &&
+      parts.owned.some(({ part }) => part.part === "hand" && (part.card || part.index)),
+  );
+  const far = everyone.filter((seat) => !near.includes(seat));
+  const areasOf = (/** @type {number[]} */ seats) =>
+    seats.length > 0 && html`<${Areas} parts=${parts} seats=${seats} more=${ofSeat} />`;
   return html`<div class="ts-plain">
-    ${seatsFirst && seats}
+    ${across && areasOf(far)}
     ${
       drawn.length > 0 &&
       html`<div class="ts-parts">${drawn.map(({ name }) => html`<${Part} key=${name} parts=${parts} field=${name} />`)}</div>`
     }
+    ${areasOf(near)}
     <${Question} parts=${parts} />
     ${
       others.length > 0 &&
       !picking.chosen.length &&
       html`<${Moves} key=${JSON.stringify(others)} moves=${others} brief=${!bare} act=${act} hint=${hint} ...${reading} />`
     }
-    ${!seatsFirst && seats}
+    ${!across && areasOf(far)}
     ${
       common.length > 0 &&
       html`<section class="ts-card">
