@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import examples
 from tests.support import lab as lab_games
 from tests.support.fleet import Fleet
 from tests.support.redis import running_redis
@@ -29,9 +30,9 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
-    """A shared `turnstream up` with the test games, and clocks as short as a second."""
+    """A shared `turnstream up` with the test games and examples, and clocks as short as 1 s."""
     directory = tmp_path_factory.mktemp("lab")
-    env = lab_games.install(directory / "games")
+    env = lab_games.install(directory / "games") | examples.install(directory / "games")
     with (
         running_redis(directory / "redis") as url,
         System(directory, env, redis=url, partitions=2, shortest_clock=1) as system,

@@ -1,6 +1,8 @@
+import math
 from itertools import accumulate, pairwise, product
 
 import pytest
+from msgspec.structs import replace
 
 from turnstream.contracts.scores import RatedResult, Skill
 from turnstream.scoring.ratings import NEWCOMER, rate
@@ -75,3 +77,22 @@ def test_games_without_a_tie_have_exactly_the_effect_that_release_0_1_0_gave_the
         (28.883646719798477, 7.511708958351369),
         (22.965595071288327, 7.9516055955698475),
     ]
+
+
+def test_two_teams_get_the_figures_of_weng_and_lin_s_update():
+    skills = {("dragon", "a"): Skill(30, 4, 9)}
+    variances = [sigma**2 + (25 / 300) ** 2 for sigma in (4, 25 / 3)]
+    spread = (variances[0] + 3 * variances[1] + 2 * (25 / 6) ** 2) ** 0.5
+    surprise = 1 - 1 / (1 + math.exp((50 - 55) / spread))
+
+    a, b, c, d = rate(replace(game(1, 2, 1, 2), teams=(0, 1, 0, 1)), skills).values()
+    assert (a.mu - 30, c.mu - 25) == pytest.approx([v / spread * surprise for v in variances])
+    assert b == d
+    assert b.mu == pytest.approx(50 - c.mu)
+
+
+def test_one_against_three_is_an_even_match_among_equals():
+    alone, *others = rate(replace(game(1, 2, 2, 2), teams=(0, 1, 1, 1)), {}).values()
+    assert [one.mu for one in others] == pytest.approx([50 - alone.mu] * 3)
+    beaten, *_ = rate(replace(game(2, 1, 1, 1), teams=(0, 1, 1, 1)), {}).values()
+    assert alone.mu - 25 == pytest.approx(25 - beaten.mu)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from turnstream.engine.bots.playout import next_seat, step
 from turnstream.engine.rng import QuickRng
-from turnstream.engine.ruleset import AnyRuleset, Seat, advance
+from turnstream.engine.ruleset import AnyRuleset, Seat, advance, some_moves
 from turnstream.engine.shapes import from_plain, shapes, to_plain
 
 # Changing one of these renumbers actions or features, and so spoils every trained policy.
@@ -38,9 +38,9 @@ class Encoding:
         moves: dict[bytes, Any] = {}
         names = {f"observer={seat}" for seat in range(seats)}
         widest, rng = 1, QuickRng("views")
-        for state, legal in islice(_random_play(rules, seats, options), SURVEY_POSITIONS):
+        for state, legal, offered in islice(_random_play(rules, seats, options), SURVEY_POSITIONS):
             moves.update(zip(map(_key, legal), legal, strict=True))
-            widest = max(widest, len(legal))
+            widest = max(widest, offered)
             if not rng.below(SURVEY_VIEW_ONE_IN):
                 view = rules.view(state, rng.below(seats))
                 names.update(name for name, _ in _leaves(to_plain(view), "view"))
@@ -86,17 +86,18 @@ def _surveyed(rules: AnyRuleset, seats: int, options: bytes) -> Encoding:
     return Encoding(rules, seats, from_plain(msgspec.json.decode(options), shapes(rules).options))
 
 
-def _random_play(rules: AnyRuleset, seats: int, options: Any) -> Iterator[tuple[Any, Any]]:
-    """Positions with their legal moves, game after game."""
+def _random_play(rules: AnyRuleset, seats: int, options: Any) -> Iterator[tuple[Any, Any, int]]:
+    """Positions with their listed moves and their number of choices, game after game."""
     rng = QuickRng("survey")
     while True:
         state = advance(rules, rules.initial(seats, options), rules.setup(seats, options, rng))
         while rules.result(state) is None:
             seat = next_seat(rules, state, seats)
-            legal = rules.legal(state, seat)
-            yield state, legal
-            state = step(rules, state, seat, rng.choice(legal), rng)
-        yield state, ()
+            moves = some_moves(rules, state, seat, rng)
+            listed = rules.legal(state, seat) if rules.blanks(state, seat) else moves
+            yield state, listed, len(moves)
+            state = step(rules, state, seat, rng.choice(moves), rng)
+        yield state, (), 0
 
 
 def _leaves(plain: Any, path: str) -> Iterator[tuple[str, float]]:

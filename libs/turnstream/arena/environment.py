@@ -1,7 +1,7 @@
 """A ruleset behind PettingZoo's agent-environment cycle."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import msgspec
@@ -11,15 +11,18 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from turnstream.arena.encoding import LARGEST, encoding_for
+from turnstream.contracts.results import Standing
 from turnstream.contracts.tables import BotLevel
 from turnstream.engine.bots import choose
-from turnstream.engine.bots.playout import next_seat, step, win_shares
+from turnstream.engine.bots.aim import Aim
+from turnstream.engine.bots.playout import is_for_score_alone, next_seat, step, win_shares
 from turnstream.engine.errors import BadInput
+from turnstream.engine.kinds import kind_of
 from turnstream.engine.offline import secret_for
 from turnstream.engine.options import check_seats, resolve_options
 from turnstream.engine.registry import load_ruleset
 from turnstream.engine.rng import QuickRng, Rng
-from turnstream.engine.ruleset import AnyRuleset, advance
+from turnstream.engine.ruleset import AnyRuleset, advance, some_moves
 from turnstream.engine.shapes import to_plain
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
@@ -39,7 +42,7 @@ def env(
 
 
 class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
-    """Agent `player_N` holds seat N. The only reward is its share of the win, at the end."""
+    """Agent `player_N` holds seat N. The only reward is its side's share of the win, at the end."""
 
     def __init__(
         self, rules: AnyRuleset, seats: int, options: Any, render_mode: str | None = None
@@ -109,13 +112,26 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         if standings is None:
             seat = next_seat(self._rules, state, self._seats)
             self.agent_selection = self.possible_agents[seat]
-            self._moves = self.encoding.actions(self._rules.legal(state, seat))
+            self._offered = self._offer(seat)
+            self._moves = self.encoding.actions(self._offered)
             return
         self._moves = {}
-        self.rewards = dict(zip(self.agents, win_shares(standings), strict=True))
+        self.rewards = dict(zip(self.agents, self._rewards(standings), strict=True))
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(self.agents, True)
         self.infos = {self.agents[one.seat]: to_plain(one) for one in standings}
+
+    def _offer(self, seat: int) -> Sequence[Any]:
+        rules, state, rng = self._rules, self._state, self._bot_rng
+        if rules.blanks(state, seat):  # What is proposed must not give a hidden card away.
+            state = rules.sample(rules.view(state, seat), seat, self._options, rng)
+        return some_moves(rules, state, seat, rng)
+
+    def _rewards(self, standings: Sequence[Standing]) -> list[float]:
+        aim, shares = Aim(kind_of(self._rules, self._seats, self._options)), win_shares(standings)
+        if is_for_score_alone(standings):
+            return [float(aim.kind.sign * standings[0].score)]
+        return [aim.share(shares, seat) for seat in range(self._seats)]
 
     def observe(self, agent: str) -> Observation:
         seat = self._seat(agent)
@@ -138,6 +154,8 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         rules, seat = self._rules, self._seat(self.agent_selection)
         view, seed = rules.view(self._state, seat), self._bot_rng.below(2**52)
         chosen = choose(rules, self._seats, self._options, view, seat, level, seed)
+        if chosen not in self._moves.values():  # It has filled in a blank in a way of its own.
+            self._moves = self.encoding.actions([*self._offered, chosen])
         return next(action for action, move in self._moves.items() if move == chosen)
 
     def render(self) -> str | None:

@@ -29,6 +29,10 @@ def _path(table_id: str, rest: str = "") -> str:
     return f"/tables/{quote(table_id, safe='')}{rest}"
 
 
+def _has_a_move(view: dict[str, Any]) -> bool:
+    return bool(view["legal"] or view.get("blanks"))
+
+
 class Client:
     """A client that acts as one player, or as a spectator if it has no token.
 
@@ -103,14 +107,13 @@ class Client:
     def table(self, table_id: str) -> Any:
         return self.get(_path(table_id))
 
-    def join(self, table_id: str, nonce: str | None = None) -> int:
+    def join(self, table_id: str, nonce: str | None = None, seat: int | None = None) -> int:
         """Returns the seat. With no nonce given, a random one goes into the seed."""
-        return int(
-            self.post(_path(table_id, "/join"), nonce=nonce or secrets.token_hex(16))["seat"]
-        )
+        nonce = nonce or secrets.token_hex(16)
+        return int(self.post(_path(table_id, "/join"), nonce=nonce, seat=seat)["seat"])
 
-    def add_bot(self, table_id: str, level: str | None = None) -> int:
-        return int(self.post(_path(table_id, "/bots"), level=level)["seat"])
+    def add_bot(self, table_id: str, level: str | None = None, seat: int | None = None) -> int:
+        return int(self.post(_path(table_id, "/bots"), level=level, seat=seat)["seat"])
 
     def start(self, table_id: str, nonce: str | None = None) -> None:
         self.post(_path(table_id, "/start"), nonce=nonce or secrets.token_hex(16))
@@ -166,5 +169,5 @@ class Client:
     def turns(self, table_id: str) -> Iterator[Any]:
         """Yields the view whenever this player has a move to make, until the game is over."""
         for update in self.updates(table_id):
-            if update["view"]["legal"] and (view := self.view(table_id))["legal"]:
+            if _has_a_move(update["view"]) and _has_a_move(view := self.view(table_id)):
                 yield view

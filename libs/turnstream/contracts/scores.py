@@ -1,5 +1,7 @@
 """Ratings, leaderboards and players' pages."""
 
+from typing import Any
+
 from msgspec import Struct
 
 
@@ -13,6 +15,8 @@ class RatedResult(Struct, frozen=True):
     """Each rated player's id and rank, by seat."""
     no_gain: tuple[str, ...] = ()
     """The players whose rating this game may lower, but not raise."""
+    teams: tuple[int | None, ...] = ()
+    """In a game of teams, the team of each player in `ranks`."""
 
 
 class Skill(Struct, frozen=True, array_like=True):
@@ -37,6 +41,27 @@ class LeaderboardRow(Struct):
 
 class Leaderboard(Struct):
     items: list[LeaderboardRow]
+
+
+class BestScore(Struct):
+    player_id: str
+    name: str
+    score: int
+    at: int
+    table_id: str | None
+    """Null for a table that is reached by its link alone."""
+
+
+class ScoreList(Struct):
+    """Each player's best score with one set of options, the best first."""
+
+    ruleset_version: int
+    options: dict[str, Any]
+    items: list[BestScore]
+
+
+class BestScores(Struct):
+    lists: list[ScoreList]
 
 
 class GameRecord(Struct):

@@ -8,13 +8,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnstream.contracts import entries as e
+from turnstream.contracts import limits
 from turnstream.contracts.log import Log, Record
 from turnstream.contracts.results import Standing
 from turnstream.contracts.tables import TABLE_RULES
 from turnstream.contracts.views import UndoRequest, View
 from turnstream.engine import evidence, play_on, undo
+from turnstream.engine.blanks import blanks_of, too_many_moves
 from turnstream.engine.options import join_options
-from turnstream.engine.rng import Rng
+from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal, advance
 from turnstream.engine.shapes import from_plain, shapes, to_plain
 from turnstream.engine.table import Stamp, Table, table_entry
@@ -80,7 +82,10 @@ class Game:
     def to_move(self) -> tuple[int, ...]:
         if self.table.status != "playing" or not self.table.dealt:
             return ()
-        return self.rules.to_move(self.state, self.table.header.seats)
+        return self._to_move_in(self.state)
+
+    def _to_move_in(self, state: Any) -> tuple[int, ...]:
+        return tuple(self.rules.to_move(state, self.table.header.seats))
 
     def view(self, seat: int | None, face_up: bool = False) -> View:
         table = self.table
@@ -103,10 +108,16 @@ class Game:
             return view  # A bot stands in, so the player has no move to make.
         if seat in to_move:
             view.legal = rules.legal(state, seat)
-            view.blanks = list(rules.blanks(state, seat))
+            if len(view.legal) > limits.LEGAL_MOVES:
+                raise BrokenRules(too_many_moves(len(view.legal)))
+            view.blanks = blanks_of(rules, state, seat)
         if self.checkpoints:
             view.undo = undoing.on_offer(table, self.checkpoints, seat)
         return view
+
+    def accepts(self, seat: int, move: Struct) -> bool:
+        """Whether the rules would allow the move. The trial shows them no real draw."""
+        return not isinstance(self.rules.decide(self.state, seat, move, QuickRng(0)), Refusal)
 
     def due_order(self) -> tuple[int, Any, str] | None:
         """A move that a standing order makes now: its seat, the move, and the order."""
@@ -158,7 +169,7 @@ class Game:
             entries.append(e.TableFinished(results.claimed_standings(self.table), TABLE_RULES))
         elif isinstance(entry, e.Undone):
             earlier = self.checkpoints[self._checkpoint_at(entry.to_version)].state
-            to_move = self.rules.to_move(earlier, self.table.header.seats)
+            to_move = self._to_move_in(earlier)
         elif not isinstance(entry, e.TableAbandoned):
             to_move = self.to_move()
         record = self.table.compose(stamp, entries, self.table.draws, to_move)
@@ -177,7 +188,7 @@ class Game:
         if standings is not None:
             to_move: tuple[int, ...] = ()
             entries.append(self._finish(standings, state, cause, stamp))
-        elif not (to_move := self.rules.to_move(state, self.table.header.seats)):
+        elif not (to_move := self._to_move_in(state)):
             raise BrokenRules("the game is not over, but no seat is to move")
         record = self.table.compose(stamp, entries, draws, to_move)
         self._advance(record, events, state)

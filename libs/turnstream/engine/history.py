@@ -103,6 +103,6 @@ def moments(
     for record, game in unfold(rules, log):
         events += all_events(record) if face_up else visible_events(rules, record, seat)
         if game.table.dealt:
-            view = replace(game.view(seat, face_up), legal=(), undo={})
+            view = replace(game.view(seat, face_up), legal=(), blanks=[], undo={})
             yield Moment(record.version, game.table.hash.hex(), events, view)
             events = []

@@ -8,10 +8,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Struct
 
 from turnstream.contracts.entries import BOT, HOST, SeatTaken, TableEntry, TableStarted
-from turnstream.contracts.log import Header, Log
+from turnstream.contracts.log import Header, Log, in_header
 from turnstream.contracts.tables import BotLevel, Settings
 from turnstream.engine import evidence
 from turnstream.engine.game import BrokenRules, Game
+from turnstream.engine.kinds import kind_of
 from turnstream.engine.options import has_custom_cards, split_options
 from turnstream.engine.ruleset import AnyRuleset, Refusal
 from turnstream.engine.table import Stamp, Table
@@ -47,6 +48,7 @@ class OfflineGame:
             created_at=0,
             commitment=evidence.commitment(secret),
             public_key=evidence.public_key_of(self.KEY),
+            kind=in_header(kind_of(rules, len(bots), options)),
         )
         self.game = Game(rules, Table(header, secret), options)
         self.log = Log(header, secret, [])

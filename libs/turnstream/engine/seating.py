@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from turnstream.contracts.log import Header, Record
-from turnstream.contracts.tables import FormerPlayer, Occupant
+from turnstream.contracts.tables import FormerPlayer, Kind, Occupant
 
 _NOBODY = Occupant()
+_EACH_FOR_THEMSELVES = Kind()
 
 
 class Seating:
@@ -41,6 +42,10 @@ class Seating:
         self.in_charge_since: int | None = None
         self._organises = True
         """The creator has neither sat down nor left."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.header.kind or _EACH_FOR_THEMSELVES
 
     def seats_of(self, player_id: str | None) -> list[int]:
         return list(self._by_player.get(player_id, ()))
@@ -100,6 +105,10 @@ class Seating:
 
     def _answer_offer(self, player_id: str | None) -> None:
         self.offered_to = tuple(one for one in self.offered_to if one != player_id)
+
+    def _swap(self, seat: int, other: int, at: int) -> None:
+        self.players[seat], self.players[other] = self.players[other], self.players[seat]
+        self._index_players(at)
 
     def _reseat(self, seating: tuple[int, ...], at: int) -> None:
         self.players = [self.players[seat] for seat in seating]

@@ -226,6 +226,8 @@ class Table(Seating):
                 pass  # The header, the entry that follows, or `Game` has all that these change.
             case e.SeatTaken() | e.SeatLeft() | e.SeatHandedToBot() | e.SeatResumed():
                 self._change_hands(entry, record)
+            case e.SeatsSwapped(seat, other):
+                self._swap(seat, other, record.at)
             case e.RematchDeclined(player_id):
                 self._answer_offer(player_id)
             case e.OrganiserLeft():
@@ -462,6 +464,7 @@ class Table(Seating):
             abandon_at=self.abandon_at,
             ending=self.ending,
             private_chat=header.private_chat,
+            kind=self.kind,
         )
 
 

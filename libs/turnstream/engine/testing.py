@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnstream.contracts.views import Blank
+from turnstream.engine.blanks import blanks_of, fits
 from turnstream.engine.options import resolve_options
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal, Seat, advance
@@ -27,14 +29,19 @@ class Position:
     def legal(self, seat: Seat) -> list[Any]:
         return list(self.rules.legal(self.state, seat))
 
+    def blanks(self, seat: Seat) -> list[Blank]:
+        return blanks_of(self.rules, self.state, seat)
+
     def when(self, seat: Seat, move: Struct) -> "Outcome":
-        """Asks the real `decide`, and checks that `legal` agrees with it."""
+        """Asks the real `decide`, and checks that `legal` and `blanks` agree with it."""
         to_move = self.rules.to_move(self.state, self.seats)
         if seat not in to_move:
             raise AssertionError(f"seat {seat} is not to move; these are: {to_move}")
         rng = Rng(b"given", self.draws)
         answer = self.rules.decide(self.state, seat, move, rng)
-        if isinstance(answer, Refusal) == (move in self.legal(seat)):
+        is_listed = move in self.legal(seat)
+        is_open = not is_listed and any(fits(blank, move) for blank in self.blanks(seat))
+        if isinstance(answer, Refusal) == is_listed and not is_open:
             raise AssertionError(f"legal and decide disagree on {move!r}: decide gave {answer!r}")
         return Outcome(self, answer, rng.draws)
 

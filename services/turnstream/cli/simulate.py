@@ -238,6 +238,10 @@ def _show(rules: AnyRuleset, summary: Summary) -> None:
         for label, one in rows.items():
             table.add_row(label, *one.cells())
     Console().print(table)
+    if summary.kind.cooperative:
+        print(f"\nWon together: {summary.wins[0]:,} of {_count(summary.games, 'game')}")
+    if summary.kind.lowest_wins:
+        print("\nThe lowest score is the best.")
     if summary.shared_games:
         print(f"\nShared wins, counted for each winner: {summary.shared_games:,}")
     for level, milliseconds in summary.cpu_ms_per_decision.items():

@@ -189,6 +189,8 @@ class RulesetDecider(Decider):
                 seat = play.own_seat(table, request)
                 if table.rated:
                     raise Rejected(403, "rated", "there are no hints in a rated game")
+                if table.header.settings.best_scores:
+                    raise Rejected(403, "rated", "there are no hints in a game for the best scores")
                 return self._think(live.game, seat, "strong")
             case c.GetView(at, chosen, face_up):
                 eyes = seat_to_show(table, request.player_id, chosen, face_up)
@@ -212,7 +214,7 @@ class RulesetDecider(Decider):
         if table.wait_of(seat) is None:
             raise Rejected(409, "out_of_turn", "that seat is not to move")
         legal = rules.legal(game.state, seat)
-        if len(legal) == 1 or level == "random":
+        if (len(legal) == 1 or level == "random") and not rules.blanks(game.state, seat):
             return _ready(msgspec.json.encode(Suggestion(table.version, secrets.choice(legal))))
         view, seed = rules.view(game.state, seat), secrets.token_bytes(16)
         task = (table.header.seats, game.options, view, seat, level, seed, table.version)

@@ -65,5 +65,5 @@ def plan_play_on(rules: AnyRuleset, log: Log, version: int, seat: int | None) ->
         seat = table.waits[0].seat
     moment = (header.table_id, table.version, table.hash.hex())
     origin = play_on.origin_of(rules, game.state, seat, moment)
-    cards = (header.cards, header.custom_cards)
-    return _json(Plan(rules.id, rules.version, header.seats, header.options, *cards, origin))
+    rest = (header.cards, header.custom_cards, origin, table.kind)
+    return _json(Plan(rules.id, rules.version, header.seats, header.options, *rest))

@@ -6,7 +6,7 @@ The notices of whose turn it is are in `readmodels.turn_notices`, since the gate
 from collections.abc import Iterable, Iterator
 
 from turnstream.contracts.tables import Question, TableInfo
-from turnstream.engine.table_rules.results import last_one_left
+from turnstream.engine.table_rules.results import may_take_the_win
 from turnstream.eventlog.archive import ArchiveUnavailable
 from turnstream.eventlog.logs import Logs
 from turnstream.readmodels.inboxes import Addressed, addressed, notice_about
@@ -81,9 +81,9 @@ def _has_changed_hands_since(info: TableInfo, asked: Question) -> bool:
 def _of_what_is_up_to_the_players(info: TableInfo) -> Iterator[Addressed]:
     if (since := info.in_charge_since) and info.in_charge != info.creator:
         yield from _to([info.in_charge], info, "now_in_charge", since, since)
-    if (seat := last_one_left(info)) is not None and info.resigned_at:
-        winner, occasion = [info.players[seat].player_id], len(info.resignations)
-        yield from _to(winner, info, "win_claimable", info.resigned_at, occasion)
+    if info.resigned_at:
+        left = [info.players[seat].player_id for seat in may_take_the_win(info)]
+        yield from _to(left, info, "win_claimable", info.resigned_at, len(info.resignations))
     if info.warned_at:
         playing = [who.player_id for who in info.players if not who.resigned]
         warned = [*playing, info.manager]

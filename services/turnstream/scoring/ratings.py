@@ -32,43 +32,63 @@ def own_standings(info: TableInfo) -> dict[str, Standing]:
 
 def rated_result(info: TableInfo) -> RatedResult | None:
     counted = credits(info)
-    if not info.rated or len(counted) < 2:
+    teams = tuple(credit.standing.team for credit in counted.values() if info.kind.teams)
+    if not info.rated or len(set(teams or counted)) < 2:
         return None
     ranks = tuple((player_id, credit.rated_rank) for player_id, credit in counted.items())
     no_gain = tuple(player_id for player_id, credit in counted.items() if not credit.may_gain)
-    return RatedResult(info.table_id, info.ruleset, info.ended_at or 0, ranks, no_gain)
+    return RatedResult(info.table_id, info.ruleset, info.ended_at or 0, ranks, no_gain, teams)
 
 
 def rate(result: RatedResult, skills: Mapping[Contestant, Skill]) -> dict[Contestant, Skill]:
     """The skills of the game's players after it."""
-    best_first = sorted(result.ranks, key=lambda pair: pair[1])
-    before = [skills.get((result.ruleset, player_id), NEWCOMER) for player_id, _ in best_first]
-    updated = _updated(before, [rank for _, rank in best_first])
+    ranks = dict(result.ranks)
+    before = {player_id: skills.get((result.ruleset, player_id), NEWCOMER) for player_id in ranks}
+    side_of = dict(zip(ranks, result.teams or range(len(ranks)), strict=True))
+    sides = {side: [one for one in ranks if side_of[one] == side] for side in side_of.values()}
     after = {}
-    for (player_id, _), old, new in zip(best_first, before, updated, strict=True):
+    for player_id, old in before.items():
+        # The player's own rank stands for their team's, so one who resigned loses even if it won.
+        own = (ranks[player_id], side_of[player_id])
+        entries = [
+            (own[0] if side == own[1] else min(ranks[one] for one in members), side)
+            for side, members in sides.items()
+        ]
+        entries.sort(key=lambda entry: entry[0])
+        teams = [[before[one] for one in sides[side]] for _, side in entries]
+        new = _updated(old, entries.index(own), teams, [rank for rank, _ in entries])
         is_capped = player_id in result.no_gain and new.rating > old.rating
-        after[player_id] = Skill(old.mu, old.sigma, new.games) if is_capped else new
-    return {(result.ruleset, player_id): after[player_id] for player_id, _ in result.ranks}
+        after[result.ruleset, player_id] = Skill(old.mu, old.sigma, new.games) if is_capped else new
+    return after
 
 
-def _updated(skills: Sequence[Skill], ranks: Sequence[int]) -> Iterator[Skill]:
-    """Both are in order of rank."""
-    sigmas = [math.sqrt(one.sigma * one.sigma + TAU * TAU) for one in skills]
-    spread = math.sqrt(_total([sigma**2 + BETA**2 for sigma in sigmas]))
-    strengths = [math.exp(one.mu / spread) for one in skills]
-    places = list(_places(strengths, ranks))
-    for skill, sigma, strength, rank in zip(skills, sigmas, strengths, ranks, strict=True):
-        surprise = information = 0.0
-        for place_rank, tied, share_left, field in places:
-            if place_rank <= rank:
-                chance = strength / field
-                won, present = (1 / tied, share_left) if place_rank == rank else (0, 1)
-                surprise += won - present * chance
-                information += present * chance * (1 - chance)
-        variance = sigma**2
-        shrink = information * (variance / spread**2) * (math.sqrt(variance) / spread)
-        mu = skill.mu + surprise * (variance / spread)
-        yield Skill(mu, sigma * math.sqrt(max(1 - shrink, KAPPA)), skill.games + 1)
+def _updated(
+    skill: Skill, own: int, teams: Sequence[Sequence[Skill]], ranks: Sequence[int]
+) -> Skill:
+    """The new skill of a member of `teams[own]`. Both lists are in order of rank.
+
+    A player alone is a team of one. A smaller team counts as if average members filled it up.
+    """
+    size = max(map(len, teams))
+    means = [_total([one.mu for one in team]) * (size / len(team)) for team in teams]
+    variances = [_total([_sigma(one) ** 2 for one in team]) * (size / len(team)) for team in teams]
+    spread = math.sqrt(_total([variance + BETA**2 for variance in variances]))
+    strengths = [math.exp(mu / spread) for mu in means]
+    surprise = information = 0.0
+    for place_rank, tied, share_left, field in _places(strengths, ranks):
+        if place_rank <= ranks[own]:
+            chance = strengths[own] / field
+            won, present = (1 / tied, share_left) if place_rank == ranks[own] else (0, 1)
+            surprise += won - present * chance
+            information += present * chance * (1 - chance)
+    variance = _sigma(skill) ** 2
+    shrink = information * (variance / spread**2) * (math.sqrt(variances[own]) / spread)
+    mu = skill.mu + surprise * (variance / spread)
+    return Skill(mu, _sigma(skill) * math.sqrt(max(1 - shrink, KAPPA)), skill.games + 1)
+
+
+def _sigma(skill: Skill) -> float:
+    return math.sqrt(skill.sigma * skill.sigma + TAU * TAU)
 
 
 def _places(

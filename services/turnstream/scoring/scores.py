@@ -14,7 +14,7 @@ from turnstream.readmodels import scores
 from turnstream.readmodels.generations import Generation, Row
 from turnstream.readmodels.projection import Projection
 from turnstream.readmodels.scores import SCORES
-from turnstream.scoring import results, writes
+from turnstream.scoring import best_scores, results, writes
 from turnstream.scoring.ratings import own_standings, rate, rated_result
 from turnstream.store.commit import Commit, Fenced
 from turnstream.store.connection import Connection
@@ -28,6 +28,8 @@ def _results(messages: list[bytes]) -> Iterator[RatedResult]:
             result = msgspec.msgpack.decode(message, type=RatedResult)
             if len(dict(result.ranks)) < max(2, len(result.ranks)):
                 raise ValueError("it needs two or more players, each once")
+            if len(result.teams) not in (0, len(result.ranks)):
+                raise ValueError("it needs a team for every player, or for none")
             yield result
         except UNREADABLE as error:
             log.error("a rated result cannot be read, and is passed over", error=str(error))
@@ -53,8 +55,10 @@ class Scores(Projection):
                     commit,
                     (info.ruleset, player_id),
                     standing,
-                    info.ending != "claimed",
+                    scored=info.ending != "claimed",
+                    seats=info.seats,
                 )
+        await best_scores.enter(generation, commit, infos)
         rated = [result for result in map(rated_result, infos) if result]
         if generation.draft:
             # Logs come partition by partition, so these wait to be put in order of time.

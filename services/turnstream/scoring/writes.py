@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from turnstream.contracts.results import Standing
+from turnstream.contracts.results import Standing, is_win
 from turnstream.contracts.scores import Skill
 from turnstream.players.records import Players
 from turnstream.readmodels.generations import Generation
@@ -15,6 +15,7 @@ from turnstream.readmodels.scores import (
     totals_by_game,
     totals_key,
 )
+from turnstream.scoring import best_scores
 from turnstream.store.commit import Commit
 from turnstream.store.connection import Connection
 from turnstream.store.messaging import encode
@@ -37,10 +38,11 @@ def count_game(
     contestant: Contestant,
     standing: Standing,
     scored: bool = True,
+    seats: int = 2,
 ) -> None:
     """A game that was not played out is not `scored`, and stays out of the averages."""
     ruleset, player_id = contestant
-    amounts = {"games": 1, "wins": int(standing.rank == 1), "score": standing.score}
+    amounts = {"games": 1, "wins": int(is_win(standing, seats)), "score": standing.score}
     if not scored:
         amounts["unscored"] = 1
     amounts |= {SOURCE_PREFIX + source: points for source, points in standing.sources.items()}
@@ -53,3 +55,4 @@ async def drop_from_leaderboards(redis: Connection, player_id: str) -> None:
     generation = await Generation.current(redis, SCORES)
     for ruleset in await totals_by_game(generation, player_id):
         await redis.client.zrem(leaderboard_key(generation, ruleset), player_id)
+        await best_scores.drop(generation, ruleset, player_id)

@@ -9,7 +9,7 @@ from turnstream.contracts import commands as c
 from turnstream.contracts import entries as e
 from turnstream.contracts.envelopes import Outcome, Request
 from turnstream.contracts.errors import Rejected
-from turnstream.contracts.log import Header, Log, Record
+from turnstream.contracts.log import Header, Log, Record, in_header
 from turnstream.contracts.services import SESSIONS
 from turnstream.contracts.tables import TABLE_RULES
 from turnstream.contracts.views import View, VisibleEvent
@@ -83,14 +83,18 @@ class SessionsDecider(Decider):
             table_rules=TABLE_RULES,
             kept_for=wish.kept_for,
             private_chat=wish.private_chat,
+            kind=in_header(plan.kind),
         )
         live = work.created[request.table_id] = LiveTable(Table(header, secret))
         work.write(live, request, e.TableOpened())
         referee = work.referee(live, request)
+        for seat, level in zip(wish.bot_seats, wish.bots, strict=False):
+            referee.carry_out(c.AddBot(level, seat))
         if wish.sit:
             referee.carry_out(c.Join(wish.nonce, plan.origin.seat if plan.origin else None))
         free = [seat for seat, who in enumerate(live.table.players) if who.empty]
-        for seat, level in zip(reversed(free), reversed(wish.bots), strict=False):
+        others = wish.bots[len(wish.bot_seats) :]
+        for seat, level in zip(reversed(free), reversed(others), strict=False):
             referee.carry_out(c.AddBot(level, seat))
         return live
 

@@ -9,12 +9,13 @@ from tests.support.lab.labgames import TALLY
 from turnstream.contracts import commands as c
 from turnstream.contracts.entries import HOST
 from turnstream.contracts.errors import Problem
-from turnstream.contracts.log import Header, Log
+from turnstream.contracts.log import Header, Log, in_header
 from turnstream.contracts.tables import TABLE_RULES, Settings
 from turnstream.engine import evidence
 from turnstream.engine.audit import audit, read_log
 from turnstream.engine.export import to_jsonl
 from turnstream.engine.game import Game
+from turnstream.engine.kinds import kind_of
 from turnstream.engine.options import resolve_options, split_options
 from turnstream.engine.table import Stamp, Table
 from turnstream.engine.table_rules.referee import Referee
@@ -47,6 +48,7 @@ class Sitting:
             public_key=HOST_PUBLIC,
             table_rules=edition,
             kept_for=kept_for,
+            kind=in_header(kind_of(rules, seats, resolve_options(rules, {}))),
         )
         self.log, self.now, self.outages = Log(header, secret, []), DAY, []
         self.game = Game(rules, Table(header, secret))

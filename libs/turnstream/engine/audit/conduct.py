@@ -94,6 +94,8 @@ def _causes(table: Table, entry: e.TableEntry, by: Attempt) -> list[c.Command]:
             return [c.AddBot(bot, seat), c.WarnOfAbandonment(by.at + 1)]
         case e.SeatTaken(seat, _, _, nonce):
             return [c.Join(nonce, seat)]
+        case e.SeatsSwapped(seat, other):
+            return [c.SwapSeats(seat, other)]
         case e.SeatLeft(seat, True):
             return [c.RemovePlayer(seat)]
         case e.SeatLeft() | e.RematchDeclined() | e.OrganiserLeft():

@@ -13,6 +13,7 @@ from turnstream.engine.errors import BadInput
 from turnstream.engine.evidence import canonical
 from turnstream.engine.export import entries_of
 from turnstream.engine.game import Game
+from turnstream.engine.kinds import kind_of
 from turnstream.engine.options import check_seats
 from turnstream.engine.ruleset import AnyRuleset, Refusal
 from turnstream.engine.shapes import from_plain, read_move
@@ -49,9 +50,14 @@ def rerun(rules: AnyRuleset, parsed: ParsedLog, header_hash: bytes) -> Table:
 def _new_game(rules: AnyRuleset, parsed: ParsedLog) -> Game:
     try:
         check_seats(rules, parsed.header.seats)
-        return Game(rules, Table(parsed.header, parsed.secret or b""))
+        game = Game(rules, Table(parsed.header, parsed.secret or b""))
+        kind = kind_of(rules, parsed.header.seats, game.options)
     except (BadInput, msgspec.ValidationError) as error:
         raise Flaw(0, f"the rules do not allow its seats, options or cards: {error}") from None
+    # A header that names no kind may be older than the game's declaration of one.
+    if parsed.header.kind and parsed.header.kind != kind:
+        raise Flaw(0, "the rules give other teams, or another way of winning")
+    return game
 
 
 def _redo(game: Game, line: Entry) -> Record:

@@ -15,6 +15,9 @@ LISTED_PER_MOVE = 20
 SET_UP_COST = 5
 """What starting and scoring a play-out costs, in moves."""
 
+PROGRAM_COST = 5
+"""A move of a game that is a separate program costs about this many of a small game's."""
+
 FEWEST_PLAYOUTS = 8
 
 
@@ -40,7 +43,12 @@ def strong_budget(rules: AnyRuleset, seats: int, dealt: Any, game_length: int) -
         depth = game_length // 2 if effort.depth is None else min(effort.depth, game_length // 2)
         return effort.playouts * (depth + SET_UP_COST)
     widest = max(len(rules.legal(dealt, seat)) for seat in range(seats))
-    return _affordable(IMAGINED_MOVES["strong"], widest)
+    return _affordable(imagined_moves_of(rules, "strong"), widest)
+
+
+def imagined_moves_of(rules: AnyRuleset, level: str) -> int:
+    is_slow = rules.untrusted and level == "strong"
+    return IMAGINED_MOVES[level] // (PROGRAM_COST if is_slow else 1)
 
 
 def _affordable(moves: int, listed: int) -> int:

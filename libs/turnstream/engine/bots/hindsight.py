@@ -8,17 +8,22 @@ from typing import Any
 from msgspec import Struct
 
 from turnstream.contracts.log import Log
+from turnstream.contracts.tables import Kind
+from turnstream.engine.bots.decision import worth_trying
 from turnstream.engine.bots.effort import SET_UP_COST, strong_budget
-from turnstream.engine.bots.playout import PlayoutEnd, play_out, win_shares
+from turnstream.engine.bots.playout import PlayoutEnd, is_for_score_alone, play_out, win_shares
 from turnstream.engine.history import unfold
 from turnstream.engine.rng import QuickRng, Rng
-from turnstream.engine.ruleset import AnyRuleset, Seat
+from turnstream.engine.ruleset import AnyRuleset, Seat, defines
 
 IMAGINED_MOVES = 50_000
 """How many moves one review may simulate. In our games this takes about three seconds."""
 
 MOST_DECISIONS_WORTH = 10
 """A review costs at most this many decisions of the strong bot, which bounds it in a slow game."""
+
+MOST_GUESSES = 10_000
+"""How often a review may ask a game's own `win_chances`, which takes the place of a play-out."""
 
 SURVEY_PLAYOUTS = 300
 """The first pass cuts its play-outs short rather than make fewer than this."""
@@ -37,7 +42,7 @@ Otherwise, in a game without luck, every play-out from a position would end the 
 class Point(Struct, frozen=True):
     version: int
     chances: list[float]
-    """Each seat's chance of winning. The chances add up to 1."""
+    """Each seat's chance of winning, which in a team or co-operative game is its side's."""
 
 
 class TurningPoint(Struct, frozen=True):
@@ -49,7 +54,10 @@ class TurningPoint(Struct, frozen=True):
 
 class Review(Struct, frozen=True):
     points: list[Point]
-    """There is a point after the deal, and one after each run of moves by one seat."""
+    """There is a point after the deal, and one after each run of moves by one seat.
+
+    A solo game has one after each move.
+    """
     turns: list[TurningPoint]
 
 
@@ -61,6 +69,7 @@ class _Stop(Struct):
     state: Any
     moves_made: int
     wins: list[float]
+    """By outcome."""
     playouts: int = 0
     certain: bool = False
 
@@ -72,30 +81,64 @@ class _Stop(Struct):
         return (1 - sum(share * share for share in hedged)) / self.playouts
 
 
+class _Outcomes:
+    """Who can win: each side, and where there is only one, the game that it plays against."""
+
+    def __init__(self, kind: Kind, seats: int) -> None:
+        self.kind, self.seats, self.sides = kind, seats, kind.sides(seats)
+        self.count = max(2, len(self.sides))
+        self.of_seat = [self.sides.index(kind.side_of(seat, seats)) for seat in range(seats)]
+
+    def shares(self, by_seat: Sequence[float]) -> list[float]:
+        shares = [sum(by_seat[seat] for seat in side) for side in self.sides]
+        return shares if len(shares) > 1 else [shares[0], 1 - shares[0]]
+
+    def chances(self, ending: PlayoutEnd) -> list[float]:
+        if ending.shares:
+            return self.shares(ending.shares)
+        if len(self.sides) == 1:
+            return [0.5, 0.5]
+        # A play-out that was cut short has no winner, so its scores are turned into chances. A lead
+        # of a fifth of the top score counts as odds of e to 1.
+        scores = [self.kind.sign * ending.scores[side[0]] for side in self.sides]
+        best, scale = max(scores), max(map(abs, scores)) / 5 or 1
+        odds = [exp((score - best) / scale) for score in scores]
+        return [one / sum(odds) for one in odds]
+
+    def by_seat(self, rows: list[list[float]]) -> list[list[float]]:
+        return [[row[outcome] for outcome in self.of_seat] for row in rows]
+
+
 def review(rules: AnyRuleset, log: Log) -> Review:
     """Estimates each seat's chances through an ended game, with every card known.
 
     The same log always gives the same review.
     """
-    stops = _stops(rules, log)
     seats = log.header.seats
-    if not stops or seats == 1:
-        return Review([Point(stop.version, [1.0]) for stop in stops], [])
+    outcomes = _Outcomes(log.header.kind or Kind(), seats)
+    stops = _stops(rules, log, outcomes)
+    if not stops or is_for_score_alone(rules.result(stops[-1].state) or ()):
+        return Review([Point(stop.version, [1.0]) for stop in stops[:1] + stops[1:][-1:]], [])
     length = stops[-1].moves_made
     strong = strong_budget(rules, seats, stops[0].state, length)
     budget = min(IMAGINED_MOVES, MOST_DECISIONS_WORTH * strong)
+    if defines(rules, "win_chances"):
+        effort = rules.efforts.get("strong")
+        budget = min(MOST_GUESSES, 2 * effort.playouts) if effort else MOST_GUESSES
     survey = budget * 2 // 3
-    depth = None if length / 2 < survey / SURVEY_PLAYOUTS else survey // SURVEY_PLAYOUTS
+    # With no rival, a score says nothing about the chance of winning, so only the end will do.
+    to_the_end = len(outcomes.sides) == 1 or length / 2 < survey / SURVEY_PLAYOUTS
+    depth = None if to_the_end else survey // SURVEY_PLAYOUTS
     open_stops = [stop for stop in stops if not stop.certain]
     if open_stops:
-        _run_playouts(rules, _spread(open_stops), survey, depth)
+        _run_playouts(rules, outcomes, _spread(open_stops), survey, depth)
         looked_at: set[int] = set()
         for _ in range(CLOSER_LOOKS):
-            for index, _swing in _swings(stops, _smoothed(stops), looked_at)[:1]:
+            for index, _swing in _swings(stops, outcomes.by_seat(_smoothed(stops)), looked_at)[:1]:
                 looked_at.add(index)
                 pair = [stop for stop in stops[index - 1 : index + 1] if not stop.certain]
-                _run_playouts(rules, pair, (budget - survey) // CLOSER_LOOKS, depth)
-    chances = _smoothed(stops)
+                _run_playouts(rules, outcomes, pair, (budget - survey) // CLOSER_LOOKS, depth)
+    chances = outcomes.by_seat(_smoothed(stops))
     points = [
         Point(stop.version, [round(chance, 4) for chance in row])
         for stop, row in zip(stops, chances, strict=True)
@@ -103,8 +146,7 @@ def review(rules: AnyRuleset, log: Log) -> Review:
     return Review(points, sorted(_turns(stops, chances), key=lambda turn: turn.version))
 
 
-def _stops(rules: AnyRuleset, log: Log) -> list[_Stop]:
-    seats = log.header.seats
+def _stops(rules: AnyRuleset, log: Log, outcomes: _Outcomes) -> list[_Stop]:
     line: list[_Stop] = []
     for record, game in unfold(rules, log):
         cause = record.facts[0]
@@ -112,12 +154,15 @@ def _stops(rules: AnyRuleset, log: Log) -> list[_Stop]:
             line = [stop for stop in line if stop.version <= cause.data["to_version"]]
         elif cause.type in ("TableDealt", "PositionDealt", "MoveMade"):
             mover = cause.data.get("seat")
-            line.append(_Stop(record.version, mover, game.state, len(line), [0.0] * seats))
+            line.append(_Stop(record.version, mover, game.state, len(line), [0.0] * outcomes.count))
         if line and (result := game.table.result):
             if cause.type == "WinClaimed":
                 line.append(_Stop(record.version, None, game.state, len(line), []))
             last = line[-1]
-            last.wins, last.playouts, last.certain = win_shares(result.standings), 1, True
+            last.wins = outcomes.shares(win_shares(result.standings))
+            last.playouts, last.certain = 1, True
+    if outcomes.seats == 1:
+        return line
     return [stop for stop, after in pairwise(line) if stop.mover != after.mover] + line[-1:]
 
 
@@ -127,37 +172,31 @@ def _spread(stops: list[_Stop]) -> list[_Stop]:
     return [stops[at] for at in sorted(range(len(stops)), key=lambda at: at * golden % 1)]
 
 
-def _run_playouts(rules: AnyRuleset, stops: list[_Stop], moves: int, depth: int | None) -> None:
+def _run_playouts(
+    rules: AnyRuleset, outcomes: _Outcomes, stops: list[_Stop], moves: int, depth: int | None
+) -> None:
     """Spends a budget of moves on play-outs from these stops, in turn."""
 
     def fallible(state: Any, seat: Seat, policy_rng: Rng) -> Any:
         if policy_rng.below(SLIP_ONE_IN):
             return rules.playout_move(state, seat, policy_rng)
-        return policy_rng.choice(rules.candidates(state, seat) or rules.legal(state, seat))
+        return policy_rng.choice(worth_trying(rules, state, seat, policy_rng))
 
     while True:
         for stop in stops:
             # Every stop's nth play-out has the same luck, which keeps luck out of the swings.
             chance, policy_rng = QuickRng(2 * stop.playouts), QuickRng(2 * stop.playouts + 1)
-            ending = play_out(
-                rules, len(stop.wins), stop.state, depth, chance, policy_rng, fallible
-            )
-            stop.wins = [won + share for won, share in zip(stop.wins, _shares(ending), strict=True)]
+            if guessed := rules.win_chances(stop.state, chance):
+                shares, cost = outcomes.shares(guessed), 1
+            else:
+                seats = outcomes.seats
+                ending = play_out(rules, seats, stop.state, depth, chance, policy_rng, fallible)
+                shares, cost = outcomes.chances(ending), ending.moves + SET_UP_COST
+            stop.wins = [won + share for won, share in zip(stop.wins, shares, strict=True)]
             stop.playouts += 1
-            moves -= ending.moves + SET_UP_COST
+            moves -= cost
             if moves <= 0:
                 return
-
-
-def _shares(ending: PlayoutEnd) -> Sequence[float]:
-    if ending.shares:
-        return ending.shares
-    # A play-out that was cut short has no winner, so its scores are turned into chances. A lead of
-    # a fifth of the top score counts as odds of e to 1.
-    best = max(ending.scores)
-    scale = max(map(abs, ending.scores)) / 5 or 1
-    odds = [exp((score - best) / scale) for score in ending.scores]
-    return [one / sum(odds) for one in odds]
 
 
 def _smoothed(stops: list[_Stop]) -> list[list[float]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from turnstream.contracts.results import Standing
+from turnstream.contracts.results import Standing, winners
 from turnstream.engine.game import BrokenRules
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Refusal, Seat, advance
@@ -18,8 +18,13 @@ class PlayoutEnd(NamedTuple):
     scores: Sequence[float]
     """Each seat's final or estimated score, or 0 in an unfinished game that has no estimate."""
     shares: Sequence[float] | None
-    """Each seat's share of the win, if the game is over."""
+    """Each seat's share of the win, if the game is over. It is empty in a game of score alone."""
     moves: int
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether the scores say anything."""
+        return self.shares is not None or any(self.scores)
 
 
 def step(rules: AnyRuleset, state: Any, seat: Seat, move: Any, chance: Rng) -> Any:
@@ -40,9 +45,14 @@ def next_seat(rules: AnyRuleset, state: Any, seats: int) -> Seat:
 
 
 def win_shares(standings: Sequence[Standing]) -> list[float]:
-    """Each seat's share of the win, which is split evenly among those who rank first."""
-    winners = [one.seat for one in standings if one.rank == 1]
-    return [(seat in winners) / max(1, len(winners)) for seat in range(len(standings))]
+    """Each seat's share of the win, which is split evenly among the winners."""
+    won = winners(standings)
+    return [(seat in won) / max(1, len(won)) for seat in range(len(standings))]
+
+
+def is_for_score_alone(standings: Sequence[Standing]) -> bool:
+    """Whether these are the standings of a solo game that is neither won nor lost."""
+    return len(standings) == 1 and standings[0].won is None
 
 
 def play_out(
@@ -69,4 +79,4 @@ def play_out(
         state = step(rules, state, seat, policy(state, seat, whim), chance)
         moves += 1
     scores = [one.score for one in sorted(standings, key=lambda one: one.seat)]
-    return PlayoutEnd(scores, win_shares(standings), moves)
+    return PlayoutEnd(scores, () if is_for_score_alone(standings) else win_shares(standings), moves)

@@ -5,7 +5,8 @@ from math import sqrt
 from statistics import fmean
 from typing import Any
 
-from turnstream.engine.bots.decision import Decision, defines, lead, worth
+from turnstream.engine.bots.aim import Aim
+from turnstream.engine.bots.decision import Decision, defines
 from turnstream.engine.bots.playout import PlayoutEnd, play_out, step
 from turnstream.engine.rng import QuickRng
 from turnstream.engine.ruleset import Effort, Seat
@@ -43,13 +44,13 @@ def race(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
                 after = step(rules, world, seat, one.move, chance)
                 one.endings.append(play_out(rules, seats, after, effort.depth, chance, policy_rng))
         left -= worlds * len(runners)
-        runners = _best_first(runners, seat)[: (len(runners) + 1) // 2]
+        runners = _best_first(runners, seat, decision.aim)[: (len(runners) + 1) // 2]
     return runners[0].move
 
 
-def _best_first(runners: list[_Runner], seat: Seat) -> list[_Runner]:
-    usual_lead = fmean(abs(lead(ending, seat)) for one in runners for ending in one.endings)
-    worths = [[worth(ending, seat, usual_lead) for ending in one.endings] for one in runners]
+def _best_first(runners: list[_Runner], seat: Seat, aim: Aim) -> list[_Runner]:
+    usual_lead = fmean(abs(aim.lead(ending, seat)) for one in runners for ending in one.endings)
+    worths = [[aim.worth(ending, seat, usual_lead) for ending in one.endings] for one in runners]
     world_means = [fmean(world) for world in zip(*worths, strict=True)]
     gaps = [value - mean for row in worths for value, mean in zip(row, world_means, strict=True)]
     noise = sqrt(fmean(gap * gap for gap in gaps))

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from turnstream.engine.bots.decision import Decision, lead, worth
+from turnstream.engine.bots.decision import Decision
 from turnstream.engine.bots.playout import next_seat, play_out, step
 from turnstream.engine.ruleset import Effort, Seat
 
@@ -67,8 +67,8 @@ def grow(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
             world = step(rules, world, seat, node.move, rng)
         depth = None if effort.depth is None else effort.depth - (len(path) - 1)
         ending = play_out(rules, seats, world, depth, rng, rng)
-        total_lead += abs(lead(ending, decision.seat))
+        total_lead += abs(decision.aim.lead(ending, decision.seat))
         for node in path:
             node.visits += 1
-            node.worth += worth(ending, node.seat, total_lead / played)
+            node.worth += decision.aim.worth(ending, node.seat, total_lead / played)
     return max(root.children.values(), key=lambda child: (child.visits, child.worth)).move

@@ -1,14 +1,21 @@
 """The conformance kit: plays a game at random and looks for its author's mistakes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from math import ceil
 
 from msgspec.structs import replace
 
-from turnstream.engine.conformance.declarations import configurations, misdeclared
+from turnstream.contracts import limits
+from turnstream.engine.blanks import too_many_moves
+from turnstream.engine.conformance.declarations import (
+    configurations,
+    misdeclared,
+    misdeclared_teams,
+)
 from turnstream.engine.conformance.elsewhere import differs_elsewhere
 from turnstream.engine.conformance.findings import Case, Check, Fault, Finding, Report
 from turnstream.engine.conformance.guard import guarded
+from turnstream.engine.conformance.kinds import direction_faults, open_shuffles, undeclared_kinds
 from turnstream.engine.conformance.playing_on import lost_in_playing_on
 from turnstream.engine.conformance.recorded import replay_recorded
 from turnstream.engine.conformance.shrink import shrink
@@ -25,6 +32,8 @@ MAX_MOVES = 10_000
 STRIDE = 3
 CPU_SECONDS = 5.0
 GAMES_ELSEWHERE = 8
+LONG_LIST = 2_000
+"""More legal moves than this get a warning."""
 
 
 def check_game(
@@ -46,6 +55,7 @@ def check_game(
     with guarded(faults, cpu_seconds):
         faults += [Fault(Check.DECLARATION, detail) for detail in misdeclared(rules)]
         tables = [] if faults else configurations(rules)
+        faults += [Fault(Check.DECLARATION, one) for one in misdeclared_teams(rules, tables)]
     if faults:
         return _report(rules, 0, [], 0, [Finding(*fault) for fault in faults])
 
@@ -56,12 +66,14 @@ def check_game(
         case, findings = walker.walk(Case(seats, options, seed + number))
         played.append(case)
         found += findings
-        if any(one.check in (Check.LOOPS, Check.ENDLESS) for one in findings):
+        is_slow = walker.most_listed > limits.LEGAL_MOVES
+        if is_slow or any(one.check in (Check.LOOPS, Check.ENDLESS) for one in findings):
             break
+    found += direction_faults(rules, walker.endings)
     is_sound = not found  # A fault that is skipped could still stop the game at a table.
     found = [one for one in found if one.check not in skip]
     closely = Walker(rules, max_moves, cpu_seconds, stride=1)
-    found = [shrink(closely, one) for one in _shortest(found)]
+    found = [one if is_slow else shrink(closely, one) for one in _shortest(found)]
     if not found and Check.RANDOMNESS not in skip:
         some = played[:: ceil(len(played) / GAMES_ELSEWHERE)]
         found = _shortest(list(differs_elsewhere(rules, some)))
@@ -69,7 +81,7 @@ def check_game(
         with guarded(faults, cpu_seconds):
             found = _shortest(list(table_leaks(rules, played[-1])))
         found += [Finding(*fault) for fault in faults if fault.check not in skip]
-    warnings: list[Finding] = []
+    warnings = [one for one in _doubts(walker, played) if one.check not in skip] if is_sound else []
     if is_sound and not found and Check.PLAY_ON not in skip:
         lost = _playing_on(rules, played, stride, cpu_seconds)
         # A game with no `redeal` of its own is sound, but its players get less than they expect.
@@ -91,6 +103,14 @@ def reproduce(rules: AnyRuleset, case: Case) -> Position:
     """The position after a finding's moves."""
     *_, last = replay(rules, case)
     return Position(rules, case.seats, last.after)
+
+
+def _doubts(walker: Walker, cases: list[Case]) -> Iterator[Finding]:
+    yield from undeclared_kinds(walker.rules, walker.endings)
+    some = cases[:: ceil(len(cases) / GAMES_ELSEWHERE)]
+    yield from _shortest([one for case in some for one in open_shuffles(walker.rules, case)])
+    if walker.most_listed > LONG_LIST:
+        yield Finding(Check.BLANKS, too_many_moves(walker.most_listed))
 
 
 def _playing_on(

@@ -11,6 +11,9 @@ from msgspec import inspect
 from turnstream.contracts import limits
 from turnstream.contracts.entries import HIDDEN, TABLE_ENTRIES
 from turnstream.engine.cards import shipped_cards
+from turnstream.engine.errors import BadInput
+from turnstream.engine.kinds import kind_of
+from turnstream.engine.layout import layout_of
 from turnstream.engine.options import resolve_options
 from turnstream.engine.rng import QuickRng
 from turnstream.engine.ruleset import AnyRuleset
@@ -43,6 +46,10 @@ def misdeclared(rules: AnyRuleset) -> Iterator[str]:
     except (TypeError, NameError) as error:
         yield str(error)
         return
+    try:
+        layout_of(rules)
+    except BadInput as error:
+        yield str(error)
     for tag in sorted(RESERVED_TAGS & types.events.keys()):
         yield f"the event tag {tag} belongs to the platform: rename the event"
     for tag, shape in (*types.moves.items(), *types.events.items()):
@@ -60,6 +67,15 @@ def misdeclared(rules: AnyRuleset) -> Iterator[str]:
     elif rules.cards:
         for problem in rules.cards.check(shipped_cards(rules)):
             yield f"the shipped card set fails the game's own check: {problem}"
+
+
+def misdeclared_teams(rules: AnyRuleset, tables: list[tuple[int, dict[str, Any]]]) -> list[str]:
+    try:
+        for seats, options in tables:
+            kind_of(rules, seats, resolve_options(rules, options))
+    except BadInput as error:
+        return [str(error)]
+    return []
 
 
 def configurations(rules: AnyRuleset) -> list[tuple[int, dict[str, Any]]]:

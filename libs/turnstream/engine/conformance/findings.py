@@ -19,6 +19,7 @@ class Check(StrEnum):
     ENDLESS = "endless"
     TO_MOVE = "to-move"
     LEGAL = "legal"
+    BLANKS = "blanks"
     MUTATION = "mutation"
     RANDOMNESS = "randomness"
     REPLAY = "replay"

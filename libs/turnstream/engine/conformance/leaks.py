@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from turnstream.engine.conformance.findings import Check, Fault, brief, contrast, differences
 from turnstream.engine.conformance.steps import Step, Subject, who
 from turnstream.engine.rng import QuickRng, Rng
-from turnstream.engine.ruleset import AnyRuleset, Refusal, Ruleset
+from turnstream.engine.ruleset import AnyRuleset, Refusal, Ruleset, some_moves
 
 SAMPLES = 8
 DRAWS_CHANGED = 3
@@ -116,13 +116,15 @@ class Observer:
             yield game.step(state, seat, move, _OneDrawChanged(game.rng(start), draw, rng)), False
         if seat is None:
             return
-        if seat != self.seat and (others := [m for m in rules.legal(state, seat) if m != move]):
+        if seat != self.seat and (
+            others := [m for m in some_moves(rules, state, seat, rng) if m != move]
+        ):
             alike = [other for other in others if type(other) is type(move)]
             for other in [rng.choice(moves) for moves in (alike, others) if moves]:
                 yield game.step(state, seat, other, game.rng(start)), False
         view = rules.view(state, self.seat)
         twins = (self._sample(view, rng.below(2**32)) for _ in range(SAMPLES))
-        twin = next((twin for twin in twins if move in rules.legal(twin, seat)), None)
+        twin = next((twin for twin in twins if game.allows(twin, seat, move)), None)
         if twin is not None and self._position(twin) == self._position(state):
             yield game.step(twin, seat, move, game.rng(start)), not step.draws
 
@@ -212,7 +214,9 @@ class Observer:
             real, imagined = (
                 self.game.step(one, self.seat, move, QuickRng(0)) for one in (state, twin)
             )
-            if isinstance(real, Refusal) and isinstance(imagined, Refusal) and real != imagined:
+            if isinstance(real, Refusal) != isinstance(imagined, Refusal):
+                yield self._leak(f"whether {move!r} is refused depends on something hidden")
+            elif isinstance(real, Refusal) and real != imagined:
                 yield self._leak(
                     f"the refusal of {move!r} depends on something hidden:"
                     f" {contrast(real, imagined)}"
@@ -225,8 +229,9 @@ class Observer:
         rules, seat = self.rules, self.seat
         return {
             "view": rules.view(state, seat),
-            "seats to move": rules.to_move(state, self.game.seats),
+            "seats to move": tuple(rules.to_move(state, self.game.seats)),
             "legal moves": [] if seat is None else list(rules.legal(state, seat)),
+            "blanks": [] if seat is None else list(rules.blanks(state, seat)),
         }
 
     def _seen(self, step: Step) -> _Seen:

@@ -7,21 +7,21 @@ from typing import Any
 import msgspec
 
 from turnstream.contracts.results import Standing
+from turnstream.engine.blanks import SAFE_INTEGER as SAFE_INTEGER
 from turnstream.engine.conformance.findings import Check, Fault, brief, contrast
 from turnstream.engine.conformance.steps import Step, Subject, who
 from turnstream.engine.rng import QuickRng, Rng
 from turnstream.engine.ruleset import Refusal
 from turnstream.engine.shapes import from_plain, shapes, to_plain
 
-SAFE_INTEGER = 2**53 - 1
 LEGAL_MOVES_TRIED = 6
 
 
 def turn_faults(game: Subject, state: Any) -> Iterator[Fault]:
     rules = game.rules
     lists = [list(rules.legal(state, seat)) for seat in range(game.seats)]
-    able = tuple(seat for seat, moves in enumerate(lists) if moves)
-    if (named := rules.to_move(state, game.seats)) != able:
+    able = tuple(seat for seat, moves in enumerate(lists) if moves or rules.blanks(state, seat))
+    if (named := tuple(rules.to_move(state, game.seats))) != able:
         yield Fault(Check.TO_MOVE, f"to_move gives {named!r}; the seats with a legal move: {able}")
     for seat in able:
         if (again := list(rules.legal(state, seat))) != lists[seat]:
@@ -49,19 +49,33 @@ def refused(seat: int, move: Any, refusal: Refusal) -> Fault:
 def bot_faults(game: Subject, state: Any, seat: int, rng: Rng) -> Iterator[Fault]:
     """Checks that the hooks for bots and standing orders give only legal moves."""
     rules = game.rules
-    legal = rules.legal(state, seat)
+    legal, has_blanks = rules.legal(state, seat), bool(rules.blanks(state, seat))
     offered = [("playout_move", rules.playout_move(state, seat, rng))]
-    if not (candidates := rules.candidates(state, seat)):
+    if not (candidates := rules.candidates(state, seat)) and not has_blanks:
         yield Fault(Check.BOTS, f"candidates gives no move for seat {seat}")
     offered += [("candidates", move) for move in rng.shuffled(candidates)[:LEGAL_MOVES_TRIED]]
     for order in rules.standing_orders:
         if (move := rules.ordered_move(state, seat, order)) is not None:
             offered.append(("ordered_move", move))
     for method, move in offered:
-        if move not in legal:
+        if move in legal:
+            continue
+        if not has_blanks or isinstance(game.step(state, seat, move, QuickRng(0)), Refusal):
             yield Fault(Check.BOTS, f"{method} gives {move!r}, which seat {seat} may not play")
     if (scores := rules.evaluate(state)) is not None and len(scores) != game.seats:
         yield Fault(Check.BOTS, f"evaluate gives {len(scores)} scores for {game.seats} seats")
+
+
+def own_bot_faults(game: Subject, state: Any, seat: int) -> Iterator[Fault]:
+    """Checks the game's own bot. It may think for long, so this is asked once in a run."""
+    rules = game.rules
+    if (shares := rules.win_chances(state, QuickRng(0))) and len(shares) != game.seats:
+        yield Fault(Check.BOTS, f"win_chances gives {len(shares)} shares for {game.seats} seats")
+    move, again = (rules.bot_move(state, seat, "normal", QuickRng(0)) for _ in range(2))
+    if move != again:
+        yield Fault(Check.RANDOMNESS, "bot_move gave two answers for one state and rng")
+    if move is not None and isinstance(game.step(state, seat, move, QuickRng(0)), Refusal):
+        yield Fault(Check.BOTS, f"bot_move gives {move!r}, which seat {seat} may not play")
 
 
 def repeat_faults(game: Subject, step: Step) -> Iterator[Fault]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from turnstream.engine.blanks import blanks_of, fits
 from turnstream.engine.conformance.findings import Case
 from turnstream.engine.options import resolve_options
 from turnstream.engine.rng import Rng
@@ -29,6 +30,14 @@ class Subject:
 
     def rng(self, draws: int) -> Rng:
         return Rng(str(self.seed).encode(), draws)
+
+    def allows(self, state: Any, seat: int, move: Any) -> bool:
+        """Whether the move is listed, or else fills in a blank in a way that the rules accept."""
+        rules = self.rules
+        return move in rules.legal(state, seat) or (
+            any(fits(blank, move) for blank in blanks_of(rules, state, seat))
+            and not isinstance(self.step(state, seat, move, self.rng(0)), Refusal)
+        )
 
     def step(self, state: Any, seat: int | None, move: Any, rng: Rng) -> "Step | Refusal":
         """Plays a move, or deals if `seat` is None."""

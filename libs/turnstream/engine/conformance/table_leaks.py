@@ -17,7 +17,7 @@ from turnstream.engine.game import Game
 from turnstream.engine.history import visible_events
 from turnstream.engine.offline import OfflineGame
 from turnstream.engine.rng import QuickRng
-from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.ruleset import AnyRuleset, some_moves
 from turnstream.engine.table import Stamp, Table
 from turnstream.engine.table_rules.referee import Referee
 
@@ -46,7 +46,8 @@ def table_leaks(rules: AnyRuleset, case: Case) -> Iterator[Finding]:
         if game.table.sealed:
             break
         seat = chance.choice(game.to_move())
-        give(seat, c.MakeMove(msgspec.json.encode(chance.choice(rules.legal(game.state, seat)))))
+        move = chance.choice(some_moves(rules, game.state, seat, chance))
+        give(seat, c.MakeMove(msgspec.json.encode(move)))
     for record in records:
         yield from _entry_leaks(subject, record)
 

@@ -7,14 +7,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turnstream.engine.conformance import soundness
+from turnstream.contracts import limits
+from turnstream.engine.blanks import blanks_of, fits, too_many_moves
+from turnstream.engine.conformance import blanks, soundness
 from turnstream.engine.conformance.findings import Case, Check, Fault, Finding
 from turnstream.engine.conformance.guard import guarded
+from turnstream.engine.conformance.kinds import Ending, ending_faults
 from turnstream.engine.conformance.leaks import Observer, hides_something
 from turnstream.engine.conformance.steps import Step, Subject, describe
 from turnstream.engine.conformance.strays import stray_moves
 from turnstream.engine.rng import QuickRng, Rng
-from turnstream.engine.ruleset import AnyRuleset, Refusal
+from turnstream.engine.ruleset import AnyRuleset, Refusal, some_moves
 
 STRAYS = 12
 RARE = 12
@@ -26,6 +29,9 @@ class Walker:
 
     def __init__(self, rules: AnyRuleset, max_moves: int, seconds: float, stride: int) -> None:
         self.rules, self.max_moves, self.seconds, self.stride = rules, max_moves, seconds, stride
+        self.endings: list[Ending] = []
+        self.most_listed = 0
+        self._has_asked_own_bot = False
         self._moves_seen: list[Any] = []
         self._probed: Counter[type] = Counter()
 
@@ -72,13 +78,18 @@ class Walker:
             if before is not None and repr(state) != before:
                 yield _mutation(f"decide or evolve, on {describe(seat, move)},")
             if isinstance(step, Refusal):
-                yield soundness.refused(seat or 0, move, step)
+                is_listed = move in rules.legal(state, seat or 0)
+                yield (soundness.refused if is_listed else blanks.refused)(seat or 0, move, step)
                 return
-            yield step
             state = step.after
+            # Nothing else can be examined while a seat's moves are unusable.
+            if unusable := self._unusable_moves(game, state):
+                yield unusable[0]
+            yield step
             if rules.result(state) is not None:
                 return
-            legal = {one: rules.legal(state, one) for one in rules.to_move(state, game.seats)}
+            to_move = rules.to_move(state, game.seats)
+            legal = {one: some_moves(rules, state, one, chooser) for one in to_move}
             if not legal:
                 yield Fault(Check.STUCK, "the game is not over, but no seat is to move")
             for one in legal:
@@ -89,7 +100,7 @@ class Walker:
             if not case.moves:
                 seat = chooser.choice(list(legal))
                 move = chooser.choice(legal[seat])
-            elif choice := _next_legal(script, legal):
+            elif choice := _next_legal(script, game, state):
                 seat, move = choice
             else:
                 return
@@ -97,12 +108,25 @@ class Walker:
             if len(self._moves_seen) < 1000:
                 self._moves_seen.append(move)
 
+    def _unusable_moves(self, game: Subject, state: Any) -> list[Fault]:
+        rules, faults = self.rules, list[Fault]()
+        for seat in () if rules.result(state) is not None else rules.to_move(state, game.seats):
+            listed = len(rules.legal(state, seat))
+            self.most_listed = max(self.most_listed, listed)
+            if listed > limits.LEGAL_MOVES:
+                return [Fault(Check.BLANKS, too_many_moves(listed))]
+            faults += blanks.unusable_blanks(game, state, seat)
+        return faults
+
     def _inspect(self, game: Subject, step: Step, number: int) -> list[Fault]:
         faults: list[Fault] = []
         standings = None
         with guarded(faults, self.seconds):
             if (standings := self.rules.result(step.after)) is not None:
                 faults += soundness.standings_faults(game.seats, standings)
+                if not faults:
+                    faults += ending_faults(game, standings)
+                    self.endings.append(standings)
         kinds = set(map(type, step.events))
         rare = any(self._probed[kind] < RARE for kind in kinds)
         on_stride, over = number % self.stride == 0, standings is not None
@@ -140,18 +164,32 @@ class Walker:
 
     def _choice_faults(self, game: Subject, state: Any, rng: Rng) -> Iterator[Fault]:
         rules = self.rules
-        if seats := [one for one in rules.to_move(state, game.seats) if rules.legal(state, one)]:
-            seat = rng.choice(seats)
-            strays = stray_moves(rules, rules.legal(state, seat), self._moves_seen, rng, STRAYS)
-            yield from soundness.bot_faults(game, state, seat, rng)
-            yield from soundness.legal_faults(game, state, seat, strays, rng)
-            if hides_something(rules):
-                yield from Observer(game, seat, rng).position_faults(state, strays)
+        offered = {
+            one: some_moves(rules, state, one, rng) for one in rules.to_move(state, game.seats)
+        }
+        if not (seats := [one for one in offered if offered[one]]):
+            return
+        seat = rng.choice(seats)
+        strays = stray_moves(rules, offered[seat], self._moves_seen, rng, STRAYS)
+        own = blanks_of(rules, state, seat)
+        outside = [move for move in strays if not any(fits(blank, move) for blank in own)]
+        yield from soundness.bot_faults(game, state, seat, rng)
+        yield from soundness.legal_faults(game, state, seat, outside, rng)
+        yield from blanks.blank_faults(game, state, seat, rng)
+        if not self._has_asked_own_bot:
+            self._has_asked_own_bot = True
+            yield from soundness.own_bot_faults(game, state, seat)
+        if hides_something(rules):
+            tried = [*strays, *blanks.typed_moves(game, own, offered[seat])]
+            yield from Observer(game, seat, rng).position_faults(state, tried)
 
 
-def _next_legal(script: Iterator[tuple[int, Any]], legal: dict[int, Any]) -> tuple[int, Any] | None:
+def _next_legal(
+    script: Iterator[tuple[int, Any]], game: Subject, state: Any
+) -> tuple[int, Any] | None:
     """Takes the script's next legal move, and skips those that shrinking has made illegal."""
-    return next(((seat, move) for seat, move in script if move in legal.get(seat, ())), None)
+    to_move = game.rules.to_move(state, game.seats)
+    return next((one for one in script if one[0] in to_move and game.allows(state, *one)), None)
 
 
 def _mutation(culprit: str) -> Fault:

@@ -59,6 +59,10 @@ def _facts(rules: AnyRuleset, summary: Summary) -> dict[str, str]:
         "Seed": str(summary.seed),
         "Shared wins": f"{summary.shared_games:,}",
     }
+    if summary.kind.cooperative:
+        facts["Won together"] = f"{summary.wins[0]:,}"
+    if summary.kind.lowest_wins:
+        facts["Best score"] = "the lowest"
     if rules.cards:
         shipped = "stand-in" if rules.cards.stand_in else "shipped"
         facts["Cards"] = "custom" if summary.custom_cards else shipped

@@ -87,11 +87,12 @@ def _play(series: Series, name: str, levels: tuple[BotLevel, ...]) -> Played:
             raise BrokenRules(f"the game is not over after {LONGEST_GAME:,} moves")
         seat = next_seat(rules, state, seats)
         legal, part = rules.legal(state, seat), parts[seat]
-        if not legal:
+        is_listed = not rules.blanks(state, seat)
+        if is_listed and not legal:
             raise BrokenRules(f"seat {seat} is to move, but has no legal move")
-        if len(legal) == 1:
+        if is_listed and len(legal) == 1:
             move = legal[0]
-        elif part.level == "random":
+        elif is_listed and part.level == "random":
             part.decisions += 1
             move = bot_rng.choice(legal)
         else:

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from turnstream.contracts.results import Standing
-from turnstream.contracts.tables import BotLevel
+from turnstream.contracts.results import Standing, winners
+from turnstream.contracts.tables import BotLevel, Kind
+from turnstream.engine.kinds import kind_of
 from turnstream.engine.options import has_custom_cards, split_options
 from turnstream.engine.simulation.series import Part, Played, Series
 
@@ -29,7 +30,7 @@ class Showing(Struct):
     played: int
     """How many times a seat of this group played, over all games."""
     wins: int
-    """First places, shared ones included."""
+    """Shared wins are included."""
     shared: int
     rate: float
     interval: tuple[float, float]
@@ -71,10 +72,14 @@ class Summary(Struct, kw_only=True):
     cpu_ms_per_decision: dict[BotLevel, float]
     lengths: dict[int, int]
     """Games, by their number of moves."""
+    kind: Kind = Kind()
+    by_team: tuple[Showing, ...] = ()
 
     def groupings(self) -> dict[str, dict[str, Showing]]:
         """The ways of comparing win rates, each with its labelled rows."""
-        return {
+        seats = (" and ".join(map(str, team)) for team in self.kind.teams)
+        teams = {f"team of {one}": team for one, team in zip(seats, self.by_team, strict=True)}
+        return ({"team": teams} if teams else {}) | {
             "seat": {f"seat {seat}": one for seat, one in enumerate(self.by_seat)},
             "starting order": {f"starter {at}": one for at, one in enumerate(self.by_order, 1)},
             "bot": {f"{level} bot": one for level, one in self.by_bot.items()},
@@ -88,10 +93,10 @@ class _Group:
         self.sources: Counter[str] = Counter()
         self.kinds: Counter[str] = Counter()
 
-    def add(self, standing: Standing, part: Part, tied: bool) -> None:
+    def add(self, standing: Standing, part: Part, won: bool, tied: bool) -> None:
         self.played += 1
-        self.wins += standing.rank == 1
-        self.shared += standing.rank == 1 and tied
+        self.wins += won
+        self.shared += won and tied
         self.score += standing.score
         self.decisions += part.decisions
         self.cpu_seconds += part.cpu_seconds
@@ -117,6 +122,7 @@ class Tally:
 
     def __init__(self, plan: Series) -> None:
         self._series = plan
+        self._kind = kind_of(plan.rules, len(plan.bots), plan.options)
         self._by_seat = [_Group() for _ in plan.bots]
         self._by_order = [_Group() for _ in plan.bots]
         self._by_bot: dict[BotLevel, _Group] = defaultdict(_Group)
@@ -125,16 +131,17 @@ class Tally:
         self._shared_games = 0
 
     def add(self, game: Played) -> None:
-        tied = sum(one.rank == 1 for one in game.standings) > 1
+        won = winners(game.standings)
+        tied = len({self._kind.side_of(seat, len(game.parts)) for seat in won}) > 1
         self._shared_games += tied
         self._lengths[game.moves] += 1
         for one in game.standings:
             part = game.parts[one.seat]
-            self._by_seat[one.seat].add(one, part, tied)
-            self._by_order[game.order.index(one.seat)].add(one, part, tied)
-            self._by_bot[part.level].add(one, part, tied)
-            if one.rank == 1:
-                self._winners.add(one, part, tied)
+            starter = self._by_order[game.order.index(one.seat)]
+            for group in (self._by_seat[one.seat], starter, self._by_bot[part.level]):
+                group.add(one, part, one.seat in won, tied)
+            if one.seat in won:
+                self._winners.add(one, part, True, tied)
 
     def summary(self, seconds: float) -> Summary:
         series, rules = self._series, self._series.rules
@@ -163,4 +170,6 @@ class Tally:
                 if level != "random" and group.decisions
             },
             lengths=dict(sorted(self._lengths.items())),
+            kind=self._kind,
+            by_team=tuple(self._by_seat[team[0]].showing() for team in self._kind.teams),
         )

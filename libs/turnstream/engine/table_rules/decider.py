@@ -18,6 +18,8 @@ def decide(
             return seats.join(table, by, command)
         case c.AddBot():
             return seats.add_bot(table, by, command)
+        case c.SwapSeats():
+            return seats.swap(table, by, command)
         case c.Leave():
             return seats.leave(table, by)
         case c.RemovePlayer(seat):

@@ -14,7 +14,7 @@ from turnstream.engine.table_rules.basics import (
     unless_host,
     unless_in_the_game,
 )
-from turnstream.engine.table_rules.results import last_one_left
+from turnstream.engine.table_rules.results import may_take_the_win
 
 
 def resign(table: Table, by: Attempt, seat: int | None) -> Decision:
@@ -26,13 +26,18 @@ def resign(table: Table, by: Attempt, seat: int | None) -> Decision:
 
 
 def claim_win(table: Table, by: Attempt) -> Decision:
-    """T18: when every other seat has resigned, the one who is left may take the win at once."""
+    """T18: when all their opponents have resigned, a player may take the win at once."""
     if refusal := unless_in_the_game(table, by):
         return refusal
-    seat = last_one_left(table.info())
-    if seat is None or seat not in table.seats_of(by.player_id) or not table.dealt:
-        return Problem(409, "game_goes_on", "not every other seat has resigned", "T18")
-    return [e.WinClaimed(seat)]
+    own = [seat for seat in may_take_the_win(table.info()) if seat in table.seats_of(by.player_id)]
+    if not own or not table.dealt:
+        return Problem(
+            409,
+            "game_goes_on",
+            "that needs opponents who have all resigned",
+            "T18",
+        )
+    return [e.WinClaimed(own[0])]
 
 
 def warn_of_abandonment(table: Table, by: Attempt, wish: c.WarnOfAbandonment) -> Decision:

@@ -9,6 +9,7 @@ from turnstream.contracts import commands as c
 from turnstream.contracts import entries as e
 from turnstream.contracts.errors import Problem
 from turnstream.contracts.log import Record
+from turnstream.engine.blanks import unless_loggable
 from turnstream.engine.game import BrokenRules, Game
 from turnstream.engine.ruleset import Refusal
 from turnstream.engine.shapes import read_move
@@ -90,12 +91,17 @@ class Referee:
             return seat
         assert self._game
         try:
-            move = read_move(self._game.rules, _read_json(text))
+            plain = _read_json(text)
+            move = read_move(self._game.rules, plain)
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             return Problem(400, "malformed_move", f"the move is malformed: {error}")
         if refusal := moving.unless_to_move(self._table, seat, expected):
             return refusal
-        if self._by.excused and move in self._game.rules.legal(self._game.state, seat):
+        if self._game.rules.blanks(self._game.state, seat) and (
+            refusal := unless_loggable(plain, len(text))
+        ):
+            return refusal
+        if self._by.excused and self._game.accepts(seat, move):
             self.excuse_outages()
         record = self._game.move(stamp, seat, move)
         if isinstance(record, Refusal):

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from turnstream.contracts.results import Standing
-from turnstream.contracts.tables import FormerPlayer, TableInfo
+from turnstream.contracts.tables import FormerPlayer, Kind, TableInfo
 from turnstream.engine.table import Table
 
 K = TypeVar("K")
@@ -41,13 +41,18 @@ def forfeited_seats(info: TableInfo) -> dict[int, int]:
     }
 
 
-def last_one_left(info: TableInfo) -> int | None:
-    """T18: the seat of the one player who is left against resigned seats, if there is one."""
+def may_take_the_win(info: TableInfo) -> list[int]:
+    """T18: the seats of the players whose opponents have all resigned."""
     left = set(range(info.seats)) - forfeited_seats(info).keys()
-    if len(left) != 1 or info.seats == 1 or info.status != "playing":
-        return None
-    (seat,) = left
-    return seat if info.players[seat].player_id else None
+    sides = info.kind.sides(info.seats)
+    sides_left = [side for side in sides if left.intersection(side)]
+    if len(sides_left) != 1 or len(sides) == 1 or info.status != "playing":
+        return []
+    return [seat for seat in sorted(left) if info.players[seat].player_id]
+
+
+def last_one_left(info: TableInfo) -> int | None:
+    return next(iter(may_take_the_win(info)), None)
 
 
 def final_standings(
@@ -58,13 +63,15 @@ def final_standings(
 ) -> tuple[Standing, ...]:
     """T17: those who resigned rank last, and the first to go ranks lowest.
 
+    Their team plays on without them, and takes one place in the ranking, as a seat does elsewhere.
     `last_move` is the seat that ends the game and whether a bot made that move, which the table
     has not folded yet.
     """
     info = table.info()
     forfeited = forfeited_seats(info)
     stayed = [one for one in played if one.seat not in forfeited]
-    ranks = _ranks({one.seat: _place(one.rank, forfeited.get(one.seat)) for one in played})
+    places = {one.seat: _place(one.rank, forfeited.get(one.seat)) for one in played}
+    ranks = _ranks_of_sides(places, info.kind)
     leads = [table.stand_in_lead(seat) for seat in range(info.seats)]
     if last_move:
         leads[last_move[0]] += 1 if last_move[1] else -1
@@ -77,6 +84,8 @@ def final_standings(
             replaced=who.replaced,
             mostly_stand_in=who.player_id is not None and leads[one.seat] > 0,
             tie_break=_what_decided(one, stayed, tie_break),
+            team=info.kind.team_of(one.seat),
+            won=one.won and one.seat not in forfeited,
         )
         for one in played
     )
@@ -104,6 +113,13 @@ def _place(rank: int, resigned_as: int | None) -> tuple[bool, int]:
 
 def _ranks(places: Mapping[K, tuple[bool, int]]) -> dict[K, int]:
     return {k: 1 + sum(other < own for other in places.values()) for k, own in places.items()}
+
+
+def _ranks_of_sides(places: Mapping[int, tuple[bool, int]], kind: Kind) -> dict[int, int]:
+    """By seat. Seats of one side that share a place count as one."""
+    entrants = {seat: (kind.side_of(seat, len(places)), place) for seat, place in places.items()}
+    ranks = _ranks({entrant: entrant[1] for entrant in entrants.values()})
+    return {seat: ranks[entrant] for seat, entrant in entrants.items()}
 
 
 def credits(info: TableInfo) -> dict[str, Credit]:

@@ -13,6 +13,7 @@ from turnstream.engine.table_rules.basics import (
     Decision,
     if_over,
     if_started,
+    unless_a_seat,
     unless_in_charge,
     unless_seated,
     unless_taken,
@@ -31,7 +32,7 @@ def join(table: Table, by: Attempt, wish: c.Join) -> Decision:
         return Problem(403, "removed", "you were removed from this table", "T2")
     if is_kept_for_others(table, by):
         return Problem(403, "kept_for_others", "a rematch is kept for the same players", "T3")
-    seat = free_seat(table, wish.seat)
+    seat = free_seat(table, seat_in_old_team(table, by) if wish.seat is None else wish.seat)
     if isinstance(seat, Problem):
         return seat
     nonce = wish.nonce if table.started_at is None else None  # The start has fixed the seed.
@@ -60,10 +61,23 @@ def is_kept_for_others(table: Table, by: Attempt) -> bool:
     return bool(kept_for) and table.started_at is None and by.player_id not in kept_for
 
 
+def seat_in_old_team(table: Table, by: Attempt) -> int | None:
+    """T3: in a rematch of teams, bots have their old seats, and `kept_for` fills the rest."""
+    if not table.kind.teams or table.started_at is not None:
+        return None
+    for_people = (seat for seat, who in enumerate(table.players) if not who.bot)
+    kept = zip(for_people, table.header.kept_for, strict=False)
+    return next((s for s, one in kept if one == by.player_id and table.players[s].empty), None)
+
+
 def free_seat(table: Table, wanted: int | None) -> int | Problem:
+    if wanted is not None and (refusal := unless_a_seat(table, wanted)):
+        return refusal
     for seat, who in enumerate(table.players):
         if who.empty and wanted in (None, seat):
             return seat
+    if any(who.empty for who in table.players):
+        return Problem(409, "seat_taken", f"seat {wanted} is taken", "T1")
     return Problem(409, "table_full", "every seat is taken", "T1")
 
 
@@ -74,6 +88,21 @@ def add_bot(table: Table, by: Attempt, wish: c.AddBot) -> Decision:
         return refusal
     seat = free_seat(table, wish.seat)
     return seat if isinstance(seat, Problem) else [e.SeatTaken(seat, bot=wish.level)]
+
+
+def swap(table: Table, by: Attempt, wish: c.SwapSeats) -> Decision:
+    """T23: a player may move to a free seat. The person in charge may swap any two."""
+    seat, other = wish.seat, wish.other
+    if refusal := if_started(table) or if_over(table):
+        return refusal
+    if refusal := unless_a_seat(table, seat) or unless_a_seat(table, other):
+        return refusal
+    if not table.kind.teams:
+        return Problem(409, "no_teams", "seats are swapped only in a game of teams", "T23")
+    is_own_move = seat in table.seats_of(by.player_id) and table.players[other].empty
+    if not is_own_move and (refusal := unless_in_charge(table, by)):
+        return refusal
+    return [] if table.players[seat] == table.players[other] else [e.SeatsSwapped(seat, other)]
 
 
 def leave(table: Table, by: Attempt) -> Decision:
@@ -119,9 +148,12 @@ def automatic_start(table: Table) -> e.TableStarted | None:
 
 
 def started(table: Table, nonce: str | None) -> e.TableStarted:
-    """T6: with `random_seats`, the seed seats the players. It uses none of the game's draws."""
+    """T6: with `random_seats`, the seed seats the players. It uses none of the game's draws.
+
+    Teams stay as they were chosen.
+    """
     seating = None
-    if table.header.settings.random_seats:
+    if table.header.settings.random_seats and not table.kind.teams:
         seed = evidence.seed(table.secret, table.nonces + (() if nonce is None else (nonce,)))
         chance = Rng(hmac.digest(seed, b"seats", "sha256"))
         seating = tuple(chance.shuffled(range(table.header.seats)))

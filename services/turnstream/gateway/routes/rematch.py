@@ -48,7 +48,7 @@ async def _same_again(
     caller: Visit, info: TableInfo, sit: bool, nonce: str | None
 ) -> c.CreateTable:
     seated = [who.player_id for who in info.players if who.player_id]
-    bots = tuple(who.bot for who in info.players if who.bot and not who.player_id)
+    bots = {seat: who.bot for seat, who in enumerate(info.players) if who.bot and not who.player_id}
     not_erased = await caller.gateway.players.names(seated)
     # A table that never filled up has no company to keep.
     is_complete = len(seated) + len(bots) == info.seats
@@ -57,7 +57,8 @@ async def _same_again(
     # Anyone who has the old table's id can work out the new one's.
     private_chat = not info.settings.public
     plan = await _plan(caller, info)
-    return c.CreateTable(plan, settings, sit, nonce, bots, kept_for, private_chat)
+    levels, bot_seats = tuple(bots.values()), tuple(bots) if plan.kind.teams else ()
+    return c.CreateTable(plan, settings, sit, nonce, levels, kept_for, private_chat, bot_seats)
 
 
 async def _plan(caller: Visit, info: TableInfo) -> c.Plan:
@@ -65,8 +66,8 @@ async def _plan(caller: Visit, info: TableInfo) -> c.Plan:
     header, game = await caller.gateway.logs.header(info.table_id), info.ruleset
     assert header
     if header.origin:  # The position is one of the old version's.
-        cards = (header.cards, header.custom_cards)
-        return c.Plan(game, info.ruleset_version, info.seats, header.options, *cards, header.origin)
+        rest = (header.cards, header.custom_cards, header.origin, info.kind)
+        return c.Plan(game, info.ruleset_version, info.seats, header.options, *rest)
     current = (await caller.gateway.rulesets())[game]
     offered = current.options_schema.get("properties", {})
     options = {name: value for name, value in header.options.items() if name in offered}

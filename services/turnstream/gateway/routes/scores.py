@@ -4,12 +4,12 @@ from litestar import get
 from litestar.params import FromPath
 
 from turnstream.contracts.errors import Rejected
-from turnstream.contracts.scores import Leaderboard, PlayerPage
+from turnstream.contracts.scores import BestScores, Leaderboard, PlayerPage
 from turnstream.eventlog import catalog
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
 from turnstream.players.records import is_player_id
-from turnstream.readmodels import scores
+from turnstream.readmodels import best_scores, scores
 
 LEADERBOARD_ROWS = 100
 
@@ -21,13 +21,26 @@ async def name_of(gateway: Gateway, player_id: str) -> str:
     return names[player_id]
 
 
+async def _require_game(gateway: Gateway, ruleset: str) -> None:
+    if all(info.id != ruleset for info in await catalog.rulesets(gateway.redis)):
+        raise Rejected(404, "unknown_ruleset", "this host does not have that game")
+
+
 @get("/leaderboards/{ruleset:str}", summary="The best rated players of a game")
 async def leaderboard(caller: Caller, ruleset: FromPath[str]) -> Leaderboard:
     redis = caller.gateway.redis
     rows = await scores.leaderboard(redis, ruleset, LEADERBOARD_ROWS)
-    if not rows and all(info.id != ruleset for info in await catalog.rulesets(redis)):
-        raise Rejected(404, "unknown_ruleset", "this host does not have that game")
+    if not rows:
+        await _require_game(caller.gateway, ruleset)
     return Leaderboard(rows)
+
+
+@get("/best-scores/{ruleset:str}", summary="The best scores of a game that is played solo")
+async def best_solo_scores(caller: Caller, ruleset: FromPath[str]) -> BestScores:
+    lists = await best_scores.score_lists(caller.gateway.redis, ruleset)
+    if not lists:
+        await _require_game(caller.gateway, ruleset)
+    return BestScores(lists)
 
 
 @get("/players/{player_id:str}", summary="A player's ratings and averages")
@@ -36,4 +49,4 @@ async def player_page(caller: Caller, player_id: FromPath[str]) -> PlayerPage:
     return PlayerPage(player_id, name, await scores.game_records(caller.gateway.redis, player_id))
 
 
-ROUTES = [leaderboard, player_page]
+ROUTES = [leaderboard, best_solo_scores, player_page]

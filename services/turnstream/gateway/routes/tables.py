@@ -28,6 +28,18 @@ async def _require_room(caller: Visit, table_id: str) -> None:
     await accounts.require_room(gateway.redis, player_id, table_id, most)
 
 
+def _bar_to_best_scores(command: c.CreateTable) -> str | None:
+    plan, settings = command.plan, command.settings
+    bars = {
+        "more than one seat": plan.seats > 1,
+        "undo": settings.undo,
+        "a clock": settings.clock_seconds,  # Running out of time would call a bot to help.
+        "custom cards": plan.custom_cards,
+        "another game's position": plan.origin,
+    }
+    return next((name for name, applies in bars.items() if applies), None)
+
+
 async def make_table(caller: Visit, table_id: str, command: c.CreateTable) -> None:
     seconds, shortest = command.settings.clock_seconds, caller.gateway.settings.shortest_clock
     if seconds and seconds < shortest:
@@ -36,6 +48,8 @@ async def make_table(caller: Visit, table_id: str, command: c.CreateTable) -> No
         raise Rejected(422, "bad_option", "increment_seconds needs clock_seconds, the bank")
     if command.settings.random_seats and command.plan.origin:
         raise Rejected(422, "bad_option", "a table that plays on cannot have random seats")
+    if command.settings.best_scores and (bar := _bar_to_best_scores(command)):
+        raise Rejected(422, "bad_option", f"a table with {bar} cannot count for the best scores")
     await _require_room(caller, table_id)
     await caller.gateway.dispatcher.ask(table_id, command, caller.me.player_id, service=SESSIONS)
 
@@ -72,17 +86,24 @@ async def table(caller: Caller, table_id: FromPath[str]) -> TableDocument:
 
 @post("/tables/{table_id:str}/join", status_code=200, summary="Take a free seat")
 async def join(
-    caller: Caller, table_id: FromPath[str], data: api.WithNonce, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: api.NewSeat, key: Key = None
 ) -> SeatAnswer:
     await _require_room(caller, table_id)
-    return SeatAnswer(await caller.command(table_id, c.Join(data.nonce), key))
+    return SeatAnswer(await caller.command(table_id, c.Join(data.nonce, data.seat), key))
 
 
 @post("/tables/{table_id:str}/bots", status_code=200, summary="Give a free seat to a bot")
 async def add_bot(
     caller: Caller, table_id: FromPath[str], data: api.NewBot, key: Key = None
 ) -> SeatAnswer:
-    return SeatAnswer(await caller.command(table_id, c.AddBot(data.level), key))
+    return SeatAnswer(await caller.command(table_id, c.AddBot(data.level, data.seat), key))
+
+
+@post("/tables/{table_id:str}/swap", status_code=200, summary="Swap two seats, in a game of teams")
+async def swap(
+    caller: Caller, table_id: FromPath[str], data: api.SeatSwap, key: Key = None
+) -> VersionAnswer:
+    return VersionAnswer(await caller.command(table_id, c.SwapSeats(data.seat, data.other), key))
 
 
 @post(
@@ -117,4 +138,4 @@ async def start(
     return VersionAnswer(await caller.command(table_id, c.Start(data.nonce), key))
 
 
-ROUTES = [create_table, play_on, table, join, add_bot, leave, remove, cancel, start]
+ROUTES = [create_table, play_on, table, join, add_bot, swap, leave, remove, cancel, start]

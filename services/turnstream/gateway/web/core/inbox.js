@@ -4,6 +4,7 @@
 
 import { ApiError, request, write } from "./api.js";
 import { loadGames } from "./games.js";
+import { hasMove } from "./kinds.js";
 import { roughly, t, together } from "./language.js";
 import { navigate } from "./router.js";
 import { opponentsAt } from "./seats.js";
@@ -70,7 +71,7 @@ async function notify(type, tableId, body) {
  * @type {Map<Notice["type"], (before: View, after: View) => boolean>}
  */
 const SEEN_AT_THE_TABLE = new Map([
-  ["your_turn", (before, after) => !before.legal.length && after.legal.length > 0],
+  ["your_turn", (before, after) => !hasMove(before) && hasMove(after)],
   ["game_over", (before, after) => !before.result && Boolean(after.result)],
 ]);
 
@@ -80,7 +81,7 @@ export function announceChange(before, after, table, gameName) {
   if (after.seat === null) return;
   // The table's document is older than the view, so it lacks the deadline of a turn that begins now.
   const allowed = after.banks?.[after.seat] ?? 1000 * (table.settings.clock_seconds ?? 0);
-  const deadline = after.legal.length && !table.paused ? Date.now() + allowed : null;
+  const deadline = hasMove(after) && !table.paused ? Date.now() + allowed : null;
   for (const [type, happened] of SEEN_AT_THE_TABLE) {
     if (!happened(before, after)) continue;
     notify(

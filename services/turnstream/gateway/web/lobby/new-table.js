@@ -21,34 +21,55 @@ const USUAL_BANK = { seconds: 20 * 60, increment: 10 };
 
 /** @typedef {{game: Game, onClose: () => void}} Props */
 
-/** @param {{game: Game}} props */
-function SeatCount({ game }) {
+/** @param {Game} game */
+const usualSeats = ({ info }) =>
+  info.seats_with_teams?.[0] ?? Math.max(info.min_seats, Math.min(info.max_seats, USUAL_SEATS));
+
+/** @param {{game: Game, onChange: (seats: number) => void}} props */
+function SeatCount({ game, onChange }) {
   const { min_seats: least, max_seats: most } = game.info;
   const counts = Array.from({ length: most - least + 1 }, (_, more) => least + more);
   return html`<${Choice} name="seats" label=${t("new.seats")} choices=${counts.map((n) => [n, n])}
-    initial=${Math.max(least, Math.min(most, USUAL_SEATS))} />`;
+    initial=${usualSeats(game)} onChange=${(/** @type {any} */ event) => onChange(Number(event.target.value))} />`;
+}
+
+/** A solo game is played either for the best scores, or with undo and hints. */
+const ForBestScores = () =>
+  html`<${Check} name="best_scores" label=${t("setting.best_scores")} help=${t("setting.best_scores.help")}
+    initial=${true} />`;
+
+/** @param {FormData} fields */
+function soloSettings(fields) {
+  const best_scores = fields.has("best_scores");
+  return { public: fields.get("public") === "true", best_scores, undo: !best_scores };
 }
 
 /** @param {Props} props */
 export function QuickGame({ game, onClose }) {
+  const [seats, setSeats] = useState(usualSeats(game));
+
   /** @param {FormData} fields */
   async function play(fields) {
     await signUp(fields);
     const wish = {
       ruleset: game.info.id,
-      seats: Number(fields.get("seats")),
-      settings: { public: false, undo: true, rated: false },
+      seats,
+      settings: seats > 1 ? { public: false, undo: true, rated: false } : soloSettings(fields),
     };
-    await makeTable("/tables", wish, fields.get("level"));
+    await makeTable("/tables", wish, fields.get("level") ?? "normal");
   }
 
   return html`<${Dialog} title=${game.name} onClose=${onClose}>
     <${Form} submit=${t("waiting.start")} onSubmit=${play}>
       <${NameFields} />
-      <${SeatCount} game=${game} />
-      <${Choice} name="level" label=${t("level.label")} initial="normal"
-        choices=${LEVELS.map((level) => [level, t(`level.${level}`)])} />
-      <small>${t("new.quick_help")}</small>
+      <${SeatCount} game=${game} onChange=${setSeats} />
+      ${
+        seats > 1
+          ? html`<${Choice} name="level" label=${t("level.label")} initial="normal"
+              choices=${LEVELS.map((level) => [level, t(`level.${level}`)])} />
+            <small>${t("new.quick_help")}</small>`
+          : html`<${ForBestScores} />`
+      }
     <//>
   <//>`;
 }
@@ -73,14 +94,21 @@ function ClockFields() {
 }
 
 /** The settings that are on or off. Random seats follow "Rated" until the player chooses. They are
- * off at a hot-seat table, where the names that are given to seats would not move with them. */
-function Switches() {
+ * off at a hot-seat table, where the names that are given to seats would not move with them.
+ * @param {{game: Game, seats: number}} props */
+function Switches({ game: { info }, seats }) {
   const [on, setOn] = useState(
-    /** @type {Record<string, boolean>} */ ({ undo: true, rated: true }),
+    /** @type {Record<string, boolean>} */ ({ undo: true, rated: !info.cooperative }),
   );
   /** @type {Record<string, boolean>} */
   const shown = { ...on, random_seats: !on.hot_seat && (on.random_seats ?? on.rated) };
-  return ["undo", "rated", "random_seats", "auto_start", "hot_seat", "organise"].map(
+  const names = [
+    "undo",
+    ...(info.cooperative ? [] : ["rated"]),
+    ...(info.seats_with_teams?.includes(seats) ? [] : ["random_seats"]),
+    ...["auto_start", "hot_seat", "organise"],
+  ];
+  return names.map(
     (
       name,
     ) => html`<${Check} key=${name} name=${name} label=${t(`setting.${name}`)} help=${t(`setting.${name}.help`)}
@@ -91,12 +119,14 @@ function Switches() {
 
 /** @param {Props} props */
 export function NewTable({ game, onClose }) {
+  const [seats, setSeats] = useState(usualSeats(game));
+
   /** @param {FormData} fields */
   async function create(fields) {
     await signUp(fields);
     const wish = {
       ruleset: game.info.id,
-      seats: Number(fields.get("seats")),
+      seats,
       options: await readOptions(game, fields),
       settings: {
         public: fields.get("public") === "true",
@@ -110,7 +140,9 @@ export function NewTable({ game, onClose }) {
       },
       sit: !fields.has("organise"),
     };
-    await makeTable("/tables", wish);
+    // A solo game has nobody to wait for.
+    if (seats > 1) await makeTable("/tables", wish);
+    else await makeTable("/tables", { ...wish, settings: soloSettings(fields) }, "normal");
   }
 
   const hasOptions = Object.keys(game.info.options_schema.properties ?? {}).length > 0;
@@ -118,14 +150,14 @@ export function NewTable({ game, onClose }) {
   return html`<${Dialog} title=${game.name} onClose=${onClose}>
     <${Form} submit=${t("new.create")} onSubmit=${create}>
       <${NameFields} />
-      <${SeatCount} game=${game} />
+      <${SeatCount} game=${game} onChange=${setSeats} />
       <${Choice} name="public" label=${t("setting.public")} initial="true"
         choices=${[true, false].map((value) => [String(value), t(`setting.public.${value}`)])} />
-      <${ClockFields} />
+      ${seats > 1 && html`<${ClockFields} />`}
       ${hasOptions && html`<h3>${t("new.options")}</h3>`}
       <${OptionFields} game=${game} />
       <h3>${t("new.settings")}</h3>
-      <${Switches} />
+      ${seats > 1 ? html`<${Switches} game=${game} seats=${seats} />` : html`<${ForBestScores} />`}
     <//>
   <//>`;
 }

@@ -3,6 +3,7 @@
 
 import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
+import { isWin, placeInWords, tableKindInWords, teamsAt } from "../core/kinds.js";
 import { ago, duration, roughly, t, together } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import {
@@ -30,7 +31,7 @@ function badge(table, playerId) {
   const lit = (/** @type {string} */ text) => ({ text, lit: true });
   if (own) {
     const score = table.ending === "claimed" ? "" : ` · ${own.score}`;
-    return { text: t("rank", own) + score, lit: own.rank === 1 };
+    return { text: placeInWords(table, own) + score, lit: isWin(table, own) };
   }
   const isTheirs = (/** @type {{player_id: string | null}} */ { player_id }) =>
     playerId ? player_id === playerId : isMe(player_id);
@@ -81,15 +82,24 @@ function clockInWords({ clock_seconds, increment_seconds = null }) {
 function Row({ table, game, playerId }) {
   const { settings, status } = table;
   const empty = emptySeats(table);
+  const names = seatNames(table);
+  const chips = (/** @type {number[]} */ seats) =>
+    seats
+      .filter((seat) => !empty.includes(seat))
+      .map((seat) => html`<${SeatChip} seat=${seat} name=${names[seat]} />`);
   const tag = badge(table, playerId);
   const invited = status === "open" ? table.offered_to.map((id) => nameOf(table, id)) : [];
   const facts = [
     ago(table.ended_at ?? table.updated_at ?? table.created_at),
     invited.length > 0 && t("lobby.kept", { names: together(invited) }),
+    ...tableKindInWords(table),
     timeLeft(table),
     clockInWords(settings),
     status === "open" && settings.auto_start && t("setting.auto_start"),
-    status === "open" && settings.random_seats && t("setting.random_seats"),
+    status === "open" &&
+      settings.random_seats &&
+      !teamsAt(table).length &&
+      t("setting.random_seats"),
     table.rated && t("setting.rated"),
     table.custom_cards && t("cards.custom"),
     status === "playing" && !table.available && t("lobby.down"),
@@ -102,9 +112,14 @@ function Row({ table, game, playerId }) {
         ${tag && html`<span class="ts-tag ${tag.lit ? "ts-lit" : ""}">${tag.text}</span>`}
       </header>
       <p class="ts-row">
-        ${seatNames(table).map(
-          (name, seat) => !empty.includes(seat) && html`<${SeatChip} seat=${seat} name=${name} />`,
-        )}
+        ${
+          teamsAt(table).length
+            ? teamsAt(table).map(
+                (team) =>
+                  chips(team).length > 0 && html`<span class="ts-team">${chips(team)}</span>`,
+              )
+            : chips([...names.keys()])
+        }
       </p>
       <small>${facts.filter(Boolean).join(" · ")}</small>
     </div>

@@ -27,10 +27,12 @@ function CareerCard({ career, game }) {
     wins: number(career.wins),
     average: number(career.average_score, 1),
   };
+  const isRated = career.rating !== null || !(game?.info.cooperative || game?.info.max_seats === 1);
+  const shown = Object.entries(figures).filter(([key]) => isRated || key !== "rating");
   return html`<section class="ts-card">
     <h2>${game?.name ?? career.ruleset}</h2>
     <dl class="ts-figures">
-      ${Object.entries(figures).map(([key, value]) => html`<div><dt>${t(`player.${key}`)}</dt><dd>${value}</dd></div>`)}
+      ${shown.map(([key, value]) => html`<div><dt>${t(`player.${key}`)}</dt><dd>${value}</dd></div>`)}
     </dl>
     ${sources.length > 0 && html`<h3>${t("player.sources")}</h3>`}
     <dl class="ts-bars">

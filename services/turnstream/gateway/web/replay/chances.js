@@ -2,7 +2,8 @@
 
 import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
-import { t } from "../core/language.js";
+import { sidesAt } from "../core/kinds.js";
+import { t, together } from "../core/language.js";
 import { html } from "../core/preact.js";
 import { seatNamesAt } from "../core/seats.js";
 import { Chart } from "../ui/chart.js";
@@ -23,14 +24,21 @@ async function reviewOf(tableId) {
 export function Chances({ table, names, cursor, onPick }) {
   const { data, error } = useLoad(() => reviewOf(table.table_id), [table.table_id]);
   if (!data) return html`<${Loading} error=${error} text=${t("chances.thinking")} />`;
+  if (table.seats === 1 && table.result?.standings[0].won === undefined)
+    return html`<p class="ts-empty">${t("chances.none")}</p>`;
+  // A side has one line, in the colour of its first seat.
+  const sides = sidesAt(table);
   const points = data.points.map(({ version, chances }) => ({
     x: version,
     values: chances.map((chance) => chance * 100),
   }));
+  const called = (/** @type {number[] | undefined} */ side) =>
+    side && together(side.map((seat) => names[seat]));
   const turns = data.turns.toSorted((one, other) => one.version - other.version);
   return html`<section>
     <h3>${t("chances.title")}</h3>
-    <${Chart} label=${t("chances.title")} points=${points} names=${names} ticks=${[0, 25, 50, 75, 100]}
+    <${Chart} label=${t("chances.title")} points=${points} ticks=${[0, 25, 50, 75, 100]}
+      names=${names.map((_, seat) => called(sides.find(([first]) => first === seat)))}
       format=${(/** @type {number} */ value) => `${Math.round(value)}%`}
       marks=${turns.map((turn) => turn.version)} cursor=${cursor} onPick=${onPick} />
     <ol class="ts-turns">

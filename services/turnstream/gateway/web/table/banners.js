@@ -13,6 +13,7 @@
 import { ApiError, command } from "../core/api.js";
 import { explain } from "../core/errors.js";
 import { useListener } from "../core/hooks.js";
+import { sideOf } from "../core/kinds.js";
 import { dayAndTime, duration, t, together } from "../core/language.js";
 import { html, useEffect, useRef } from "../core/preact.js";
 import {
@@ -184,7 +185,10 @@ const paused = ({ live, table }) =>
 
 /** @type {Kind} */
 const claim = ({ live, table }) =>
-  mySeats(table).includes(table.last_one_left ?? -1) && {
+  mySeats(table).some(
+    (seat) =>
+      sideOf(table, table.last_one_left ?? -1).includes(seat) && !table.players[seat].resigned,
+  ) && {
     icon: "crown",
     text: t("banner.claim"),
     yes: { label: t("banner.claim.yes"), does: () => live.ask("claim") },

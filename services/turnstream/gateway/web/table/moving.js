@@ -37,7 +37,7 @@ export function useMoving(live, scene) {
   const [held, hold] = useState(/** @type {{move: Move, question: string} | null} */ (null));
   const slow = useSlowness(sent);
   // Another seat's move may leave this seat's question as it was, and then the held move stays.
-  const question = JSON.stringify([view.seat, view.legal]);
+  const question = JSON.stringify([view.seat, view.legal, view.blanks]);
   useEffect(() => hold((one) => (one?.question === question ? one : null)), [question]);
 
   /** @param {Move} move */

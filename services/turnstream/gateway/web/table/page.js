@@ -2,6 +2,7 @@
 
 import { useGame } from "../core/games.js";
 import { announceChange, refreshInbox, tableInView } from "../core/inbox.js";
+import { hasMove } from "../core/kinds.js";
 import { html, useEffect, useMemo } from "../core/preact.js";
 import { seatNames } from "../core/seats.js";
 import { me } from "../core/session.js";
@@ -20,7 +21,7 @@ function useAttention(live, game) {
     let last = live.value.view;
     const look = () => {
       const { view, table } = live.value;
-      const myTurn = Boolean(view?.legal.length) && !live.stopped;
+      const myTurn = Boolean(view && hasMove(view)) && !live.stopped;
       if (tableInView.value?.myTurn !== myTurn) tableInView.set({ id: live.id, myTurn });
       if (game && last && view && table && !live.stopped)
         announceChange(last, view, table, game.name);
@@ -58,7 +59,7 @@ export function TablePage({ id }) {
     return html`<${WaitingRoom} live=${live} table=${table} game=${data.game} />`;
   }
   if (table && data && view && view.status !== "open") {
-    const shown = table.stopped ? { ...view, legal: [] } : view;
+    const shown = table.stopped ? { ...view, legal: [], blanks: [] } : view;
     return html`<${Playing} live=${live} scene=${{ ...data, table, view: shown, names: seatNames(table) }} />`;
   }
   if (trouble && !missing) return html`<div class="ts-page"><${Trouble} live=${live} /></div>`;

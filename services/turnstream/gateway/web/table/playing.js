@@ -4,6 +4,7 @@
 /** @import { LiveTable } from "./live.js" */
 
 import { myTables, tablesAwaitingMe } from "../core/inbox.js";
+import { hasMove } from "../core/kinds.js";
 import { t } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
 import { me } from "../core/session.js";
@@ -58,11 +59,11 @@ export function Playing({ live, scene }) {
   const since = useLastLook(live.id, events, view.seat);
   const unread = useUnread(live.id, chat, panels.shown === "chat");
   const [choiceInView, setChoiceInView] = useState(true);
-  const myTurn = view.legal.length > 0 && !covered;
+  const myTurn = hasMove(view) && !covered;
   const over = view.status !== "playing";
   const mayMove = !over && view.seat !== null;
 
-  useChoiceInView(JSON.stringify([myTurn, view.legal]), setChoiceInView);
+  useChoiceInView(JSON.stringify([myTurn, view.legal, view.blanks]), setChoiceInView);
   useEffect(() => {
     if (over || covered) document.querySelector(".ts-stage")?.scrollTo(0, 0);
   }, [over, covered]);
@@ -86,6 +87,7 @@ export function Playing({ live, scene }) {
     ${
       mayMove &&
       !table.rated &&
+      !table.settings.best_scores &&
       html`<${Tool} icon="hint" label=${t("hint.ask")} off=${!myTurn} does=${moving.askForHint} />`
     }
     ${mayMove && table.settings.undo && html`<${UndoTools} live=${live} scene=${scene} covered=${covered} />`}

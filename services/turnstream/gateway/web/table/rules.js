@@ -1,6 +1,7 @@
 /** @import { Game } from "../core/games.js" */
 /** @import { Table } from "../core/types.js" */
 
+import { sidesAt, tableKindInWords, teamsAt } from "../core/kinds.js";
 import { duration, t } from "../core/language.js";
 import { html } from "../core/preact.js";
 import { valueInWords } from "../core/template.js";
@@ -20,7 +21,10 @@ export function Choices({ game, table }) {
   const { settings, options, custom_cards, played_on_from: origin } = table;
   const increment = settings.increment_seconds ?? null;
   const yesOrNo = (/** @type {boolean} */ value) => t(`option.${value}`);
+  const hasRivals = sidesAt(table).length > 1;
+  const kinds = tableKindInWords(table);
   const rows = [
+    kinds.length > 0 && [t("choices.kind"), kinds.join(", ")],
     ...Object.entries(options).map(([name, value]) => [
       game.label("option", name),
       optionValue(game, name, value),
@@ -35,9 +39,14 @@ export function Choices({ game, table }) {
     ],
     increment !== null && [t("setting.increment"), incrementInWords(increment)],
     [t("setting.undo"), yesOrNo(settings.undo)],
-    [t("setting.rated"), yesOrNo(table.counts_as_rated ?? table.rated)],
+    table.seats === 1 && [t("setting.best_scores"), yesOrNo(Boolean(settings.best_scores))],
+    hasRivals && [t("setting.rated"), yesOrNo(table.counts_as_rated ?? table.rated)],
     [t("setting.public"), t(`setting.public.${settings.public}`)],
-    [t("setting.random_seats"), yesOrNo(Boolean(settings.random_seats))],
+    table.seats > 1 &&
+      !teamsAt(table).length && [
+        t("setting.random_seats"),
+        yesOrNo(Boolean(settings.random_seats)),
+      ],
     settings.auto_start && [t("setting.auto_start"), yesOrNo(true)],
     settings.hot_seat && [t("setting.hot_seat"), yesOrNo(true)],
     origin && [

@@ -6,7 +6,8 @@
 import { get } from "../core/api.js";
 import { commandWithNonce } from "../core/evidence.js";
 import { useLoad } from "../core/hooks.js";
-import { t } from "../core/language.js";
+import { sideOf, teamName, teamsAt } from "../core/kinds.js";
+import { t, together } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import {
   emptySeats,
@@ -22,7 +23,7 @@ import {
 } from "../core/seats.js";
 import { me, signUp } from "../core/session.js";
 import { NAME_LENGTH, NameFields } from "../people/name.js";
-import { Action, Form } from "../ui/controls.js";
+import { Action, Field, Form } from "../ui/controls.js";
 import { confirmed, Dialog } from "../ui/dialog.js";
 import { SeatChip } from "../ui/seat.js";
 
@@ -38,7 +39,9 @@ function keptFor(table, seat) {
   }
   const awaited = missing.filter((id) => table.offered_to.includes(id));
   const gone = missing.filter((id) => !awaited.includes(id));
-  const id = [...awaited, ...gone][emptySeats(table).indexOf(seat)];
+  // In a game of teams everyone gets their old seat, and `missing` is in the order of seats.
+  const inOrder = teamsAt(table).length ? missing : [...awaited, ...gone];
+  const id = inOrder[emptySeats(table).indexOf(seat)];
   return (
     id && t(awaited.includes(id) ? "seat.kept" : "seat.not_coming", { name: nameOf(table, id) })
   );
@@ -86,6 +89,35 @@ function SeatName({ live, table, seat }) {
       defaultValue=${table.seat_names?.[seat] ?? ""} onChange=${rename} />`;
 }
 
+/** T23: before the start, a player can change teams. Only the person in charge displaces anyone.
+ * @param {Props & {seat: number, name: string}} props */
+function Swap({ live, table, seat, name }) {
+  const [own] = mySeats(table);
+  const isFree = emptySeats(table).includes(seat);
+  if (table.status !== "open" || !teamsAt(table).length || own === undefined) return null;
+  if (sideOf(table, own).includes(seat) || mySeats(table).includes(seat)) return null;
+  if (!isFree && !inCharge(table)) return null;
+  const label = t(isFree ? "seat.sit_here" : "seat.swap");
+  return html`<${Action} class="ts-small" aria-label="${label}: ${name}"
+    does=${() => live.ask("swap", { seat: own, other: seat })}>${label}<//>`;
+}
+
+/** The first free seat of each team, with words that name its partners. It is empty where there is
+ * nothing to choose.
+ * @param {Table} table @returns {[number, string][]} */
+function placesInTeams(table) {
+  const [free, names] = [emptySeats(table), seatNames(table)];
+  /** @type {[number, string][]} */
+  const places = teamsAt(table).flatMap((team) => {
+    const seat = team.find((one) => free.includes(one));
+    if (seat === undefined) return [];
+    const partners = team.filter((one) => !free.includes(one)).map((one) => names[one]);
+    const data = { team: teamName(table, seat), names: together(partners) };
+    return [[seat, partners.length ? t("seat.beside", data) : data.team]];
+  });
+  return places.length > 1 ? places : [];
+}
+
 /** Who sat in each seat of the game that this table plays on from. @param {Table} table */
 function useFormerNames({ played_on_from, status }) {
   const origin = status === "open" && played_on_from?.[0];
@@ -112,8 +144,10 @@ export function Seats({ live, table }) {
     if (await confirmed("hurry", { name: names[seat] })) await live.ask("hurry", { seat });
   }
 
-  return html`<ol class="ts-seats">
-    ${table.players.map(({ player_id, bot }, seat) => {
+  /** @param {number[]} seats */
+  const list = (seats) => html`<ol class="ts-seats">
+    ${seats.map((seat) => {
+      const { player_id, bot } = table.players[seat];
       const chip = html`<${SeatChip} seat=${seat} name=${names[seat]} />`;
       const linked = player_id && table.names?.[seat];
       const occupant = linked ? html`<a href="/players/${player_id}">${chip}</a>` : chip;
@@ -121,6 +155,7 @@ export function Seats({ live, table }) {
       return html`<li data-empty=${!player_id && !bot}>
         ${nameable.includes(seat) ? html`<${SeatName} live=${live} table=${table} seat=${seat} />` : occupant}
         <small>${[remark(table, seat), position].filter(Boolean).join(" · ")}</small>
+        <${Swap} live=${live} table=${table} seat=${seat} name=${names[seat]} />
         ${
           mayRemove(table, seat) &&
           html`<${Action} class="ts-small" aria-label="${t(`seat.${verb}`)}: ${names[seat]}"
@@ -134,6 +169,11 @@ export function Seats({ live, table }) {
       </li>`;
     })}
   </ol>`;
+
+  if (!teamsAt(table).length) return list([...names.keys()]);
+  return html`<div class="ts-teams">
+    ${teamsAt(table).map((team) => html`<h3>${teamName(table, team[0])}</h3>${list(team)}`)}
+  </div>`;
 }
 
 /** T4: lets an organiser leave the table to its players. @param {Props} props */
@@ -147,14 +187,24 @@ export function StepDown({ live, table }) {
 /** T8: once the game runs, any player may fill an empty seat. @param {Props} props */
 export function AddBot({ live, table }) {
   const [level, setLevel] = useState("normal");
+  const [wanted, want] = useState(-1);
+  const places = placesInTeams(table);
+  const seat = (places.find(([one]) => one === wanted) ?? places[0])?.[0];
   const allowed = inCharge(table) || (table.status === "playing" && mySeats(table).length > 0);
   if (!allowed || !emptySeats(table).length) return null;
   return html`<div class="ts-row">
-    <${Action} icon="bot" does=${() => live.ask("bots", { level })}>${t("seat.add_bot")}<//>
+    <${Action} icon="bot" does=${() => live.ask("bots", { level, seat })}>${t("seat.add_bot")}<//>
     <select aria-label=${t("level.label")} value=${level}
       onChange=${(/** @type {any} */ event) => setLevel(event.target.value)}>
       ${LEVELS.map((each) => html`<option value=${each}>${t(`level.${each}`)}</option>`)}
     </select>
+    ${
+      places.length > 0 &&
+      html`<select aria-label=${t("seat.bots_team")} value=${seat}
+        onChange=${(/** @type {any} */ event) => want(Number(event.target.value))}>
+        ${places.map(([one, words]) => html`<option value=${one}>${words}</option>`)}
+      </select>`
+    }
   </div>`;
 }
 
@@ -178,13 +228,16 @@ export function Join({ live, table }) {
   /** @param {FormData} fields */
   async function join(fields) {
     await signUp(fields);
+    const wish = fields.has("seat") ? { seat: Number(fields.get("seat")) } : {};
     // A player who joins after the start sends no nonce, because the seed is fixed by then.
-    if (table.status === "open") await commandWithNonce(`/tables/${live.id}/join`, {}, live.id);
-    else await live.ask("join");
+    if (table.status === "open") await commandWithNonce(`/tables/${live.id}/join`, wish, live.id);
+    else await live.ask("join", wish);
   }
 
+  const places = table.kept_for.length ? [] : placesInTeams(table);
   return html`<${Form} submit=${joinLabel(table)} onSubmit=${join} quiet=${inCharge(table)}>
     <${NameFields} />
+    ${places.length > 0 && html`<${Field} name="seat" label=${t("seat.team")} choices=${places} />`}
   <//>`;
 }
 

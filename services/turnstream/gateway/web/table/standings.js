@@ -5,6 +5,7 @@
 
 import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
+import { isWin, placeInWords, sideOf } from "../core/kinds.js";
 import { number, t } from "../core/language.js";
 import { html, useMemo } from "../core/preact.js";
 import { emptySeats, isMe, mySeats, replacedPlayers, seatNamesAt } from "../core/seats.js";
@@ -39,10 +40,14 @@ function remarks({ game, table, names }, standing) {
 /** @param {{scene: Scene, result: Result}} props */
 export function Standings({ scene, result }) {
   const { game, table, names } = scene;
-  const ranked = result.standings.toSorted((one, other) => one.rank - other.rank);
+  const all = result.standings.toSorted((one, other) => one.rank - other.rank);
+  // Those of one side share a column, unless one of them has resigned.
+  const alike = (/** @type {Standing} */ { seat, rank }) =>
+    all.filter((other) => other.rank === rank && sideOf(table, seat).includes(other.seat));
+  const ranked = all.filter((standing) => alike(standing)[0] === standing);
   const sources = [...new Set(ranked.flatMap((standing) => Object.keys(standing.sources)))];
   const scored = sources.filter((source) => ranked.some((standing) => standing.sources[source]));
-  const notes = ranked.flatMap((standing) =>
+  const notes = all.flatMap((standing) =>
     remarks(scene, standing).map(
       (text) => html`<li><${SeatChip} seat=${standing.seat} /><span>${text}</span></li>`,
     ),
@@ -53,9 +58,11 @@ export function Standings({ scene, result }) {
         <tr>
           <td></td>
           ${ranked.map(
-            ({ seat, rank }) => html`<th scope="col" data-won=${rank === 1}>
-              <span class="ts-rank">${rank === 1 && html`<${Icon} name="crown" />`}${t("rank", { rank })}</span>
-              <${SeatChip} seat=${seat} name=${names[seat]} />
+            (standing) => html`<th scope="col" data-won=${isWin(table, standing)}>
+              <span class="ts-rank">
+                ${isWin(table, standing) && html`<${Icon} name="crown" />`}${placeInWords(table, standing)}
+              </span>
+              ${alike(standing).map(({ seat }) => html`<${SeatChip} seat=${seat} name=${names[seat]} />`)}
             </th>`,
           )}
         </tr>
@@ -76,6 +83,7 @@ export function Standings({ scene, result }) {
       </tfoot>
     </table>
   </div>
+  ${table.kind?.lowest_wins && table.ending !== "claimed" && html`<small>${t("result.lowest")}</small>`}
   ${notes.length > 0 && html`<ul class="ts-remarks">${notes}</ul>`}`;
 }
 
@@ -118,6 +126,7 @@ export function Outcome({ scene }) {
           <//>`
         }
         ${view.state !== null && html`<a class="ts-button" href="${path}/replay">${t("result.replay")}</a>`}
+        ${table.settings.best_scores && html`<a class="ts-button" href="/leaderboards/${table.ruleset}">${t("best.title")}</a>`}
       </div>
     </header>
     ${view.result && html`<${Standings} scene=${scene} result=${view.result} />`}

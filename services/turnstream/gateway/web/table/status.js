@@ -1,10 +1,11 @@
 /** The line that says whose turn it is and what is asked. */
 
-/** @import { Table } from "../core/types.js" */
+/** @import { Result, Table } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 /** @import { Live } from "./live.js" */
 
-import { duration, t, together } from "../core/language.js";
+import { hasMove, isWin, sidesAt } from "../core/kinds.js";
+import { duration, number, t, together } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
 import { inCharge, mySeats } from "../core/seats.js";
 import { Icon } from "../ui/icon.js";
@@ -14,15 +15,30 @@ import { askBoard } from "./board.js";
 const URGENT_SECONDS = 20;
 
 /** @param {Scene} scene */
-function headline({ view, table, names }) {
+const winners = ({ view, table }) =>
+  (view.result?.standings ?? []).filter((one) => isWin(table, one)).map(({ seat }) => seat);
+
+/** @param {Scene} scene @param {Result} result */
+function outcome(scene, { standings }) {
+  const [won, sides] = [winners(scene), sidesAt(scene.table)];
+  const data = { names: together(won.map((seat) => scene.names[seat])) };
+  const winningSides = sides.filter((side) => side.some((seat) => won.includes(seat)));
+  if (standings.length === 1 && standings[0].won === undefined)
+    return t("status.score", { score: number(standings[0].score) });
+  if (!won.length) return t("status.lost");
+  if (won.length === 1) return t("status.winner", data);
+  if (winningSides.length === 1) return t("status.winning_side", data);
+  return t(winningSides.length === sides.length ? "status.draw" : "status.winners", data);
+}
+
+/** @param {Scene} scene */
+function headline(scene) {
+  const { view, table, names } = scene;
   const called = (/** @type {number[]} */ seats) => together(seats.map((seat) => names[seat]));
-  if (view.result) {
-    const winners = view.result.standings.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
-    return t(winners.length > 1 ? "status.winners" : "status.winner", { names: called(winners) });
-  }
+  if (view.result) return outcome(scene, view.result);
   if (view.status === "abandoned") return t("status.abandoned");
   if (table.stopped && view.version >= table.version) return t("status.stopped");
-  if (view.legal.length && mySeats(table).length === 1) return t("status.your_turn");
+  if (hasMove(view) && mySeats(table).length === 1) return t("status.your_turn");
   if (!view.to_move.length) return t("status.dealing");
   return t(view.to_move.length > 1 ? "status.turns" : "status.turn", {
     names: called(view.to_move),
@@ -37,9 +53,9 @@ export function StatusLine({ scene, discreet, waiting }) {
   const { view } = scene;
   const playing = view.status === "playing";
   const own = playing && !discreet && !scene.table.stopped ? askBoard(scene, "prompt") : "";
-  const prompt = own ?? (view.legal.length ? t("status.choose") : "");
+  const prompt = own ?? (hasMove(view) ? t("status.choose") : "");
   return html`<p class="ts-status-line" role="status">
-    ${view.result && html`<${Icon} name="crown" />`}
+    ${winners(scene).length > 0 && html`<${Icon} name="crown" />`}
     ${playing && view.to_move.map((seat) => html`<${SeatChip} seat=${seat} />`)}
     <b>${headline(scene)}${prompt && ":"}</b> <span>${prompt}</span>
   </p>`;

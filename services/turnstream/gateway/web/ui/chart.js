@@ -38,7 +38,7 @@ function useWidth() {
  * @param {string} props.label
  * @param {{x: number, values: (number | null)[]}[]} props.points in order of `x`; values are by
  *   seat, and null where hidden
- * @param {string[]} props.names
+ * @param {(string | undefined)[]} props.names a seat with no name gets no line
  * @param {(value: number) => string} props.format
  * @param {number[]} [props.ticks]
  * @param {number} [props.cursor] the `x` whose values the legend gives; else the last
@@ -113,7 +113,7 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
         (level) => html`<line x1=${PAD.left} x2=${x(end)} y1=${y(level)} y2=${y(level)} />
           <text x=${PAD.left - 6} y=${y(level) + 4} text-anchor="end">${format(level)}</text>`,
       )}
-      ${names.map((_, seat) => line(seat))}
+      ${names.map((name, seat) => name && line(seat))}
       ${marks.map(mark)}
       ${
         cursor !== undefined &&
@@ -123,6 +123,7 @@ export function Chart({ label, points, names, format, ticks, cursor, marks = [],
     <figcaption>
       ${names.map(
         (name, seat) =>
+          name &&
           html`<span><${SeatChip} seat=${seat} name=${name} /> <b>${told(shown.values[seat])}</b></span>`,
       )}
     </figcaption>

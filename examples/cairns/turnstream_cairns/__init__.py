@@ -1,0 +1,5 @@
+"""Cairns, a game for Turnstream."""
+
+from turnstream_cairns.rules import Cairns
+
+RULES = Cairns()
