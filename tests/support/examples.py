@@ -23,7 +23,7 @@ def example(name):
     return getattr(importlib.import_module(module), attribute)
 
 
-def install(directory, names=KINDS):
+def install(directory, names=(*KINDS, "connect-four")):
     """Returns the variables under which a process finds these, and all else in the directory."""
     metadata = directory / "examples-1.dist-info"
     metadata.mkdir(parents=True)

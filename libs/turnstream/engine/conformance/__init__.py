@@ -60,6 +60,9 @@ def check_game(
         return _report(rules, 0, [], 0, [Finding(*fault) for fault in faults])
 
     walker = Walker(rules, max_moves, cpu_seconds, stride)
+    costly = {Check.LOOPS, Check.ENDLESS}
+    if rules.untrusted and Check.RAISES not in skip:
+        costly.add(Check.RAISES)  # A program is started anew after each failure.
     played: list[Case] = []
     found: list[Finding] = []
     for number, (seats, options) in enumerate(tables * max(1, ceil(games / len(tables)))):
@@ -67,7 +70,7 @@ def check_game(
         played.append(case)
         found += findings
         is_slow = walker.most_listed > limits.LEGAL_MOVES
-        if is_slow or any(one.check in (Check.LOOPS, Check.ENDLESS) for one in findings):
+        if is_slow or any(one.check in costly for one in findings):
             break
     found += direction_faults(rules, walker.endings)
     is_sound = not found  # A fault that is skipped could still stop the game at a table.

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from turnstream.engine.conformance.findings import Check, Fault, brief
+from turnstream.engine.programs import ProgramFailed
 
 _ENGINE = Path(__file__).parent.parent
 
@@ -24,6 +25,10 @@ def guarded(faults: list[Fault], seconds: float) -> Iterator[None]:
             yield
     except Overrun as error:
         faults.append(Fault(Check.LOOPS, f"no answer after {seconds:g} s of CPU{_place(error)}"))
+    except ProgramFailed as error:
+        faults.append(
+            Fault(Check.RAISES, ", ".join([str(error), *getattr(error, "__notes__", ())]))
+        )
     except Exception as error:
         notes = "".join(f", {note}" for note in getattr(error, "__notes__", ()))
         faults.append(Fault(Check.RAISES, f"{brief(repr(error))}{_place(error)}{notes}"))
