@@ -20,7 +20,7 @@ addStyles("parts.css", "boards.css");
 
 /** @param {Props} game @param {string} name @param {unknown} value */
 const inText = (game, name, value) =>
-  textOf(game, "view", `${name}.value`, { value }) ??
+  (value === null ? undefined : textOf(game, "view", `${name}.value`, { value })) ??
   (typeof value === "string" ? value : valueInWords(value));
 
 /** @param {Drawing} drawing */

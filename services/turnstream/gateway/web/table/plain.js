@@ -201,7 +201,7 @@ function Laid({ game, ...props }) {
     ${!across && areasOf(far)}
     ${
       common.length > 0 &&
-      html`<section class="ts-card">
+      html`<section class=${classes("ts-card", !bare && "ts-plain-rest")}>
         ${bare && html`<h2>${t("plain.table")}</h2>`}
         <${Fields} fields=${common} ...${reading} />
       </section>`
