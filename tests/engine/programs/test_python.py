@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from tests.fixtures import bids
+from tests.fixtures import bids, kinds
+from tests.support.lab import labgames
 from tests.support.quick import not_quick
 from turnstream.engine import Refusal, Rng, advance, registry
 from turnstream.engine.audit import audit, read_log
@@ -18,6 +20,7 @@ from turnstream.engine.options import options_schema, resolve_options
 from turnstream.engine.programs import ProgramFailed, load_folder
 from turnstream.engine.shapes import read_move
 from turnstream.engine.simulation.series import Series, play
+from turnstream.host.announcing import info_of
 
 pytestmark = not_quick
 
@@ -100,3 +103,21 @@ def test_a_shipped_game_with_cards_audits_its_recorded_log(tmp_path):
     )
     with pytest.raises(BadInput, match="no game can be played with these cards"):
         card_set(rules, "\n".join(export_cards(rules).splitlines()[:2]))
+
+
+@pytest.mark.parametrize("kind", ["LowPairs", "Together", "Chain"])
+def test_teams_a_shared_win_and_typed_moves_pass_through(tmp_path, kind):
+    shutil.copy(labgames.__file__, tmp_path)
+    source = Path(kinds.__file__).read_text().replace("tests.support.lab.", "")
+    (tmp_path / "kinds.py").write_text(f"{source}\nRULES = {kind}()\n")
+    both = (getattr(kinds, kind)(), described(tmp_path, "kinds:RULES"))
+    ours, theirs = (
+        replace(info_of(rules, []), untrusted=False, options_schema={}) for rules in both
+    )
+    assert ours == theirs
+    assert check_game(both[1], games=1).ok
+    bots = ("random",) * ours.max_seats
+    first, second = (
+        play(Series(one, resolve_options(one, {}), bots, 1, logged=True), 0) for one in both
+    )
+    assert first.log == second.log
