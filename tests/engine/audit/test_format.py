@@ -9,10 +9,11 @@ import pytest
 from cryptography.exceptions import InvalidSignature
 
 from tests.fixtures import verifier
-from tests.fixtures.bids import CARDS
+from tests.fixtures.bids import CARDS, RULES
 from tests.fixtures.tables import GAMES, Hosted, finished_log, parse
 from turnstream.contracts.entries import TABLE_ENTRIES
 from turnstream.contracts.log import Entry, Header, Seal
+from turnstream.contracts.tables import Origin
 from turnstream.engine import Rng, evidence
 from turnstream.engine.audit import audit, read_log
 from turnstream.engine.audit.chain import check_chain
@@ -23,8 +24,8 @@ from turnstream.engine.table import Table
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs/log-format.md").read_text("utf-8")
-EXAMPLE = re.search(r"```jsonl\n(.*?)```", PAGE, re.S)[1]
-VECTORS = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.S)[1])
+EXAMPLE, PLAYED = re.findall(r"```jsonl\n(.*?)```", PAGE, re.S)
+VECTORS, PLAYED_VECTORS = map(json.loads, re.findall(r"```json\n(.*?)```", PAGE, re.S))
 
 
 def test_the_verifier_gives_the_pages_vectors():
@@ -49,8 +50,40 @@ def test_the_engine_gives_the_pages_vectors():
     assert rng.shuffled(range(10)) == VECTORS["then_0_to_9_shuffled"]
 
 
+def test_the_pages_played_game_passes_the_audit_and_gives_its_vectors():
+    parsed = read_log(PLAYED.encode())
+    verdict = audit(parsed, lambda *_: RULES)
+    assert (verdict.reason, verdict.moves) == (None, 1)
+    header_hash, seed = verifier.verify(PLAYED)
+    assert {
+        "header_hash": header_hash.hex(),
+        "nonces": list(Table.from_log(parsed.to_log()).nonces),
+        "seed": seed.hex(),
+        "block_0": verifier.mac(seed, bytes(8)).hex(),
+    } == PLAYED_VECTORS
+
+
+def test_the_pages_worked_shuffle_is_right_in_every_row():
+    seed, cards, rows = bytes.fromhex(PLAYED_VECTORS["seed"]), list(CARDS), []
+    for draw, i in enumerate(range(14, 0, -1)):
+        j = verifier.below(seed, draw, i + 1)
+        cards[i], cards[j] = cards[j], cards[i]
+        rows.append(f"| {draw} | {i} | {j} | {' '.join(map(str, cards))} |")
+    assert re.findall(r"^\| \d+ \|.*", PAGE, re.M) == rows
+    assert f"modulo 15 is {verifier.below(seed, 0, 15)}," in PAGE
+    assert parse(PLAYED)[6]["data"]["deck"] == cards
+
+
+def test_the_deal_of_build_is_checked_as_the_page_says():
+    log = finished_log("build")
+    header, *entries = parse(log)
+    names = [card["name"] for card in header["cards"] for _ in range(card["copies"])]
+    shuffle = next(line for line in entries if line["type"] == "DeckShuffled")
+    assert shuffle["data"]["cards"] == verifier.shuffled(verifier.verify(log.decode())[1], 0, names)
+
+
 def test_the_page_names_every_entry_and_field():
-    structs = (Header, Entry, Seal, *TABLE_ENTRIES.values())
+    structs = (Header, Origin, Entry, Seal, *TABLE_ENTRIES.values())
     names = [*TABLE_ENTRIES, *(field for one in structs for field in one.__struct_fields__)]
     assert [name for name in names if f"`{name}`" not in PAGE] == []
 
