@@ -1,10 +1,12 @@
 """Looking back, auditing, and playing on."""
 
+import copy
 import json
 import re
 
 from playwright.sync_api import expect
 
+from tests.fixtures.tables import dump, parse, resealed
 from tests.support.browser import PHONE
 from tests.support.playing import play, started_table
 from turnstream.engine.texts import fill
@@ -107,7 +109,7 @@ def test_a_sound_log_fails_against_what_the_browser_kept(finished, visit):
     table_id, _ = finished
     tab = visit("/logs")
     for kept, findings in [
-        ({"receipts": ["0" * 64]}, ["does not match what was known"]),
+        ({"receipts": ["0" * 64]}, ["receipt that this browser kept during play is not"]),
         (
             {"commitment": "0" * 64, "nonces": ["mine"]},
             ["not the secret", "left out of the shuffle"],
@@ -117,6 +119,103 @@ def test_a_sound_log_fails_against_what_the_browser_kept(finished, visit):
         tab.page.evaluate("(item) => localStorage.setItem(...item)", item)
         tab.go(f"/tables/{table_id}/replay").button("Audit failed").click()
         expect(tab.page.locator('.ts-verdict li[data-passed="false"]')).to_contain_text(findings)
+
+
+def audit_tab(tab, path, verdict):
+    """Opens a replay's audit, and gives the part that the browser checked."""
+    tab.go(path).button(verdict).click()
+    return tab.page.get_by_role("region", name="Checked by this browser")
+
+
+def test_a_host_that_lies_gets_no_pass(finished, visit):
+    table_id, (ada, _) = finished
+    path, log = f"/tables/{table_id}/replay", ada.log(table_id)
+    lines, replay = parse(log), ada.get(path, face_up=True)
+    tab = visit("/logs")
+    page = tab.page
+    told = {}
+    all_is_well = {"verdict": {"ok": True, "moves": 1, "notes": []}}
+    page.route("**/api/v1/logs?*", lambda route: route.fulfill(json=all_is_well))
+    page.route("**/api/v1/tables/*/log", lambda route: route.fulfill(body=told["log"]))
+    page.route("**/api/v1/tables/*/replay?*", lambda route: route.fulfill(json=told["replay"]))
+    # The browser sees the table as it was before its end.
+    page.evaluate(
+        """async ([table, hash]) => {
+            const { keepCommitment, keepReceipt } = await import("/static/core/evidence.js");
+            keepCommitment({ ...table, ended_at: null });
+            keepReceipt(table.table_id, hash);
+        }""",
+        [ada.table(table_id), lines[20]["hash"]],
+    )
+
+    def check(verdict, *findings, log=log, replay=replay):
+        told.update(log=log, replay=replay)
+        own = audit_tab(tab, path, verdict)
+        for finding in findings:
+            expect(own).to_contain_text(finding)
+        hosts = page.get_by_role("region", name="Checked only by the host")
+        expect(hosts.locator('li[data-passed="true"]')).to_contain_text("The host says")
+
+    check("Audit passed", "key that this browser saw", "up to entry 20", "moves, events and")
+    edited = [*lines[:12], {**lines[12], "at": 1}, *lines[13:]]
+    check("Audit failed", "first bad entry is number 12", log=dump(edited))
+    check("Audit failed", "is not in the log", "did not see during play", log=resealed(edited))
+    other = copy.deepcopy(replay)
+    other["moments"][3]["events"][0]["data"]["seat"] ^= 1
+    check("Audit failed", "is not that of this log", replay=other)
+
+
+def test_a_replay_is_compared_with_the_log_in_all_that_the_log_says(finished, visit):
+    table_id, (ada, _) = finished
+    path = f"/tables/{table_id}"
+    replays = [ada.get(f"{path}/replay", **eyes) for eyes in ({"face_up": True}, {"seat": 1})]
+    header, *entries, _ = parse(ada.log(table_id))
+    accepted = visit("/logs").page.evaluate(
+        """async (json) => {
+            const { isReplayOf } = await import("/static/replay/shown.js");
+            const [table, replays, log] = JSON.parse(json);
+            const changes = {
+                nothing: () => {},
+                table: ({ table }) => (table.table_id = "other"),
+                options: ({ table }) => (table.options.other = 1),
+                result: ({ table }) => table.result.standings[0].score++,
+                ending: ({ moments }) => moments.at(-1).view.result.standings[0].rank++,
+                hash: ({ moments }) => (moments[3].hash = moments[4].hash),
+                shorter: ({ moments }) => moments.splice(3, 1),
+                swapped: ({ moments }) => moments.splice(3, 2, moments[4], moments[3]),
+                view: ({ moments }) => (moments[3].view = moments[4].view),
+                move: ({ moments }) => (moments[3].events[0].data.move = { type: "Other" }),
+                event: ({ moments }) => (moments[0].events.at(-1).data.other = 1),
+            };
+            return replays.map(({ moments }, at) => Object.keys(changes).filter((name) => {
+                const shown = structuredClone({ table, moments, faceUp: at === 0 });
+                changes[name](shown);
+                return isReplayOf(shown, log);
+            }));
+        }""",
+        json.dumps([ada.table(table_id), replays, {"header": header, "entries": entries}]),
+    )
+    assert accepted == [["nothing"], ["nothing", "event"]]
+
+
+NO_ED25519 = """const { importKey } = SubtleCrypto.prototype;
+SubtleCrypto.prototype.importKey = function (format, key, name, ...rest) {
+    return importKey.call(this, format, key, name === "Ed25519" ? "unknown" : name, ...rest);
+}"""
+
+
+def test_a_browser_that_cannot_check_says_so_and_claims_no_pass(finished, visit):
+    table_id, (ada, _) = finished
+    tab = visit("/logs", size=PHONE)
+    command = f"node verify.mjs {table_id}.jsonl --key {ada.get('/host')['public_keys'][0]}"
+    for lack, findings in [
+        (NO_ED25519, ["are unchanged", "lacks Ed25519"]),
+        ("delete Crypto.prototype.subtle", ["only at an https address"]),
+    ]:
+        tab.page.add_init_script(lack)
+        own = audit_tab(tab, f"/tables/{table_id}/replay", "Audit incomplete")
+        expect(own.locator("li")).to_contain_text(findings)
+        expect(tab.page.get_by_label("Command for Node.js")).to_have_value(command)
 
 
 def test_the_browser_and_the_terminal_tell_a_game_in_the_same_words(finished, visit):

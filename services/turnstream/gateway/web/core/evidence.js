@@ -3,12 +3,13 @@
 /** @import { Table } from "./types.js" */
 
 import { command, randomHex } from "./api.js";
+import { host } from "./session.js";
 import { recall, remember } from "./store.js";
 
 /** Each hash covers all the entries before it, so it is enough to keep the last few. */
 const RECEIPTS_KEPT = 8;
 
-/** @typedef {{commitment?: string, nonces: string[], receipts: string[]}} Evidence */
+/** @typedef {{commitment?: string, keys?: string[], nonces: string[], receipts: string[]}} Evidence */
 
 /** @param {string} tableId @returns {Evidence} */
 export const evidenceOf = (tableId) => recall(`evidence ${tableId}`, { nonces: [], receipts: [] });
@@ -19,11 +20,15 @@ function keep(tableId, change) {
   remember(`evidence ${tableId}`, { ...kept, ...change(kept) });
 }
 
-/** Keeps the first commitment seen for a table. One seen after the game has ended proves nothing,
- * because the host's secret is public by then.
+/** Keeps the first commitment seen for a table, and the host's keys. A commitment seen after the
+ * game has ended proves nothing, because the host's secret is public by then.
  * @param {Table} table */
 export function keepCommitment({ table_id, commitment, ended_at }) {
-  if (!ended_at) keep(table_id, (kept) => ({ commitment: kept.commitment ?? commitment }));
+  if (ended_at) return;
+  keep(table_id, (kept) => ({
+    commitment: kept.commitment ?? commitment,
+    keys: [...new Set([...(host.value?.public_keys ?? []), ...(kept.keys ?? [])])],
+  }));
 }
 
 /** @param {string} tableId @param {string} hash */

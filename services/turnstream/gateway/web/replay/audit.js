@@ -1,16 +1,31 @@
-/** The audit of a log, held against what this browser saw while the game was played. */
+/** The audit of a log: what this browser checks for itself, and what only the host can check. */
 
 /** @import { Inspection } from "../core/types.js" */
+/** @import { Shown } from "./shown.js" */
+/** @import { Log, Report } from "./verify.mjs" */
 
 import { request } from "../core/api.js";
 import { evidenceOf } from "../core/evidence.js";
-import { t } from "../core/language.js";
-import { html } from "../core/preact.js";
 import { host } from "../core/session.js";
-import { CopyBox } from "../ui/controls.js";
-import { Icon } from "../ui/icon.js";
+import { isReplayOf } from "./shown.js";
+import { verify } from "./verify.mjs";
 
-/** @typedef {Inspection & {tableId: string | null}} Audit */
+/**
+ * @typedef {object} Audit
+ * @property {Report} own this browser's verdict
+ * @property {Inspection} [hosts] the host's, unless it gave none
+ * @property {unknown} [refusal] why it gave none
+ * @property {string} tableId
+ * @property {boolean} hosted the table is said to be of this host
+ * @property {string} [key] the key that should have signed the log
+ */
+
+/**
+ * A line of the verdict, by the key of its text. `passed` is null for what could not be checked,
+ * and is left out of a mere remark.
+ * @typedef {{key: string, passed?: boolean | null, data?: object}} Finding
+ * @typedef {{passed: boolean | null, own: Finding[], hosts: Finding[]}} Findings
+ */
 
 /** @param {Blob} file @param {URLSearchParams} query @returns {Promise<Inspection>} */
 export const inspect = (file, query) =>
@@ -18,81 +33,89 @@ export const inspect = (file, query) =>
 
 /**
  * @param {Blob} file
- * @param {{tableId?: string | null, key?: string}} known the table that it should be of, and the
- *   key that should have signed it
+ * @param {{tableId?: string, key?: string}} known the table that it should be of, and the key that
+ *   should have signed it
  * @returns {Promise<Audit>}
  */
-export async function audit(file, { tableId = null, key }) {
-  const receipts = tableId ? evidenceOf(tableId).receipts : [];
-  const query = new URLSearchParams(receipts.map((receipt) => ["receipt", receipt]));
-  query.set("face_up", "true");
-  if (key) query.set("key", key);
-  const found = await inspect(file, query);
-  const named = found.verdict.table_id;
-  const sawIt = !tableId && named && evidenceOf(named).receipts.length;
-  return sawIt ? audit(file, { tableId: named, key }) : { ...found, tableId: tableId ?? named };
+export async function audit(file, { tableId, key }) {
+  const query = new URLSearchParams({ face_up: "true", ...(key && { key }) });
+  const [own, answer] = await Promise.all([
+    verify(file, (header) => ({
+      ...evidenceOf(tableId ?? header.table_id),
+      keys: key ? [key] : [],
+    })),
+    inspect(file, query).then(
+      (hosts) => ({ hosts, refusal: undefined }),
+      (refusal) => ({ hosts: undefined, refusal }),
+    ),
+  ]);
+  if (!answer.hosts && own.ok === null && !own.log) throw answer.refusal;
+  const named = own.log?.header.table_id ?? answer.hosts?.verdict.table_id ?? "";
+  return { own, ...answer, tableId: tableId ?? String(named), hosted: Boolean(tableId), key };
 }
 
-/** Lists the checks, each by the key of its text. `passed` is null for what could not be checked.
- * @param {Audit} found @returns {{key: string, passed: boolean | null}[]} */
-function checksOf({ verdict, table, tableId }) {
-  if (!table)
-    return [{ key: verdict.bad_version === null ? "failed" : "failed_at", passed: false }];
-  const { commitment, nonces, receipts } = evidenceOf(tableId ?? "");
-  const ours = host.value?.public_keys.includes(verdict.signer ?? "");
-  const signer = verdict.signer_verified ? "signer.given" : ours ? "signer.host" : "signer.unknown";
-  const own = Object.entries({
-    commitment: commitment ? commitment === table.commitment : null,
-    nonces: nonces.length ? nonces.every((nonce) => table.nonces.includes(nonce)) : null,
-    receipts: receipts.length ? verdict.receipts === receipts.length : null,
-  }).flatMap(([name, passed]) => (passed === null ? [] : [{ key: `${name}.${passed}`, passed }]));
+/** The keys that may have signed the log, by the best source that there is.
+ * @param {Audit} found @returns {{source: "given" | "kept" | "host", keys: string[]}} */
+export function trustedKeys({ key, tableId }) {
+  const { keys } = evidenceOf(tableId);
+  if (key) return { source: "given", keys: [key] };
+  if (keys?.length) return { source: "kept", keys };
+  return { source: "host", keys: host.value?.public_keys ?? [] };
+}
+
+/** @param {Audit} found @param {Log} log @returns {Finding} */
+function signerOf(found, { seal }) {
+  const { source, keys } = trustedKeys(found);
+  const data = { signer: seal.public_key };
+  const trusted = keys.includes(seal.public_key);
+  if (source === "given" && !trusted) return { key: "signer.wrong", passed: false, data };
+  if (!found.own.checks.signature) return { key: "no_signatures", passed: null };
+  if (trusted) return { key: `signer.${source}`, passed: true };
+  // An honest host may have changed its key since, and a file may come from any host.
+  if (source === "kept") return { key: "signer.changed", passed: null, data };
+  return { key: "signer.unknown", passed: found.hosted ? null : undefined, data };
+}
+
+/** @param {Audit} found @param {Shown} [shown] @returns {Finding[]} */
+function ownFindings(found, shown) {
+  const { ok, checks, badVersion, log } = found.own;
+  if (!log && ok === null)
+    return [{ key: crypto.subtle ? "unreadable" : "no_crypto", passed: null }];
+  if (!log)
+    return [{ key: `${Object.keys(checks)[0]}.false`, passed: false, data: { entry: badVersion } }];
+
+  const { receipts } = evidenceOf(found.tableId);
+  const entries = log.entries.length;
+  const data = {
+    entries,
+    entry: log.entries.findLastIndex(({ hash }) => receipts.includes(hash)) + 1,
+  };
+  /** @param {string} name @param {boolean | null} [passed] @returns {Finding[]} */
+  const line = (name, passed) =>
+    passed === undefined ? [] : [{ key: `${name}.${passed}`, passed, data }];
+  const matches = shown && log.header.table_id === found.tableId && isReplayOf(shown, log);
   return [
-    { key: "chain", passed: true },
-    { key: "chance", passed: true },
-    { key: "moves", passed: true },
-    { key: signer, passed: verdict.signer_verified || ours || null },
-    ...(own.length ? own : [{ key: "no_evidence", passed: null }]),
+    ...line("chain", true),
+    signerOf(found, log),
+    ...("commitment" in checks ? line("commitment", checks.commitment) : line("secret", true)),
+    ...line("nonces", checks.nonces),
+    ...("receipts" in checks ? line("receipts", checks.receipts) : [{ key: "no_evidence" }]),
+    ...line(matches && !shown.faceUp ? "replay.seat" : "replay", matches),
   ];
 }
 
-/** @param {Audit} found */
-export const passes = (found) => checksOf(found).every(({ passed }) => passed !== false);
+/** @param {Audit} found @returns {Finding} */
+function hostsFinding({ hosts }) {
+  if (!hosts) return { key: "moves.null", passed: null };
+  const { ok, moves, bad_version: entry } = hosts.verdict;
+  if (ok) return { key: "moves.true", passed: true, data: { moves } };
+  return { key: entry === null ? "moves.false" : "chain.false", passed: false, data: { entry } };
+}
 
-/** @param {{found: Audit}} props */
-export function Verdict({ found }) {
-  const { verdict, tableId } = found;
-  const passed = passes(found);
-  const receipt = evidenceOf(tableId ?? "").receipts.at(-1);
-  const command = [
-    `turnstream audit ${tableId}.jsonl`,
-    verdict.signer && `--key ${verdict.signer}`,
-    receipt && `--receipt ${receipt}`,
-  ];
-  // The id and the key come from an untrusted file, so the command is offered for pasting into a
-  // shell only if they hold no special characters.
-  const safe = /^[\w-]+$/.test(`${tableId}${verdict.signer}`);
-  const remarks = [verdict.reason, ...verdict.notes].filter(Boolean);
-  return html`<div class="ts-verdict">
-    <h3 data-passed=${passed}><${Icon} name=${passed ? "shield" : "warning"} /> ${t(`audit.passed.${passed}`)}</h3>
-    <ul>
-      ${checksOf(found).map(
-        ({ key, passed }) => html`<li data-passed=${passed}>
-          <${Icon} name=${passed === null ? "eye" : passed ? "check" : "close"} />${t(`audit.${key}`, verdict)}
-        </li>`,
-      )}
-    </ul>
-    ${
-      remarks.length > 0 &&
-      html`<details>
-        <summary>${t("audit.remarks")}</summary>
-        ${remarks.map((remark) => html`<p><small lang="en">${remark}</small></p>`)}
-      </details>`
-    }
-    ${
-      verdict.ok &&
-      safe &&
-      html`<small>${t("audit.limits")}</small>
-        <${CopyBox} label=${t("audit.command")} text=${command.filter(Boolean).join(" ")} />`
-    }
-  </div>`;
+/** The audit passes only if nothing failed and nothing was left unchecked.
+ * @param {Audit} found @param {Shown} [shown] the replay on the screen @returns {Findings} */
+export function findingsOf(found, shown) {
+  const [own, hosts] = [ownFindings(found, shown), [hostsFinding(found)]];
+  const all = [...own, ...hosts].map(({ passed }) => passed);
+  return { passed: all.includes(false) ? false : all.includes(null) ? null : true, own, hosts };
 }

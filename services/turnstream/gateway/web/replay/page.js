@@ -11,7 +11,8 @@ import { html, useState } from "../core/preact.js";
 import { me, NAMES_EVERY } from "../core/session.js";
 import { Field, Form, Loading } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
-import { audit, inspect, Verdict } from "./audit.js";
+import { audit, findingsOf, inspect } from "./audit.js";
+import { Verdict } from "./verdict.js";
 import { Viewer } from "./viewer.js";
 
 /** @param {{id: string}} props */
@@ -31,7 +32,8 @@ export function ReplayPage({ id }) {
   if (!data) return html`<${Loading} error=${error} />`;
   const load = async (/** @type {URLSearchParams} */ query) =>
     /** @type {Api["Replay"]} */ (await get(`${path}/replay?${query}`)).moments;
-  return html`<${Viewer} hosted table=${{ ...data, seat_names: notes.data?.seat_names }}
+  // A game that ends while its replay is open is loaded anew, to be compared whole with its log.
+  return html`<${Viewer} hosted key=${data.ended_at} table=${{ ...data, seat_names: notes.data?.seat_names }}
     load=${load} audited=${audited} />`;
 }
 
@@ -48,7 +50,7 @@ function ChooseFile({ onOpen, refused }) {
           autocomplete="off" />
       <//>
     </section>
-    ${refused && html`<section class="ts-card" role="status"><${Verdict} found=${refused} /></section>`}
+    ${refused && html`<section class="ts-card" role="status"><${Verdict} found=${refused} findings=${findingsOf(refused)} /></section>`}
   </div>`;
 }
 
@@ -63,10 +65,11 @@ export function LogPage() {
   }
 
   // A table that was cancelled has a sound log, but no game to show.
-  if (!opened?.found.moments?.length)
+  const hosts = opened?.found.hosts;
+  if (!opened || opened.found.own.ok === false || !hosts?.moments?.length)
     return html`<${ChooseFile} onOpen=${open} refused=${opened?.found} />`;
   const { file, found } = opened;
   const load = async (/** @type {URLSearchParams} */ query) =>
-    (query.has("face_up") ? found : await inspect(file, query)).moments;
-  return html`<${Viewer} table=${{ ...found.table, cards: found.cards }} load=${load} audited=${{ data: found }} />`;
+    (query.has("face_up") ? hosts : await inspect(file, query)).moments;
+  return html`<${Viewer} table=${{ ...hosts.table, cards: hosts.cards }} load=${load} audited=${{ data: found }} />`;
 }

@@ -19,17 +19,28 @@ import { StatusLine } from "../table/status.js";
 import { linesFor, Story, Told, useStory } from "../table/story.js";
 import { Loading, Problem } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
-import { passes, Verdict } from "./audit.js";
+import { findingsOf } from "./audit.js";
 import { Chances } from "./chances.js";
 import { usePosition } from "./position.js";
 import { Eyes, Tools } from "./tools.js";
 import { Transport } from "./transport.js";
+import { Verdict } from "./verdict.js";
 
 /** @typedef {Source & {audited: {data?: Audit, error?: unknown}}} Props */
 
+/** The replays that were asked for with all cards open. The host's answer is not trusted to say.
+ * @type {WeakSet<Moment[]>} */
+const faceUp = new WeakSet();
+
 /** @param {Props} props */
 export function Viewer(props) {
-  const position = usePosition(props);
+  /** @param {URLSearchParams} query */
+  async function load(query) {
+    const moments = await props.load(query);
+    if (moments && query.has("face_up")) faceUp.add(moments);
+    return moments;
+  }
+  const position = usePosition({ ...props, load });
   const { moments, error } = position;
   const found = useGame(props.table);
   useTitle(found.data && t("replay.title", { game: found.data.game.name }), { ofTable: true });
@@ -46,7 +57,11 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
   const scene = { game, board, table, view, names: seatNamesAt(table, view.version) };
   const wholeGame = { ...scene, names };
   const cursor = { cursor: view.version, onPick: setAt };
-  const passed = audited.data && passes(audited.data);
+  const findings = useMemo(
+    () => audited.data && findingsOf(audited.data, { table, moments, faceUp: faceUp.has(moments) }),
+    [audited.data, table, moments],
+  );
+  const passed = findings?.passed;
   const panels = usePanels();
   // A running game is replayed through the eyes of the seat that is to move now, so at a hot-seat
   // table the replay needs the same cover as the board.
@@ -70,7 +85,7 @@ function Loaded({ table, hosted, audited, game, board, position, moments }) {
     table.ended_at && {
       id: "audit",
       panel: html`<div class="ts-manage ts-scroll" tabindex="0">
-        ${audited.data ? html`<${Verdict} found=${audited.data} />` : html`<${Loading} error=${audited.error} />`}
+        ${audited.data ? html`<${Verdict} found=${audited.data} findings=${findings} />` : html`<${Loading} error=${audited.error} />`}
         <section><h3>${t("choices.title")}</h3><${Choices} game=${game} table=${table} /></section>
       </div>`,
     },
