@@ -14,6 +14,10 @@ from turnstream.rulesets.railways.events import (
 )
 from turnstream.rulesets.railways.state import Company
 
+(VERSION_1,) = RULES.earlier
+ROUNDED = ({"halves": "hundreds"}, {"rules": VERSION_1})
+"""The two kinds of table at which halves are whole hundreds."""
+
 A, B, C = range(3)
 ATLANTIC, BOREALIS, CANYON, DELTA = "Atlantic", "Borealis", "Canyon", "Delta"
 TOWN = City("Town", cost=300, income=100)
@@ -36,12 +40,13 @@ def trading(
     cash=(2000, 2000, 2000),
     first=A,
     turn=A,
+    rules=RULES,
     **options,
 ):
     """Phase 1. Columns are listed from top to bottom; a share is a `Share` or a company."""
     cards = [[Share(one) if isinstance(one, str) else one for one in column] for column in shares]
     game = given(
-        RULES,
+        rules,
         SharesLaidOut(tuple(map(tuple, cards))),
         CitiesLaidOut(tuple(map(tuple, cities))),
         RoundBegan(1, first),
@@ -51,7 +56,7 @@ def trading(
     )
     founded = {one.name: one for one in companies}
     all_five = tuple(founded.get(one.name, one) for one in game.state.companies)
-    return Position(RULES, len(cash), replace(game.state, cash=cash, companies=all_five))
+    return Position(rules, len(cash), replace(game.state, cash=cash, companies=all_five))
 
 
 def building(*companies, turn=A, **rest):

@@ -65,7 +65,7 @@ def test_r19_r20_running_out_of_cities_makes_this_the_last_round_before_income()
     game = building(company(ATLANTIC, (3, 1, 0), treasury=900, income=1400), cities=[[TOWN]])
     over = game.when(A, BuyCity(0, ATLANTIC)).then_includes(
         LastRoundCalled(Ending.NO_CITIES),
-        IncomePaid(ATLANTIC, 1500, 300, (1100, 300, 0), 100),
+        IncomePaid(ATLANTIC, 1500, 300, (1050, 300, 0), 150),
         GameEnded(),
     )
     assert to_move(over) == ()

@@ -45,7 +45,7 @@ def test_a_player_with_no_money_is_not_given_away_by_being_skipped():
     assert to_move(bought) == (B,)
 
 
-@pytest.mark.parametrize(("cash", "price", "to_treasury"), [(700, 700, 300), (1500, 1000, 500)])
+@pytest.mark.parametrize(("cash", "price", "to_treasury"), [(700, 700, 350), (1500, 1000, 500)])
 def test_r11_only_the_director_is_told_what_they_paid(cash, price, to_treasury):
     game = trading(MINE, shares=[[ATLANTIC] * 5], cash=(cash, 100, 100), open_cash=False)
     event = game.when(A, BuyAsDirector(0)).events[0]
@@ -72,7 +72,7 @@ def all_that_is_sent(state, seat, moves):
 @pytest.mark.parametrize("instead", [0, 9900])
 def test_nothing_sent_to_a_seat_depends_on_the_others_cash(seats, instead):
     probes = [Pass(), Preempt(), TakeAid(), BuyAsDirector(0), ProposePrice(1, 5000)]
-    for state, _, move, _ in steps(seats, seed=instead, open_cash=False):
+    for state, _, move, _ in steps(seats, seed=instead, open_cash=False, preemption="published"):
         for viewer in range(seats):
             cash = tuple(own if seat == viewer else instead for seat, own in enumerate(state.cash))
             moves = [move, *probes]

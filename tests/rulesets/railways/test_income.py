@@ -1,13 +1,15 @@
 import pytest
 
-from tests.rulesets.railways.positions import ATLANTIC, A, building, change, company
+from tests.rulesets.railways.positions import ATLANTIC, ROUNDED, A, building, change, company
 from turnstream.rulesets.railways.events import IncomePaid, LastRoundCalled
 from turnstream.rulesets.railways.moves import BuyCity, Pass
 from turnstream.rulesets.railways.state import Ending
 
 
-def payday(income, holdings, *events, **rest):
-    game = building(company(ATLANTIC, holdings, treasury=200, income=income, **rest))
+def payday(income, holdings, *events, table=None, **rest):
+    game = building(
+        company(ATLANTIC, holdings, treasury=200, income=income, **rest), **(table or {})
+    )
     return change(game, game.after(*events).when(A, Pass()))
 
 
@@ -34,6 +36,15 @@ def test_r18_the_100_goes_to_the_director_among_equal_holders():
 
 @pytest.mark.parametrize(
     ("income", "paid", "to_treasury"),
+    [(1500, (1050, 300, 0), 150), (1300, (950, 300, 0), 50), (1200, (900, 300, 0), 0)],
+)
+def test_r20_in_the_last_round_the_director_gets_exactly_half(income, paid, to_treasury):
+    assert payday(income, (3, 1, 0), LastRoundCalled(Ending.FEW_SHARES)) == (paid, to_treasury)
+
+
+@pytest.mark.parametrize("table", ROUNDED)
+@pytest.mark.parametrize(
+    ("income", "paid", "to_treasury"),
     [
         (1500, (1100, 300, 0), 100),
         (1400, (1000, 300, 0), 100),
@@ -41,5 +52,6 @@ def test_r18_the_100_goes_to_the_director_among_equal_holders():
         (1200, (900, 300, 0), 0),
     ],
 )
-def test_r20_in_the_last_round_the_director_gets_half_rounded_up(income, paid, to_treasury):
-    assert payday(income, (3, 1, 0), LastRoundCalled(Ending.FEW_SHARES)) == (paid, to_treasury)
+def test_r20_with_hundreds_and_in_version_1_it_is_rounded_up(table, income, paid, to_treasury):
+    last_round = LastRoundCalled(Ending.FEW_SHARES)
+    assert payday(income, (3, 1, 0), last_round, table=table) == (paid, to_treasury)

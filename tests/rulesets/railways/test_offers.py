@@ -1,6 +1,18 @@
 import pytest
 
-from tests.rulesets.railways.positions import ATLANTIC, A, B, C, change, company, to_move, trading
+from tests.rulesets.railways.positions import (
+    ATLANTIC,
+    ROUNDED,
+    VERSION_1,
+    A,
+    B,
+    C,
+    change,
+    company,
+    to_move,
+    trading,
+)
+from turnstream.engine.errors import BadInput
 from turnstream.rulesets.railways.events import (
     CityPhaseBegan,
     DirectorChanged,
@@ -28,7 +40,7 @@ def test_r8_the_director_answers_out_of_turn():
     )
 
 
-@pytest.mark.parametrize(("price", "to_treasury"), [(600, 300), (500, 200), (100, 0)])
+@pytest.mark.parametrize(("price", "to_treasury"), [(600, 300), (500, 250), (300, 150), (100, 50)])
 def test_r5_r8_half_of_an_allowed_price_goes_to_the_treasury(price, to_treasury):
     game = trading(THEIRS)
     sold = game.when(A, ProposePrice(0, price)).when(C, Allow())
@@ -46,9 +58,10 @@ def test_r8_a_buyer_who_draws_level_becomes_director():
     ("preemption", "price", "to_proposer", "to_treasury"),
     [
         ("sheet", 600, 300, 0),
-        ("sheet", 500, 200, 0),
+        ("sheet", 500, 250, 0),
+        ("sheet", 100, 50, 0),
         ("published", 600, 300, 300),
-        ("published", 500, 200, 200),
+        ("published", 500, 250, 250),
     ],
 )
 def test_r9_r9a_the_director_may_buy_at_that_price(preemption, price, to_proposer, to_treasury):
@@ -57,6 +70,44 @@ def test_r9_r9a_the_director_may_buy_at_that_price(preemption, price, to_propose
     taken.then(SharePreempted(C, ATLANTIC, 0, price, A, to_proposer, to_treasury))
     assert change(game, taken) == ((to_proposer, 0, -price), to_treasury)
     assert taken.state.company(ATLANTIC).holdings == (0, 0, 3)
+
+
+@pytest.mark.parametrize("table", ROUNDED)
+@pytest.mark.parametrize(("price", "half"), [(600, 300), (500, 200), (100, 0)])
+def test_r5_with_hundreds_and_in_version_1_the_bank_keeps_an_odd_hundred(table, price, half):
+    game = trading(THEIRS, preemption="published", **table)
+    offered = game.when(A, ProposePrice(0, price))
+    assert change(game, offered.when(C, Allow())) == ((-price, 0, 0), half)
+    assert change(game, offered.when(C, Preempt())) == ((half, 0, -price), half)
+
+
+def test_r5_version_1_has_no_choice_of_halves():
+    with pytest.raises(BadInput, match="no option 'halves'"):
+        trading(rules=VERSION_1, halves="exact")
+
+
+def prices(game):
+    return [move.price for move in game.legal(A) if isinstance(move, ProposePrice)]
+
+
+@pytest.mark.parametrize(
+    ("own", "directors", "highest"),
+    [(2000, 500, 500), (2000, 350, 300), (2000, 50, 100), (2000, 0, 100), (250, 2000, 200)],
+)
+def test_r9b_as_published_the_director_must_be_able_to_pay_too(own, directors, highest):
+    game = trading(THEIRS, cash=(own, 2000, directors), preemption="published")
+    assert prices(game) == list(range(100, highest + 1, 100))
+    game.when(A, ProposePrice(0, highest + 100)).then_refused("R9b" if directors < own else "R13")
+    assert (OfferUnmatched(C) in game.when(A, ProposePrice(0, highest)).events) == (directors < 100)
+
+
+@pytest.mark.parametrize(
+    "table", [{"preemption": "sheet"}, {"open_cash": False}, {"rules": VERSION_1}]
+)
+def test_r9b_is_not_on_the_sheet_nor_in_version_1_and_gives_no_hidden_cash_away(table):
+    game = trading(THEIRS, cash=(2000, 2000, 500), **{"preemption": "published", **table})
+    assert max(prices(game)) == 2000
+    game.when(A, ProposePrice(0, 2000)).then_includes(PriceProposed(A, ATLANTIC, 0, 2000, C))
 
 
 def test_r9_the_proposer_chooses_again_until_they_buy_or_pass():

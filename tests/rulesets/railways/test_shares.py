@@ -4,6 +4,7 @@ from tests.rulesets.railways.positions import (
     ATLANTIC,
     BOREALIS,
     CANYON,
+    ROUNDED,
     A,
     B,
     C,
@@ -123,11 +124,23 @@ def test_r10_a_director_with_no_money_gets_aid_rather_than_a_free_share():
     game.when(A, TakeAid()).then(AidTaken(A, 200), TurnBegan(B))
 
 
-@pytest.mark.parametrize(("cash", "to_treasury"), [(100, 0), (600, 300), (900, 400)])
+@pytest.mark.parametrize(("cash", "to_treasury"), [(100, 50), (600, 300), (950, 475), (75, 37)])
 def test_r11_the_director_of_every_available_share_pays_all_they_have(cash, to_treasury):
     game = trading(MINE, shares=[[BOREALIS, ATLANTIC], [], [ATLANTIC]], cash=(cash, 100, 100))
     assert game.legal(A) == [BuyAsDirector(0), BuyAsDirector(2)]
     assert change(game, game.when(A, BuyAsDirector(2))) == ((-cash, 0, 0), to_treasury)
+
+
+@pytest.mark.parametrize("table", ROUNDED)
+def test_r5_r11_with_hundreds_and_in_version_1_the_treasurys_half_is_rounded_down(table):
+    game = trading(MINE, shares=[[ATLANTIC] * 2], cash=(900, 100, 100), **table)
+    assert change(game, game.when(A, BuyAsDirector(0))) == ((-900, 0, 0), 400)
+
+
+def test_r13_a_player_with_less_than_any_price_takes_the_aid_and_keeps_the_rest():
+    game = trading(MINE, cash=(50, 100, 100), open_cash=False)
+    assert game.legal(A) == [TakeAid()]
+    assert game.when(A, TakeAid()).state.cash[A] == 250
 
 
 def test_r11_does_not_apply_while_another_share_is_available():

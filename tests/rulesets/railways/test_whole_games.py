@@ -36,7 +36,7 @@ def moves_to_try(state, seat):
     ]
 
 
-def assert_nothing_is_lost(state):
+def assert_nothing_is_lost(state, unit):
     shares = Counter(share.company for column in state.share_columns for share in column)
     shares.update(state.put_away)
     shares.update({company.name: sum(company.holdings) for company in state.companies})
@@ -44,7 +44,7 @@ def assert_nothing_is_lost(state):
     piles = [*state.city_columns, state.start_cities, *(one.cities for one in state.companies)]
     assert list(Counter(city for pile in piles for city in pile).values()) == [1] * 41
     for amount in (*state.cash, *(company.treasury for company in state.companies)):
-        assert amount >= 0 and amount % 100 == 0
+        assert amount >= 0 and amount % unit == 0
     for company in state.companies:
         directors = 0 if company.director is None else company.holdings[company.director]
         assert directors == max(company.holdings)
@@ -56,7 +56,8 @@ def assert_nothing_is_lost(state):
 @pytest.mark.parametrize("player", [at_random, RULES.playout_move])
 def test_a_whole_game_keeps_to_the_rules(seats, preemption, open_cash, player):
     seed = TABLES.index((seats, preemption, open_cash))
-    game = steps(seats, seed, player, preemption=preemption, open_cash=open_cash)
+    halves, unit = ("hundreds", 100) if seed % 3 == 2 else ("exact", 1)
+    game = steps(seats, seed, player, preemption=preemption, open_cash=open_cash, halves=halves)
     for state, seat, _, events in game:
         legal = set(RULES.legal(state, seat))
         assert set(RULES.candidates(state, seat)) <= legal
@@ -64,7 +65,7 @@ def test_a_whole_game_keeps_to_the_rules(seats, preemption, open_cash, player):
             refused = isinstance(RULES.decide(state, seat, move, QuickRng(0)), Refusal)
             assert refused == (move not in legal), move
         assert reduce(RULES.evolve, events, state) == events.state
-        assert_nothing_is_lost(events.state)
+        assert_nothing_is_lost(events.state, unit)
     scores = {one.seat: one.score for one in RULES.result(events.state)}
     assert scores == dict(enumerate(events.state.cash))
 

@@ -9,7 +9,7 @@ from turnstream.engine import Seat
 from turnstream.rulesets.railways.cities import purchases
 from turnstream.rulesets.railways.ending import end_is_near, symbols_worth
 from turnstream.rulesets.railways.income import dividend
-from turnstream.rulesets.railways.money import DIRECTORS_PRICE, HUNDRED, half
+from turnstream.rulesets.railways.money import DIRECTORS_PRICE, HUNDRED, half, whole_hundreds
 from turnstream.rulesets.railways.moves import BuyCity
 from turnstream.rulesets.railways.offers import takes_over, treasurys_part
 from turnstream.rulesets.railways.shares import available_shares, directors_price
@@ -70,9 +70,12 @@ def of_turn(state: State, seat: Seat) -> Forecast:
     on_sale = {share.company for _, share in available_shares(state)}
     founded = [one for one in state.companies if one.name in on_sale and one.director is not None]
     price = directors_price(state, seat)
+    splits = _splits_up_to(state.preemption, state.exact_halves, whole_hundreds(state.cash[seat]))
+    if price % HUNDRED:
+        splits += (_split(state.preemption, state.exact_halves, price),)
     return Forecast(
         near,
-        splits=_splits_up_to(state.preemption, state.cash[seat]),
+        splits=splits,
         shares=tuple([_share(state, seat, company) for company in founded]),
         directors_price=price,
         shows_cash=not state.open_cash and price < DIRECTORS_PRICE,
@@ -84,18 +87,19 @@ def of_offer(state: State, offer: Offer) -> Forecast:
     assert state.turn is not None
     return Forecast(
         end_is_near(state),
-        splits=(_split(state.preemption, offer.price),),
+        splits=(_split(state.preemption, state.exact_halves, offer.price),),
         shares=(_share(state, state.turn, state.company(offer.company)),),
     )
 
 
-@lru_cache(maxsize=256)
-def _splits_up_to(rule: Preemption, cash: int) -> tuple[Split, ...]:
-    return tuple(_split(rule, price) for price in range(HUNDRED, cash + 1, HUNDRED))
+@lru_cache(maxsize=512)
+def _splits_up_to(rule: Preemption, exact: bool, cash: int) -> tuple[Split, ...]:
+    return tuple(_split(rule, exact, price) for price in range(HUNDRED, cash + 1, HUNDRED))
 
 
-def _split(rule: Preemption, price: int) -> Split:
-    return Split(price, half(price), half(price), treasurys_part(rule, price))
+def _split(rule: Preemption, exact: bool, price: int) -> Split:
+    part = half(price, exact)
+    return Split(price, part, part, treasurys_part(rule, part))
 
 
 def _share(state: State, buyer: Seat, company: Company) -> ShareForecast:
@@ -123,4 +127,4 @@ def _city(state: State, buyer: Seat, move: BuyCity) -> CityForecast:
 
 
 def _pays(state: State, company: Company) -> tuple[int, ...]:
-    return dividend(company, state.last_round is not None).paid
+    return dividend(company, state.last_round is not None, state.exact_halves).paid

@@ -7,6 +7,10 @@ DIRECTORS_PRICE = 1000
 BANK_AID = 200
 
 
-def half(amount: int) -> int:
-    """R5: half of a price in whole hundreds. An odd hundred is left to the bank."""
-    return amount // (2 * HUNDRED) * HUNDRED
+def half(amount: int, exact: bool = False) -> int:
+    """R5: half of a price. The odd dollar, or else the odd hundred, is left to the bank."""
+    return amount // 2 if exact else whole_hundreds(amount // 2)
+
+
+def whole_hundreds(amount: int) -> int:
+    return amount - amount % HUNDRED

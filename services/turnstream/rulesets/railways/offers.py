@@ -1,4 +1,4 @@
-"""A price proposed for another director's share, and the answer out of turn (R8, R9, R9a)."""
+"""A price proposed for another director's share, and the answer out of turn (R8-R9b)."""
 
 from turnstream.engine import Refusal, Seat
 from turnstream.rulesets.railways.events import (
@@ -10,9 +10,15 @@ from turnstream.rulesets.railways.events import (
     ShareBought,
     SharePreempted,
 )
-from turnstream.rulesets.railways.money import half
+from turnstream.rulesets.railways.money import HUNDRED, half
 from turnstream.rulesets.railways.moves import Allow, Move, Preempt, ProposePrice
 from turnstream.rulesets.railways.state import Company, Offer, Preemption, State
+
+
+def highest_offer(state: State, seat: Seat, director: Seat) -> int:
+    """R9b, R13: what the seat can pay, and under R9b the director too. $100 is always allowed."""
+    cash = state.cash[seat]
+    return min(cash, max(state.cash[director], HUNDRED)) if state.caps_offers else cash
 
 
 def propose(state: State, seat: Seat, director: Seat, move: ProposePrice) -> list[Event]:
@@ -46,7 +52,8 @@ def answer(state: State, offer: Offer, move: Move) -> list[Event] | Refusal:
 
 def _sale(state: State, buyer: Seat, offer: Offer) -> list[Event]:
     """R8: half to the treasury. A buyer who draws level with the director takes over."""
-    bought = ShareBought(buyer, offer.company, offer.column, offer.price, half(offer.price))
+    to_treasury = half(offer.price, state.exact_halves)
+    bought = ShareBought(buyer, offer.company, offer.column, offer.price, to_treasury)
     if takes_over(state.company(offer.company), buyer):
         return [bought, DirectorChanged(buyer, offer.company)]
     return [bought]
@@ -60,17 +67,18 @@ def takes_over(company: Company, buyer: Seat) -> bool:
 
 def _preemption(state: State, proposer: Seat, offer: Offer) -> SharePreempted:
     """R9, R9a: half to the proposer; half to the bank or, as published, to the treasury."""
+    to_proposer = half(offer.price, state.exact_halves)
     return SharePreempted(
         offer.director,
         offer.company,
         offer.column,
         offer.price,
         proposer,
-        to_proposer=half(offer.price),
-        to_treasury=treasurys_part(state.preemption, offer.price),
+        to_proposer,
+        treasurys_part(state.preemption, to_proposer),
     )
 
 
-def treasurys_part(rule: Preemption, price: int) -> int:
+def treasurys_part(rule: Preemption, half_price: int) -> int:
     """R9a: what the treasury gets from a pre-emption."""
-    return half(price) if rule is Preemption.PUBLISHED else 0
+    return half_price if rule is Preemption.PUBLISHED else 0

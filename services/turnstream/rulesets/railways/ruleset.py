@@ -1,9 +1,10 @@
 """The functions that the engine calls."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing
 from turnstream.rulesets.railways import outlook, rounds, strategy
@@ -17,7 +18,7 @@ from turnstream.rulesets.railways.events import (
 )
 from turnstream.rulesets.railways.evolve import evolve
 from turnstream.rulesets.railways.moves import Move, Pass
-from turnstream.rulesets.railways.state import Options, Phase, State
+from turnstream.rulesets.railways.state import Halves, Options, Phase, Preemption, State
 from turnstream.rulesets.railways.view import (
     View,
     face_up,
@@ -33,6 +34,7 @@ PASS_PHASE = "pass_phase"
 class Railways(Ruleset[Options, State, Move, Event, View]):
     id = "railways"
     name = "North American Railways"
+    version = 2
     min_seats = 3
     max_seats = 5
     cards = CardSet(Card, check, stand_in=True)
@@ -43,7 +45,12 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     }
 
     def initial(self, seats: int, options: Options) -> State:
-        return before_the_deal(seats, options)
+        return self._with_rules(before_the_deal(seats, options), options)
+
+    def _with_rules(self, state: State, options: Options) -> State:
+        # With hidden cash, the limit of R9b would show what the director has.
+        caps_offers = options.preemption is Preemption.PUBLISHED and options.open_cash
+        return replace(state, halves=options.halves, caps_offers=caps_offers)
 
     def setup(self, seats: int, options: Options, rng: Rng) -> Sequence[Event]:
         return rounds.until_a_choice(self.initial(seats, options), deal(seats, options.cards, rng))
@@ -78,7 +85,11 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
         return told_to(event, seat)
 
     def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
-        return imagine(view, options, rng)
+        return self._with_rules(imagine(view, options, rng), options)
+
+    def redeal(self, state: State, rng: Rng) -> State:
+        # Hidden cash follows from the open payments, and the shares put away from the rest.
+        return state
 
     def reveals(self, event: Event) -> bool:
         return hints_at_cash(event)
@@ -98,3 +109,13 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
 
     def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
         return strategy.worth_searching(state, seat)
+
+
+class Version1(Railways):
+    """Halves are in whole hundreds (R5, R20), and there is no R9b."""
+
+    version = 1
+    pinned: ClassVar[Mapping[str, Any]] = {"halves": Halves.HUNDREDS}
+
+    def _with_rules(self, state: State, options: Options) -> State:
+        return state

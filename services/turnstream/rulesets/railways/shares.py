@@ -25,7 +25,7 @@ from turnstream.rulesets.railways.moves import (
     ProposePrice,
     TakeAid,
 )
-from turnstream.rulesets.railways.offers import propose
+from turnstream.rulesets.railways.offers import highest_offer, propose
 from turnstream.rulesets.railways.state import State
 
 
@@ -79,7 +79,9 @@ def trades(state: State, seat: Seat) -> list[Move]:
         if director is None:
             moves += _at_each_price(FoundCompany, column, share.minimum, cash)
         elif director != seat:
-            moves += _at_each_price(ProposePrice, column, HUNDRED, cash)
+            moves += _at_each_price(
+                ProposePrice, column, HUNDRED, highest_offer(state, seat, director)
+            )
         elif directors_price(state, seat) <= cash:
             moves.append(BuyAsDirector(column))
     if not moves:
@@ -134,8 +136,11 @@ def _buy(
         return _buy_as_director(state, seat, share, move.column)
     if not isinstance(move, ProposePrice):
         return Refusal("R8", f"another player directs {share.company}: propose a price")
-    refusal = _bad_price(state, seat, move.price, HUNDRED, "R8")
-    return refusal or propose(state, seat, director, move)
+    if refusal := _bad_price(state, seat, move.price, HUNDRED, "R8"):
+        return refusal
+    if move.price > highest_offer(state, seat, director):
+        return Refusal("R9b", "above $100, the price must be one that the director can pay too")
+    return propose(state, seat, director, move)
 
 
 def _bad_price(state: State, seat: Seat, price: int, lowest: int, rule: str) -> Refusal | None:
@@ -159,7 +164,8 @@ def _buy_as_director(state: State, seat: Seat, share: Share, column: int) -> lis
     price = directors_price(state, seat)
     if price > state.cash[seat]:
         return Refusal("R7", f"a share of a company that you direct costs ${DIRECTORS_PRICE}")
-    return [DirectorBought(seat, share.company, column, price, half(price), not state.open_cash)]
+    to_treasury = half(price, state.exact_halves)
+    return [DirectorBought(seat, share.company, column, price, to_treasury, not state.open_cash)]
 
 
 def start_cities(state: State) -> list[ChooseStartCity]:

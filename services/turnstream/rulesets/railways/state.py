@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnstream.engine import Seat
 from turnstream.rulesets.railways.cards import Card, City, Share
@@ -14,6 +14,11 @@ class Preemption(StrEnum):
     PUBLISHED = "published"
 
 
+class Halves(StrEnum):
+    EXACT = "exact"
+    HUNDREDS = "hundreds"
+
+
 class Options(Struct, frozen=True):
     preemption: Annotated[
         Preemption,
@@ -21,6 +26,9 @@ class Options(Struct, frozen=True):
     ] = Preemption.SHEET
     open_cash: Annotated[bool, Meta(description="Whether players see each other's cash.")] = True
     cards: tuple[Card, ...] = ()
+    halves: Annotated[
+        Halves, Meta(description="Half of a sum is exact, or is rounded to whole hundreds.")
+    ] = Halves.EXACT
 
 
 class Phase(StrEnum):
@@ -84,6 +92,14 @@ class State(Struct, frozen=True):
     preempted: bool = False
     passed: tuple[Seat, ...] = ()
     last_round: Ending | None = None
+    # Version 1 leaves these two unset, since its logs hold whole states without them.
+    halves: Halves | UnsetType = UNSET
+    caps_offers: bool | UnsetType = UNSET
+    """Whether R9b applies."""
+
+    @property
+    def exact_halves(self) -> bool:
+        return self.halves is Halves.EXACT
 
     @property
     def seats(self) -> int:

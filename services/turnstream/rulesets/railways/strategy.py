@@ -6,9 +6,9 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from turnstream.engine import Rng, Seat
-from turnstream.rulesets.railways import cities, shares
+from turnstream.rulesets.railways import cities, offers, shares
 from turnstream.rulesets.railways.cards import Share
-from turnstream.rulesets.railways.money import HUNDRED, half
+from turnstream.rulesets.railways.money import HUNDRED, half, whole_hundreds
 from turnstream.rulesets.railways.moves import (
     Allow,
     BuyAsDirector,
@@ -61,10 +61,17 @@ def _at_other_prices(state: State, seat: Seat, move: Move) -> list[Move]:
     prices = [_hundreds(move.price * 0.6), _hundreds(move.price * 1.4) + HUNDRED]
     if (director := state.company(share.company).director) is None:
         prices.append(2 * move.price + 2 * HUNDRED)
+        highest = state.cash[seat]
     else:
-        prices += [move.price - HUNDRED, state.cash[director] + HUNDRED]
+        prices += [move.price - HUNDRED, _unmatchable(state, director)]
+        highest = offers.highest_offer(state, seat, director)
     lowest = shares.lowest_price(state, seat, share)
-    return [replace(move, price=price) for price in prices if lowest <= price <= state.cash[seat]]
+    return [replace(move, price=price) for price in prices if lowest <= price <= highest]
+
+
+def _unmatchable(state: State, director: Seat) -> int:
+    """The least that the director could not pay."""
+    return whole_hundreds(state.cash[director]) + HUNDRED
 
 
 def quick_move(state: State, seat: Seat, rng: Rng) -> Move:
@@ -108,11 +115,12 @@ def _trade(state: State, seat: Seat, column: int, share: Share, rounds: float) -
         move, to_treasury = FoundCompany(column, price), price
     elif company.director == seat:
         price = lowest
-        move, to_treasury = BuyAsDirector(column), half(price)
+        move, to_treasury = BuyAsDirector(column), half(price, state.exact_halves)
     else:
         fair = _hundreds(share_value(company, rounds, 1) * FAIR_PART / _dearness(rounds))
-        price = max(lowest, min(fair, cash, state.cash[company.director] + HUNDRED))
-        move, to_treasury = ProposePrice(column, price), half(price)
+        highest = whole_hundreds(offers.highest_offer(state, seat, company.director))
+        price = max(lowest, min(fair, highest, _unmatchable(state, company.director)))
+        move, to_treasury = ProposePrice(column, price), half(price, state.exact_halves)
     return _gain(company, seat, rounds, to_treasury) - price * _dearness(rounds), move
 
 

@@ -111,7 +111,8 @@ def _bonuses(state: State) -> tuple[int, ...]:
 
 
 def _company_view(state: State, company: Company) -> CompanyView:
-    due = None if company.director is None else dividend(company, state.last_round is not None)
+    last_round, founded = state.last_round is not None, company.director is not None
+    due = dividend(company, last_round, state.exact_halves) if founded else None
     return CompanyView(
         name=company.name,
         director=company.director,

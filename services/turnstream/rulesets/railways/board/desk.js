@@ -26,10 +26,11 @@ import {
 } from "./lookup.js";
 import { answersToViewer } from "./recent.js";
 
-/** @import { Game, Move, Offer } from "./types.js" */
+/** @import { Company, Game, Move, Offer } from "./types.js" */
 /** @typedef {{game: Game, moves: Move[]}} Choice */
 
 const USUAL_PRICE = 600;
+const PRICE_STEP = 100;
 
 /** @param {{game: Game, chosen: number | null, isChoice: boolean}} props */
 export function Desk({ game, chosen, isChoice }) {
@@ -109,7 +110,15 @@ function ShareTerms({ game, moves }) {
         ([title, lines]) => html`<${Outcome} game=${game} title=${title} lines=${lines} />`,
       )}
     </div>
+    ${type === "ProposePrice" && html`<${Cap} game=${game} company=${company} highest=${bottom(prices)} />`}
   </div>`;
+}
+
+/** R9b: says why the prices stop short of the viewer's cash.
+ * @param {{game: Game, company: Company, highest: number}} props */
+function Cap({ game: { state, seat, t }, company: { director }, highest }) {
+  if (highest + PRICE_STEP > (state.cash[seat ?? 0] ?? 0)) return null;
+  return html`<small>${t("price.capped", { director, cash: state.cash[director ?? 0], highest })}</small>`;
 }
 
 /** @param {{game: Game, offer: Offer}} props */
