@@ -33,14 +33,14 @@ def wall(*builders):
     return tuple(Section(seat, "yuan") for seat in builders)
 
 
-def position(*players, month=3, event="peace", pool=None, options=None, **fields):
+def position(*players, month=3, event="peace", pool=None, options=None, rules=RULES, **fields):
     """Three ordinary players unless others are given, in seat order. Other months are Peace."""
     players = players or (player(),) * 3
-    start = given(RULES, seats=len(players), **(options or {})).state
+    start = given(rules, seats=len(players), **(options or {})).state
     calendar = tuple(event if number == month else "peace" for number in range(1, 13))
     pool = {**start.pool, **(pool or {})}
     state = replace(start, players=players, month=month, calendar=calendar, pool=pool, **fields)
-    return Position(RULES, len(players), state)
+    return Position(rules, len(players), state)
 
 
 def acting(*players, picked=(), **fields):

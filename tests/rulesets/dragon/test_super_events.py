@@ -158,12 +158,26 @@ def test_s1_assassination_discards_the_privileges_before_they_score():
         ("warrior", ["old_warrior"], e.TrackAdvanced(A, 2)),
         ("scholar", ["old_scholar"], e.PointsGained(A, "super_event", 3)),
         ("court_lady", ["court_lady"], e.PointsGained(A, "super_event", 1)),
-        ("monk", ["old_monk"], e.PointsGained(A, "super_event", 2)),
     ],
 )
 def test_s1_charter_gives_the_symbols_of_one_type_once(person, tiles, gained):
     game = happens("charter", player(palace(*tiles, "old_healer"), Palace(1)), player())
     game.when(A, UseCharter(person)).then(e.CharterUsed(A, person), gained)
+
+
+@pytest.mark.parametrize(
+    ("rules", "alone", "together"), [(RULES, 6, 6 + 2), (*RULES.earlier, 2, 2 + 1)]
+)
+def test_s1_charter_scores_buddhas_times_floors_but_in_version_1_buddhas(rules, alone, together):
+    tall = palace("old_monk", "old_scholar", floors=3)
+    for palaces, points in [([tall], alone), ([tall, palace("young_monk", floors=2)], together)]:
+        game = happens("charter", player(*palaces), player(), rules=rules)
+        assert rules.view(game.state, A).forecast.charter == {"monk": points, "scholar": 3}
+        game.when(A, UseCharter("monk")).then(
+            e.CharterUsed(A, "monk"), e.PointsGained(A, "super_event", points)
+        )
+    game = happens("charter", player(tall), player(), rules=rules)
+    assert rules.candidates(game.state, A)[0] == UseCharter("monk" if alone > 3 else "scholar")
 
 
 def test_s1_charter_needs_an_own_type_and_mortars_give_nothing():

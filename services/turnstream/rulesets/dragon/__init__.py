@@ -1,5 +1,5 @@
 """In the Year of the Dragon, with the Great Wall. docs/games/dragon.md numbers the rules."""
 
-from turnstream.rulesets.dragon.ruleset import Dragon
+from turnstream.rulesets.dragon.ruleset import Dragon, Version1
 
-RULES = Dragon()
+RULES = Dragon().keeping(Version1())

@@ -19,6 +19,7 @@ from turnstream.rulesets.dragon.view import View, sample, view
 class Dragon(Ruleset[Options, State, Move, Event, View]):
     id = "dragon"
     name = "In the Year of the Dragon"
+    version = 2
     min_seats = 2
     max_seats = 5
     cards = CardSet(Card, check_cards)
@@ -28,7 +29,10 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
     }
 
     def initial(self, seats: int, options: Options) -> State:
-        return month.before_the_deal(seats, options)
+        return self._with_rules(month.before_the_deal(seats, options))
+
+    def _with_rules(self, state: State) -> State:
+        return replace(state, charter_counts_floors=True)
 
     def setup(self, seats: int, options: Options, rng: Rng) -> Sequence[Event]:
         return month.deal(seats, options, rng)
@@ -71,7 +75,7 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
         return SuperEventLaidFaceDown(None) if isinstance(event, SuperEventLaidFaceDown) else event
 
     def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
-        return sample(view, options, rng)
+        return self._with_rules(sample(view, options, rng))
 
     def reveals(self, event: Event) -> bool:
         return isinstance(event, SuperEventBegan) and event.revealed
@@ -84,3 +88,12 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
 
     def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
         return strategy.candidates(state)
+
+
+class Version1(Dragon):
+    """The Charter gives monks their Buddhas alone (S1)."""
+
+    version = 1
+
+    def _with_rules(self, state: State) -> State:
+        return state

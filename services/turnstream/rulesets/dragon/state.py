@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnstream.engine import Seat
 from turnstream.rulesets.dragon.components import (
@@ -138,6 +138,8 @@ class State(Public, frozen=True):
     face_down: SuperEvent | None
     options: Options
     values: dict[Tile, Card]
+    charter_counts_floors: bool | UnsetType = UNSET
+    """S1. Version 1 leaves it unset, since its logs hold whole states without it."""
 
     def symbols(self, player: Player) -> Symbols:
         symbols = _NO_SYMBOLS.copy()

@@ -67,7 +67,8 @@ class Chooser(Appraisal):
             case m.ReturnGoods(good, amount):
                 return self.reward(good, -amount) / amount + amount / 100
             case m.UseCharter(person) if person in super_events.CHARTER:
-                return self.reward(super_events.CHARTER[person], self.symbols[person])
+                amount = super_events.charter_amounts(self.state, self.duty.seat).get(person, 0)
+                return self.reward(super_events.CHARTER[person], amount)
             case m.Discard(card):
                 return -20 if card == "wild" else -self._best_of(card)
             case _:

@@ -170,7 +170,15 @@ def use_charter(state: State, duty: Duty, person: Person) -> list[Event] | Refus
     if UseCharter(person) not in charter_moves(state, duty):
         return Refusal("S1", "you have no person of that type")
     events: list[Event] = [CharterUsed(duty.seat, person)]
-    symbols = state.symbols(state.players[duty.seat])[person]
-    if symbols and person in CHARTER:
-        events.append(gain(duty.seat, CHARTER[person], symbols, "super_event"))
+    if amount := charter_amounts(state, duty.seat).get(person):
+        events.append(gain(duty.seat, CHARTER[person], amount, "super_event"))
     return events
+
+
+def charter_amounts(state: State, seat: Seat) -> dict[Person, int]:
+    """Charter: how much each type would give. Monks score as in D15."""
+    player = state.players[seat]
+    amounts = state.symbols(player)
+    if state.charter_counts_floors:
+        amounts["monk"] = monk_points(state, player)
+    return {person: amount for person, amount in amounts.items() if amount and person in CHARTER}

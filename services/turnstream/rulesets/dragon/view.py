@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnstream.engine import Rng, Seat, once_per_state
-from turnstream.rulesets.dragon import actions, event_tiles, scoring
+from turnstream.rulesets.dragon import actions, event_tiles, scoring, super_events
 from turnstream.rulesets.dragon.components import (
     SUPER_EVENTS,
     EventTile,
@@ -34,6 +34,8 @@ class Forecast(Struct, frozen=True):
     """The points of a month's scoring (D14)."""
     final: int
     """The points of the final scoring (D15)."""
+    charter: dict[Person, int] | None = None
+    """While the Charter is being used, how much each type would give."""
 
 
 class View(Public, frozen=True):
@@ -62,6 +64,7 @@ def _forecast(state: State, seat: Seat, symbols: list[Symbols]) -> Forecast:
     overrun = event_tiles.overrun([theirs["warrior"] for theirs in symbols])[seat]
     prize = event_tiles.festival_points([other.fireworks for other in state.players])[seat]
     tiles = tiles_laid(state)
+    is_charter = state.phase == "super_event" and state.super_event == "charter"
     return Forecast(
         actions={action: actions.amount(action, own) for action in actions.YIELDS},
         events={
@@ -79,6 +82,7 @@ def _forecast(state: State, seat: Seat, symbols: list[Symbols]) -> Forecast:
         final=scoring.person_points(player)
         + scoring.monk_points(state, player)
         + scoring.money_points(player),
+        charter=super_events.charter_amounts(state, seat) if is_charter else None,
     )
 
 

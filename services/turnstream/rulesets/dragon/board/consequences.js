@@ -83,7 +83,7 @@ export function consequence(game, move) {
       return t("will.ReturnGoods", { good: move.good, amount: held - move.amount });
     }
     case "UseCharter": {
-      const amount = state.symbols[duty.seat][move.person];
+      const amount = state.forecast?.charter?.[move.person];
       return amount ? t("will.UseCharter", { ...move, amount }) : t("charter.healer");
     }
     default:

@@ -31,6 +31,7 @@
  * @property {{ long_enough: Outlook, too_short: Outlook }} wall
  * @property {number} monthly
  * @property {number} final
+ * @property {Record<string, number> | null} charter
  *
  * @typedef {object} View
  * @property {number} month
