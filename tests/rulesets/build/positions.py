@@ -11,6 +11,7 @@ from turnstream.rulesets.build.events import (
     TurnBegan,
 )
 
+(VERSION_1,) = RULES.earlier
 A, B, C = range(3)
 
 # The rules are tested on cards of their own, so that the stand-in set can be tuned freely.
@@ -49,11 +50,11 @@ def owns(seat, *lands):
     return events
 
 
-def table(*facts, deck=(NORMAL,) * 9, turn=A, **options):
+def table(*facts, deck=(NORMAL,) * 9, turn=A, rules=RULES, **options):
     """Three players, in the middle of a turn, with these hands and lands and no discards."""
     events = [event for fact in facts for event in fact]
     return given(
-        RULES, *events, DeckShuffled(deck), TurnBegan(turn), seats=3, cards=CARDS, **options
+        rules, *events, DeckShuffled(deck), TurnBegan(turn), seats=3, cards=CARDS, **options
     )
 
 

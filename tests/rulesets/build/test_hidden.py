@@ -13,9 +13,11 @@ from tests.rulesets.build.positions import (
     NORMAL,
     POLICY,
     QUAKE,
+    SEISMIC,
     TAPE,
     THIEF,
     VALLEY,
+    VERSION_1,
     A,
     B,
     C,
@@ -71,6 +73,18 @@ def test_nobody_sees_the_order_of_the_deck(viewer):
     assert RULES.redact(ev.DeckShuffled((GOLD, COVE)), viewer) == hidden.DeckShuffledUnseen(2)
     one, other = (table(deck=deck).state for deck in [(GOLD, COVE), (COVE, GOLD)])
     assert RULES.view(one, viewer) == RULES.view(other, viewer)
+
+
+@pytest.mark.parametrize("viewer", [A, B, None])
+@pytest.mark.parametrize("rules", [RULES, VERSION_1])
+def test_v3_others_are_sent_only_the_number_of_markers_but_in_version_1_the_names(rules, viewer):
+    sold = table(owns(A, [SEISMIC, NORMAL, GOLD]), rules=rules).when(A, mv.Sell(0))
+    seller = rules.view(sold.state, viewer).players[A]
+    knows = viewer == A or rules is VERSION_1
+    assert (seller.score, seller.marker_count) == (1, 1)
+    assert seller.markers == ((GOLD,) if knows else None)
+    assert (GOLD.encode() in sent(sold, viewer)) is knows
+    assert rules.open_view(sold.state).players[A].markers == (GOLD,)
 
 
 def test_drawn_cards_are_shown_to_others_as_a_number():

@@ -53,5 +53,5 @@ def test_it_does_not_sell_when_nothing_can_be_lost_any_more(bot):
 
 def test_it_strikes_the_rival_who_stands_between_it_and_the_win(bot):
     lands = owns(A, [COVE, GOLD]), owns(B, [COVE, NORMAL]), owns(C, [SEISMIC, NORMAL, GOLD])
-    game = table(FINAL_TURN, holds(A, BALL), *lands)
+    game = table([ev.LastRoundBegan(C)], holds(A, BALL), *lands)
     assert bot(game, A) == mv.DestroyBuilding(BALL, C, 0, GOLD)

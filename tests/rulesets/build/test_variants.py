@@ -103,7 +103,7 @@ def test_v1_only_a_completely_built_land_is_sold(land):
 def test_v1_one_land_per_turn():
     game = table(owns(A, [COVE, GOLD], [COVE, GOLD])).when(A, mv.Sell(0))
     game.when(A, mv.Sell(0)).then_refused("V1")
-    game.after(ev.TurnBegan(A)).when(A, mv.Sell(0)).then(ev.LandSold(A, 0, COVE, 1, (GOLD,), ()))
+    game.after(ev.TurnBegan(A)).when(A, mv.Sell(0)).then(ev.LandSold(A, 0, COVE, 1, (GOLD,), (), 2))
 
 
 def test_v1_in_the_last_round_too_but_not_out_of_turn_or_without_the_variant():

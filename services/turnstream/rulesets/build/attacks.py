@@ -1,4 +1,4 @@
-"""B5, B6: aiming an attack or a catastrophe."""
+"""B5, B6, B9: aiming an attack or a catastrophe."""
 
 from turnstream.engine import Refusal, Seat
 from turnstream.rulesets.build.cards import Card, Effect, Kind, Name
@@ -24,15 +24,20 @@ EFFECTS: dict[type[Attack], Effect] = {
 
 
 def attacks_with(state: State, seat: Seat, card: Card) -> list[Attack]:
-    """B5, B6: every target that exists, the attacker's own included."""
+    """B5, B6, B9: every target that exists and is not safe, the attacker's own included."""
     name, seats = card.name, range(len(state.players))
     match card.effect:
         case Effect.DESTROY_BUILDING:
-            return [DestroyBuilding(name, *building) for building in _buildings(state)]
+            return [
+                DestroyBuilding(name, target, land, building)
+                for target, land, building in _buildings(state)
+                if not state.is_safe(target)
+            ]
         case Effect.DESTROY_LAND:
             return [
                 DestroyLand(name, target, land)
                 for target in seats
+                if not state.is_safe(target)
                 for land in range(len(state.players[target].lands))
             ]
         case Effect.STEAL_BUILDING:
@@ -72,6 +77,8 @@ def refuse_attack(state: State, seat: Seat, move: Attack) -> Refusal | None:
         return Refusal("B6", "that player has no card to steal")
     if isinstance(move, StealCard | Delay):
         return None
+    if not isinstance(move, StealBuilding) and state.is_safe(move.target):
+        return Refusal("B9", "nothing can be destroyed of a player who has had their last turn")
     lands = state.players[move.target].lands
     if not 0 <= move.land < len(lands):
         return Refusal("B6", "that player has no such land")
@@ -106,5 +113,5 @@ def catastrophe(state: State, seat: Seat, card: Card) -> CatastrophePlayed:
 
 
 def lands_hit(state: State, owner: Seat, card: Card) -> list[int]:
-    lands = enumerate(state.players[owner].lands)
+    lands = enumerate(() if state.is_safe(owner) else state.players[owner].lands)
     return [place for place, land in lands if state.cards[land.card].terrain == card.terrain]

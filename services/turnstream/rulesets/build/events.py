@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnstream.engine import Seat, Unfolding
 from turnstream.rulesets.build.cards import Effect, Name
@@ -132,6 +132,8 @@ class LandSold(Fact, frozen=True):
     points: int
     markers: tuple[Name, ...]
     discarded: tuple[Name, ...]
+    worth: int | UnsetType = UNSET
+    """The points that stood on the land. It is set only where the markers lie face down."""
 
 
 class DiscardingBegan(Fact, frozen=True):

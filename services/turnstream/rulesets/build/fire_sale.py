@@ -1,5 +1,7 @@
 """V1 to V3: the fire sale."""
 
+from msgspec import UNSET
+
 from turnstream.engine import Refusal, Seat
 from turnstream.rulesets.build.events import LandSold
 from turnstream.rulesets.build.state import Land, State
@@ -33,4 +35,5 @@ def sale(state: State, seat: Seat, place: int) -> LandSold:
     land = state.players[seat].lands[place]
     buildings = tuple(sorted(land.buildings, key=lambda name: -state.cards[name].points))
     points = price(state, land)
-    return LandSold(seat, place, land.card, points, buildings[:points], buildings[points:])
+    worth = state.points_on(land) if state.markers_face_down else UNSET
+    return LandSold(seat, place, land.card, points, buildings[:points], buildings[points:], worth)

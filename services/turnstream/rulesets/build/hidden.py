@@ -1,7 +1,7 @@
 """What each seat may see.
 
-Hidden are the deck's order, other players' hands and invested cards (not their number), and a
-card stolen from a hand, to all but the two players involved.
+Hidden are the deck's order, other players' hands, invested cards and markers (not their number),
+and a card stolen from a hand, to all but the two players involved.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from turnstream.engine import Rng, Seat, once_per_state
 from turnstream.rulesets.build import events as ev
-from turnstream.rulesets.build.cards import Name, whole_deck
+from turnstream.rulesets.build.cards import Card, Kind, Name, whole_deck
 from turnstream.rulesets.build.fire_sale import price
 from turnstream.rulesets.build.scoring import building_points
 from turnstream.rulesets.build.state import Land, Options, Phase, Player, State, Threat
@@ -30,13 +30,15 @@ class LandView(Struct, frozen=True):
 class PlayerView(Struct, frozen=True):
     score: int
     lands: tuple[LandView, ...]
-    markers: tuple[Name, ...]
-    """They lie face down, but everyone saw them on the land that was sold."""
+    markers: tuple[Name, ...] | None
     hand_size: int
     hand: tuple[Name, ...] | None
     invested_size: int
     invested: tuple[Name, ...] | None
     turns_to_miss: int
+    marker_count: int = 0
+    safe: bool = False
+    """B9: whether nothing of this player's can be destroyed any more."""
 
 
 class View(Struct, frozen=True):
@@ -52,10 +54,12 @@ class View(Struct, frozen=True):
 
 
 def view(state: State, open_seats: Container[Seat | None]) -> View:
-    """The table, with the hands and investments of `open_seats` face up."""
+    """The table, with the hands, investments and markers of `open_seats` face up."""
     public = _public(state)
     players = [
-        replace(seen, hand=player.hand, invested=player.invested) if seat in open_seats else seen
+        replace(seen, hand=player.hand, invested=player.invested, markers=player.markers)
+        if seat in open_seats
+        else seen
         for seat, (seen, player) in enumerate(zip(public.players, state.players, strict=True))
     ]
     return replace(public, players=tuple(players))
@@ -69,23 +73,26 @@ def _public(state: State) -> View:
         threat=state.threat,
         sold_this_turn=state.sold_this_turn,
         final_seat=state.final_seat,
-        players=tuple([_player_view(state, player) for player in state.players]),
+        players=tuple([_player_view(state, seat) for seat in range(len(state.players))]),
         deck_size=len(state.deck),
         top_discard=state.discards[-1] if state.discards else None,
         discards=dict(Counter(sorted(state.discards))),
     )
 
 
-def _player_view(state: State, player: Player) -> PlayerView:
+def _player_view(state: State, seat: Seat) -> PlayerView:
+    player = state.players[seat]
     return PlayerView(
         score=building_points(state, player) + len(player.markers),
         lands=tuple([_land_view(state, land) for land in player.lands]),
-        markers=player.markers,
+        markers=None if state.markers_face_down else player.markers,
         hand_size=len(player.hand),
         hand=None,
         invested_size=len(player.invested),
         invested=None,
         turns_to_miss=player.turns_to_miss,
+        marker_count=len(player.markers),
+        safe=state.is_safe(seat),
     )
 
 
@@ -100,9 +107,11 @@ def sample(seen: View, options: Options, rng: Rng) -> State:
     unseen = Counter(whole_deck(options.cards))
     unseen.subtract(seen.discards)
     for player in seen.players:
-        unseen.subtract((*player.markers, *(player.hand or ()), *(player.invested or ())))
+        unseen.subtract((*(player.markers or ()), *(player.hand or ()), *(player.invested or ())))
         for land in player.lands:
             unseen.subtract((land.card, *land.buildings))
+    cards = {card.name: card for card in options.cards}
+    markers = [_known_or_guessed_markers(player, unseen, cards, rng) for player in seen.players]
     pile = rng.shuffled(unseen.elements())
 
     def known_or_dealt(known: tuple[Name, ...] | None, size: int) -> tuple[Name, ...]:
@@ -113,16 +122,16 @@ def sample(seen: View, options: Options, rng: Rng) -> State:
             hand=known_or_dealt(player.hand, player.hand_size),
             lands=tuple(Land(land.card, land.buildings) for land in player.lands),
             invested=known_or_dealt(player.invested, player.invested_size),
-            markers=player.markers,
+            markers=markers[seat],
             turns_to_miss=player.turns_to_miss,
         )
-        for player in seen.players
+        for seat, player in enumerate(seen.players)
     )
     discards = sorted(Counter(seen.discards).elements(), key=lambda name: name == seen.top_discard)
     return State(
         options.foreign_capital,
         options.fire_sale,
-        {card.name: card for card in options.cards},
+        cards,
         players,
         deck=tuple(pile),
         discards=tuple(discards),
@@ -132,6 +141,18 @@ def sample(seen: View, options: Options, rng: Rng) -> State:
         threat=seen.threat,
         final_seat=seen.final_seat,
     )
+
+
+def _known_or_guessed_markers(
+    player: PlayerView, unseen: Counter[Name], cards: dict[Name, Card], rng: Rng
+) -> tuple[Name, ...]:
+    """V3: face-down markers are taken from the unseen buildings."""
+    if player.markers is not None:
+        return player.markers
+    buildings = [name for name in unseen.elements() if cards[name].kind is Kind.BUILDING]
+    markers = tuple([buildings.pop(rng.below(len(buildings))) for _ in range(player.marker_count)])
+    unseen.subtract(markers)
+    return markers
 
 
 class DeckShuffledUnseen(ev.Fact, frozen=True):
@@ -157,6 +178,15 @@ class InvestmentReturnedUnseen(ev.Fact, frozen=True):
     count: int
 
 
+class LandSoldUnseen(ev.Fact, frozen=True):
+    seat: Seat
+    land: int
+    land_card: Name
+    points: int
+    discarded: tuple[Name, ...]
+    worth: int
+
+
 def redact(event: ev.Event, viewer: Seat | None) -> Struct:
     """Everyone learns that a thing happened, and to how many cards; only some learn which."""
     match event:
@@ -170,6 +200,8 @@ def redact(event: ev.Event, viewer: Seat | None) -> Struct:
             return CardInvestedUnseen(seat)
         case ev.InvestmentReturned(seat, cards) if viewer != seat:
             return InvestmentReturnedUnseen(seat, len(cards))
+        case ev.LandSold(seat, land, land_card, points, _, discarded, int(worth)) if viewer != seat:
+            return LandSoldUnseen(seat, land, land_card, points, discarded, worth)
         case _:
             return event
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
 from turnstream.rulesets.build import hidden, strategy
@@ -24,6 +25,7 @@ ACCEPT_ATTACKS = "accept_attacks"
 class BuildRules(Ruleset[Options, State, Move, Event, View]):
     id = "build"
     name = "BUILD!"
+    version = 2
     min_seats = 2
     max_seats = MAX_SEATS
     cards = CardSet(Card, check, stand_in=True)
@@ -35,7 +37,11 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
 
     def initial(self, seats: int, options: Options) -> State:
         cards = {card.name: card for card in options.cards}
-        return State(options.foreign_capital, options.fire_sale, cards, (Player(),) * seats)
+        players = (Player(),) * seats
+        return self._with_rules(State(options.foreign_capital, options.fire_sale, cards, players))
+
+    def _with_rules(self, state: State) -> State:
+        return replace(state, markers_face_down=True, safe_after_last_turn=True)
 
     def setup(self, seats: int, options: Options, rng: Rng) -> Sequence[Event]:
         story = Unfolding(self.initial(seats, options), evolve)
@@ -77,7 +83,10 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
         return hidden.redact(event, seat)
 
     def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
-        return hidden.sample(view, options, rng)
+        return self._with_rules(hidden.sample(view, options, rng))
+
+    def redeal(self, state: State, rng: Rng) -> State:
+        return replace(state, deck=tuple(rng.shuffled(state.deck)))
 
     def reveals(self, event: Event) -> bool:
         return isinstance(event, hidden.REVEALING)
@@ -95,3 +104,12 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
 
     def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
         return strategy.shortlist(state, seat)
+
+
+class Version1(BuildRules):
+    """Everyone is sent the markers (V3), and nobody is safe in the last round (B9)."""
+
+    version = 1
+
+    def _with_rules(self, state: State) -> State:
+        return state

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnstream.engine import Seat
 from turnstream.rulesets.build.cards import Card, Name
@@ -63,6 +63,9 @@ class State(Struct, frozen=True):
     threat: Threat | None = None
     final_seat: Seat | None = None
     """Who has the game's final turn; None until the last round."""
+    # Version 1 leaves these two unset, since its logs hold whole states without them.
+    markers_face_down: bool | UnsetType = UNSET
+    safe_after_last_turn: bool | UnsetType = UNSET
 
     @property
     def last_round(self) -> bool:
@@ -77,6 +80,13 @@ class State(Struct, frozen=True):
     def clockwise_from(self, first: Seat) -> list[Seat]:
         seats = len(self.players)
         return [(first + step) % seats for step in range(seats)]
+
+    def is_safe(self, seat: Seat) -> bool:
+        """B9: once a player's last turn is over, nothing of theirs can be destroyed."""
+        if self.final_seat is None or not self.safe_after_last_turn:
+            return False
+        order = self.clockwise_from(self.final_seat + 1)
+        return order.index(seat) < order.index(self.turn)
 
     def has_room(self, land: Land) -> bool:
         return len(land.buildings) < self.cards[land.card].room

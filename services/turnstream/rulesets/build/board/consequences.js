@@ -107,7 +107,8 @@ export function lossesAhead(state, card, offered) {
   const name = threat?.card ?? offered.find((move) => move.type === "Unleash")?.card;
   if (name === undefined) return [];
   if (card(name).kind === "catastrophe") {
-    return (threat?.waiting ?? [...players.keys()]).flatMap((seat) =>
+    const exposed = [...players.keys()].filter((seat) => !players[seat].safe);
+    return (threat?.waiting ?? exposed).flatMap((seat) =>
       players[seat].lands.flatMap(({ card: ground, points }, land) =>
         card(ground).terrain === card(name).terrain ? [{ seat, land, slot: null, points }] : [],
       ),

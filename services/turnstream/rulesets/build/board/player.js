@@ -13,7 +13,9 @@ export function PlayerPanel({ game, owner, isChoice }) {
   const { state, t } = game;
   const player = state.players[owner];
   const active = state.phase !== "over" && state.turn === owner;
-  const status = state.threat?.waiting[0] === owner ? "answering" : active && "playing";
+  const safe = player.safe && state.phase !== "over";
+  const status =
+    state.threat?.waiting[0] === owner ? "answering" : active ? "playing" : safe && "safe";
   const lands = Array.from({ length: MAX_LANDS }, (_, place) => {
     const Part = place < player.lands.length ? LandTile : NoLand;
     return html`<${Part} game=${game} owner=${owner} place=${place} />`;
@@ -29,7 +31,7 @@ export function PlayerPanel({ game, owner, isChoice }) {
     <div class="heading">
       <span class="who"><${SeatChip} seat=${owner} name=${game.names[owner]} /></span>
       ${owner === game.seat && html`<span class="aside">${t("board.you")}</span>`}
-      ${status && html`<span class="status">${t(`board.${status}`)}</span>`}
+      ${status && html`<span class=${classes("status", status === "safe" && "safe")}>${t(`board.${status}`)}</span>`}
       <b class="score">${t("show.points", { points: player.score })}</b>
       <${Change} by=${scoreChange(game, owner)} />
     </div>
@@ -38,7 +40,7 @@ export function PlayerPanel({ game, owner, isChoice }) {
     <div class="holdings">
       <${Count} emblem="hand" text="board.hand.size" count=${player.hand_size} t=${t} always />
       <${Count} emblem="abroad" text="board.invested.size" count=${player.invested_size} t=${t} />
-      <${Count} emblem="marker" text="board.markers" count=${player.markers.length} t=${t} />
+      <${Count} emblem="marker" text="board.markers" count=${player.marker_count} t=${t} />
       <${Count} emblem="miss_turn" text="board.misses" count=${player.turns_to_miss} t=${t} />
     </div>
     ${!inDock && html`<${FaceUp} text="board.hand.open" cards=${player.hand} t=${t} />`}

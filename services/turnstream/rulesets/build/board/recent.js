@@ -16,6 +16,7 @@ const TOLD = [
   "CardInvested",
   "CardInvestedUnseen",
   "LandSold",
+  "LandSoldUnseen",
   "CardDiscarded",
 ];
 
@@ -51,7 +52,7 @@ export function changesTo(game, seat, place) {
     if (type === "BuildingBuilt" && isThis(land, event.land_card)) changes.added.push(event.card);
     if (type === "BuildingStolen" && event.onto === place) changes.added.push(event.building);
     if (type === "BuildingsDestroyed" && isThis(land, event.land_card)) changes.hit = true;
-    if (type === "LandDestroyed" || type === "LandSold") {
+    if (type === "LandDestroyed" || type.startsWith("LandSold")) {
       count += 1;
       if (land <= place) place += 1;
     }
@@ -70,8 +71,8 @@ export function scoreChange(game, seat) {
     if (event.type === "BuildingStolen") change += worth(event.building);
     if (event.type === "BuildingBuilt") change += worth(event.card);
     if (event.type.endsWith("Destroyed")) change -= worth(...event.buildings);
-    if (event.type === "LandSold")
-      change += event.points - worth(...event.markers, ...event.discarded);
+    if (event.type.startsWith("LandSold"))
+      change += event.points - (event.worth ?? worth(...event.markers, ...event.discarded));
   }
   return change;
 }

@@ -21,7 +21,8 @@
  * @typedef {object} Player
  * @property {number} score
  * @property {Land[]} lands
- * @property {string[]} markers
+ * @property {number} marker_count
+ * @property {boolean} safe
  * @property {number} hand_size
  * @property {string[] | null} hand
  * @property {number} invested_size
