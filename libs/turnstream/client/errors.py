@@ -12,6 +12,7 @@ class ApiError(Exception):
         self.code: str = problem["code"]
         self.detail: str = problem["detail"]
         self.rule: str | None = problem.get("rule")
+        self.faults: list[dict[str, Any]] = problem.get("faults", [])
 
     def __str__(self) -> str:
         return f"{self.detail} ({self.status} {self.code})"

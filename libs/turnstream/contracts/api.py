@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 from turnstream.contracts import limits
 from turnstream.contracts.catalog import RulesetInfo
+from turnstream.contracts.errors import CardProblem
 from turnstream.contracts.tables import BotLevel, ClockSeconds, Settings, TableInfo
 from turnstream.contracts.views import Moment, UndoScope, VisibleEvent
 
@@ -37,6 +38,7 @@ class ProblemDocument(Struct, omit_defaults=True):
     code: str
     detail: str
     rule: str | None = None
+    faults: tuple[CardProblem, ...] = ()
 
 
 class RulesetDocument(RulesetInfo, frozen=True, kw_only=True):

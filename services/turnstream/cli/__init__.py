@@ -7,7 +7,7 @@ import sys
 from cyclopts import App, CycloptsError
 from cyclopts.config import Env
 
-from turnstream.engine.errors import BadInput
+from turnstream.engine.errors import BadInput, printable
 
 # Commands are named by import path, so that each loads only what it needs.
 _COMMANDS = {
@@ -56,7 +56,7 @@ def main(arguments: list[str] | None = None) -> int:
         )
         sys.stdout.flush()
     except (BadInput, CycloptsError) as error:
-        print("turnstream:", *str(error).split(), file=sys.stderr)
+        print("turnstream:", *map(printable, str(error).split()), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -6,6 +6,8 @@ from typing import Any
 
 from litestar import Request, Response
 
+mimetypes.add_type("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", ".xlsx")
+
 
 def file_response(request: Request[Any, Any, Any], name: str, content: bytes) -> Response[bytes]:
     etag = f'"{hashlib.sha256(content).hexdigest()[:20]}"'

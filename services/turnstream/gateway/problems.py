@@ -30,7 +30,13 @@ def render(problem: Problem) -> tuple[bytes, dict[str, str]]:
     metrics.REFUSALS.labels(problem.code).inc()
     title = HTTPStatus(problem.status).phrase
     document = ProblemDocument(
-        "about:blank", title, problem.status, problem.code, problem.detail, problem.rule
+        "about:blank",
+        title,
+        problem.status,
+        problem.code,
+        problem.detail,
+        problem.rule,
+        problem.faults,
     )
     return msgspec.json.encode(document), _HEADERS.get(problem.status, {})
 

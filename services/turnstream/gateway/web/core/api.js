@@ -27,11 +27,14 @@ token.subscribe(() => signedOut.set(false));
 
 export class ApiError extends Error {
   /** @param {Partial<Api["ProblemDocument"]> & Pick<Api["ProblemDocument"], "status" | "code">} problem */
-  constructor({ status, code, detail, rule }) {
+  constructor({ status, code, detail, rule, faults }) {
     super(detail ?? code);
     this.status = status;
     this.code = code;
     this.rule = rule;
+    this.faults = faults ?? [];
+    /** The texts of the game whose cards have the faults. @type {Record<string, string>} */
+    this.texts = {};
   }
 
   /** True if the error is temporary, so that the same request may succeed later. */

@@ -43,7 +43,10 @@ export function Form({ submit, onSubmit, quiet, beside, children }) {
     run(() => onSubmit(fields));
   }
 
-  return html`<form class="ts-form" onSubmit=${send}>
+  /** A refusal of a file says nothing about the next one. @param {any} event */
+  const changed = (event) => event.target.type === "file" && setError(null);
+
+  return html`<form class="ts-form" onSubmit=${send} onChange=${changed}>
     ${children}
     <div class="ts-form-end">
       ${error && html`<${Problem} error=${error} />`}
