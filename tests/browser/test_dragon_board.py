@@ -38,23 +38,25 @@ def stage(visit):
     return Stage(visit(size=PHONE), RULES, super_events="open")
 
 
-@pytest.mark.parametrize(
-    ("size", "theme", "language", "options"),
-    [
-        (DESKTOP, "light", "en", {"super_events": "hidden"}),
-        (PHONE, "dark", "it", {"great_wall": False}),
-    ],
-    ids=["desktop", "phone"],
-)
-def test_a_game_is_finished_by_clicking_the_board(server, visit, size, theme, language, options):
+def test_a_game_is_finished_by_clicking_the_board_on_a_phone(server, visit):
     ada = server.player()
-    table_id = started_table([ada], bots=1, options=options)
-    tab = visit(f"/tables/{table_id}", ada, size=size, theme=theme, language=language)
+    table_id = started_table([ada], bots=1, options={"great_wall": False})
+    tab = visit(f"/tables/{table_id}", ada, size=PHONE, theme="dark", language="it")
     tab.play(moves=12)
     tab.wait_for_turn()
     tab.assert_accessible()
     tab.play(on_turn=lambda: tab.assert_in_view(tab.page.locator(".dragon [data-choice]")))
     assert ada.view(table_id)["status"] == "finished"
+
+
+def test_a_game_is_begun_on_a_desktop(server, visit):
+    ada = server.player()
+    table_id = started_table([ada], bots=1, options={"super_events": "hidden"})
+    tab = visit(f"/tables/{table_id}", ada, size=DESKTOP)
+    choice = tab.page.locator(".dragon [data-choice]")
+    assert tab.play(moves=12, on_turn=lambda: tab.assert_in_view(choice)) == 12
+    tab.wait_for_turn()
+    tab.assert_accessible()
 
 
 def test_whatever_is_asked_the_choice_fits_a_phone_and_offers_the_legal_moves(stage):

@@ -10,6 +10,7 @@ from tests.support.playing import next_turn, play, started_table
 from tests.support.waiting import eventually
 
 GAMES = ["dragon", "railways", "build"]
+LONG_STRETCH = 15
 NAMES = ["Philippa", "Bartholomew Longname", "Massimiliano", "Di", "Ed", "Flo"]
 
 
@@ -39,6 +40,12 @@ def on_both_screens(visit, table_id, player, **more):
     ]
 
 
+def come_back(tabs, table_id):
+    for tab in tabs:
+        if table_id not in tab.page.url:
+            tab.go(f"/tables/{table_id}")
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_every_question_of_a_whole_game_is_in_view(server, visit, game):
     # One player holds all the seats, so that the pages are asked whatever any seat is asked.
@@ -53,13 +60,18 @@ def test_every_question_of_a_whole_game_is_in_view(server, visit, game):
         tab.press(tab.page.locator(".ts-hand-over input"))
         tab.press(tab.page.locator(".ts-hand-over button"))
 
-    chance, asked = random.Random(0), set()
+    chance, asked, skipped = random.Random(0), set(), 0
     while legal := (view := ada.view(table_id))["legal"]:
         question = frozenset(move["type"] for move in legal)
         if question <= asked:
             ada.move(table_id, chance.choice(legal))
+            # To draw a long stretch with nothing new in it takes longer than to come back after it.
+            if (skipped := skipped + 1) == LONG_STRETCH:
+                for tab in tabs:
+                    tab.page.goto("about:blank")
             continue
-        asked |= question
+        asked, skipped = asked | question, 0
+        come_back(tabs, table_id)
         for tab in tabs:
             tab.shows(view["version"])
             tab.assert_choice_in_view()
@@ -68,6 +80,7 @@ def test_every_question_of_a_whole_game_is_in_view(server, visit, game):
     assert view["status"] == "finished"
     assert len(asked) >= 4
 
+    come_back(tabs, table_id)
     for tab in tabs:
         tab.assert_in_view(tab.page.locator(".ts-outcome header :is(a, button)"))
         tab.assert_in_view(tab.page.locator(".ts-standings thead th"))

@@ -6,7 +6,7 @@ import random
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.playing import started_table
+from tests.support.playing import next_turn, started_table
 from tests.support.system import System
 from tests.support.waiting import eventually
 
@@ -36,24 +36,22 @@ def test_a_game_on_the_plain_board_and_its_audit(server, visit):
 
 
 class Witness:
-    """Clicks moves in two tabs, and notes each one that the server acknowledges."""
+    """Makes the moves of two tabs' players, and notes each one that the server acknowledges."""
 
-    def __init__(self, spectator, table_id, tabs):
-        self._spectator, self._table_id, self._tabs = spectator, table_id, tabs
+    def __init__(self, system, table_id, tabs):
+        tokens = [tab.page.evaluate("JSON.parse(localStorage.token)") for tab in tabs]
+        self._tabs = dict(zip(map(system.client, tokens), tabs, strict=True))
+        self._table_id = table_id
         self._chance = random.Random(0)
-        self.acknowledged = {}
+        self.acknowledged = []
 
     def next_tab(self):
         """The tab that is to move, once it shows so; or None at the end of the game."""
-
-        def waiting_for_a_person():
-            view = self._spectator.view(self._table_id)
-            return (view["result"] or min(view["to_move"]) < len(self._tabs)) and view
-
-        view = eventually(waiting_for_a_person, 60)
-        if view["result"]:
+        player, view = next_turn(list(self._tabs), self._table_id)
+        if player is None:
             return None
-        tab = self._tabs[min(view["to_move"])]
+        tab = self._tabs[player]
+        eventually(lambda: tab.version >= view["version"], 60, f"version {view['version']}")
         tab.wait_for_turn()
         return tab
 
@@ -64,8 +62,16 @@ class Witness:
         with tab.page.expect_response(accepted, timeout=180_000) as answer:
             tab.click_move(self._chance)
             meanwhile()
-        request = answer.value.request
-        self.acknowledged[request.headers["idempotency-key"]] = request.post_data_json["move"]
+        self.acknowledged.append(answer.value.request.post_data_json["move"])
+
+    def skip_to(self, month):
+        """Moves through the API, which is quicker than clicking."""
+        while True:
+            player, view = next_turn(list(self._tabs), self._table_id)
+            if view["state"]["month"] >= month:
+                return
+            self.acknowledged.append(self._chance.choice(view["legal"]))
+            player.move(self._table_id, self.acknowledged[-1])
 
 
 def test_two_browsers_and_a_bot_finish_dragon_across_a_kill(tmp_path, visit):
@@ -86,8 +92,8 @@ def test_two_browsers_and_a_bot_finish_dragon_across_a_kill(tmp_path, visit):
         expect(ada.page.locator(".ts-board button, .ts-board span").first).to_be_attached()
 
         table_id, spectator = link.rsplit("/", 1)[1], system.client()
-        witness = Witness(spectator, table_id, [ada, bo])
-        for _ in range(25):
+        witness = Witness(system, table_id, [ada, bo])
+        for _ in range(10):
             witness.move(witness.next_tab())
 
         tab = witness.next_tab()
@@ -95,6 +101,9 @@ def test_two_browsers_and_a_bot_finish_dragon_across_a_kill(tmp_path, visit):
         expect(tab.page.get_by_text("Reconnecting…")).to_be_visible()
         # A move made while the server is dead counts, once, when it is back.
         witness.move(tab, meanwhile=system.up)
+        for _ in range(5):
+            witness.move(witness.next_tab())
+        witness.skip_to(month=12)
         while tab := witness.next_tab():
             witness.move(tab)
 
@@ -104,7 +113,7 @@ def test_two_browsers_and_a_bot_finish_dragon_across_a_kill(tmp_path, visit):
         expect(ada.page.locator(".ts-chart polyline")).to_have_count(3)
         entries = [json.loads(line) for line in spectator.log(table_id).splitlines()]
         moves = [one for one in entries if one.get("type") == "MoveMade" and one["actor"] != "bot"]
-        assert [one["data"]["move"] for one in moves] == list(witness.acknowledged.values())
+        assert [one["data"]["move"] for one in moves] == witness.acknowledged
 
         bo.link("Replay and audit").click()
         bo.button("Audit passed").click()

@@ -33,6 +33,17 @@ _OVER = '.ts-game[data-status="finished"]'
 _CLICKABLE = ".ts-board :is([data-move], [data-step]):not(:disabled):visible"
 _CHOICE = "[data-choice] :is([data-move], [data-step]):not(:disabled):visible"
 
+# Picks a button and clicks it in one go, since the board may be drawn anew at any moment.
+_CLICK_ONE = """async (all, [fraction, preferMoves]) => {
+    const moves = all.filter((one) => "move" in one.dataset);
+    const among = preferMoves && moves.length ? moves : all;
+    const button = among[Math.floor(fraction * among.length)];
+    if (!button) return null;
+    button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+    await new Promise((drawn) => setTimeout(drawn));
+    return moves.includes(button);
+}"""
+
 # Lists what is wrong with each element: it reaches outside the screen or a box that clips it, or
 # something else lies on top of it. Nothing here scrolls.
 OUT_OF_VIEW = """(all) => all.flatMap((element) => {
@@ -167,12 +178,9 @@ class Tab:
         """Clicks the board at random, through any steps, until a move is sent."""
         clickable = self.page.locator(_CLICKABLE)
         for steps in range(50):
-            sends = clickable.evaluate_all("all => all.map((one) => 'move' in one.dataset)")
-            assert sends, f"the board offers nothing to click; errors: {self.errors}"
-            moves = [place for place, is_move in enumerate(sends) if is_move]
-            place = chance.choice(moves if steps and moves else range(len(sends)))
-            clickable.nth(place).click()
-            if sends[place]:
+            sent = clickable.evaluate_all(_CLICK_ONE, [chance.random(), steps > 0])
+            assert sent is not None, f"the board offers nothing to click; errors: {self.errors}"
+            if sent:
                 return
         raise AssertionError("50 steps on the board led to no move")
 
@@ -194,10 +202,10 @@ class Tab:
         if (held := self.page.locator('.ts-banner[data-kind="heldMove"]')).count():
             self.assert_in_view(held)
             self.press(held.locator(".primary"))
-        expect(self.page.locator(".ts-game")).not_to_have_attribute("data-version", str(version))
+        self.page.locator(f'.ts-game:not([data-version="{version}"])').wait_for()
 
     def shows(self, version):
-        expect(self.page.locator(".ts-game")).to_have_attribute("data-version", str(version))
+        self.page.locator(f'.ts-game[data-version="{version}"]').wait_for()
 
     def expect_a_move_in_sight(self):
         in_sight = """(all) => all.map((one) => one.getBoundingClientRect())

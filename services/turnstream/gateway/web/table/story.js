@@ -100,19 +100,29 @@ export function Told({ text, kind, seat, undone }) {
   return html`${seat !== undefined && html`<${SeatChip} seat=${seat} />`}<span>${text}</span>`;
 }
 
+/** Preact passes over an item that it has drawn before, so a move costs no more in a long story.
+ * @type {WeakMap<Line, {look: string, item: unknown}>} */
+const drawn = new WeakMap();
+
+/** @param {Line} line @param {boolean} isNew @param {string | false} mark */
+function itemFor(line, isNew, mark) {
+  const look = `${isNew} ${mark}`;
+  const known = drawn.get(line);
+  if (known?.look === look) return known.item;
+  const item = html`<li key=${line.version} data-kind=${line.kind} data-new=${isNew}>
+    ${mark && html`<p class="ts-story-mark">${mark}</p>`}
+    <${Told} ...${line} />
+  </li>`;
+  drawn.set(line, { look, item });
+  return item;
+}
+
 /** @param {{lines: Line[], since: number, mark: string}} props lines after `since` are marked */
 export function Story({ lines, since, mark }) {
   const following = useFollowing(lines.at(-1)?.version);
   const items = useMemo(() => {
     const firstNew = lines.find((line) => line.version > since);
-    return lines.map(
-      (
-        line,
-      ) => html`<li key=${line.version} data-kind=${line.kind} data-new=${line.version > since}>
-        ${line === firstNew && html`<p class="ts-story-mark">${mark}</p>`}
-        <${Told} ...${line} />
-      </li>`,
-    );
+    return lines.map((line) => itemFor(line, line.version > since, line === firstNew && mark));
   }, [lines, since, mark]);
   return html`<ol class="ts-story ts-scroll" aria-label=${t("tab.story")} ...${following}>${items}</ol>`;
 }
