@@ -9,7 +9,7 @@ from cyclopts import App, CycloptsError, Parameter
 from cyclopts.config import Env
 
 from turnstream.engine import registry
-from turnstream.engine.errors import BadInput
+from turnstream.engine.errors import BadInput, printable
 from turnstream.engine.programs import ProgramFailed
 from turnstream.engine.programs.folders import GAMES_FROM
 from turnstream.engine.sandbox import choice
@@ -71,7 +71,7 @@ def _any_command(
     if games_from:
         os.environ[GAMES_FROM] = os.path.abspath(os.path.expanduser(games_from))
         for cause in registry.folder_games().left_out:
-            print("turnstream: leaving out", cause, file=sys.stderr)
+            print("turnstream: leaving out", printable(cause), file=sys.stderr)
         pkgutil.resolve_name("turnstream.cli.embedded.bubblewrap:provide_bubblewrap")()
     return _run(_app(list(words)), list(words))
 
@@ -93,7 +93,7 @@ def main(arguments: list[str] | None = None) -> int:
         status = _run(front, arguments)
         sys.stdout.flush()
     except (BadInput, CycloptsError, ProgramFailed) as error:
-        print("turnstream:", *str(error).split(), file=sys.stderr)
+        print("turnstream:", *map(printable, str(error).split()), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

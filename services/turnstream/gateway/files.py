@@ -19,6 +19,8 @@ _NOT_AS_A_PAGE = {
     ),
 }
 
+mimetypes.add_type("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", ".xlsx")
+
 
 def file_response(request: Request[Any, Any, Any], name: str, content: bytes) -> Response[bytes]:
     """A file that a page, or a board's frame, may use, but that is no page itself."""
