@@ -146,10 +146,10 @@ def test_gos_count_agrees_with_openspiels_winner():
 
 def test_go_counts_territory_and_captures_and_the_half_point_of_komi():
     def game(*points):
-        return played(GO, [go.Place(point) if point else go.Pass() for point in points])
+        return played(GO, [go.Place(point.upper()) if point else go.Pass() for point in points])
 
     state, events = game("a2", "a1", "b1", "j9", None, None)
-    assert told(GO, events)[2] == "Ada plays b1, capturing 1 stone."
+    assert told(GO, events)[2] == "Ada plays B1, capturing 1 stone."
     assert told(GO, events)[-1] == "Both have passed. Bo wins on the count."
     assert GO.result(state)[1].sources == {"stones": 2, "territory": 1}
 
@@ -162,7 +162,7 @@ def test_go_counts_territory_and_captures_and_the_half_point_of_komi():
 def test_go_has_a_board_of_the_size_asked_for(size):
     state = GO.initial(2, resolve_options(GO, {"size": size}))
     corner = GO.legal(state, 0)[-2]
-    assert corner.point == {9: "j9", 13: "n13", 19: "t19"}[size]
+    assert corner.point == {9: "J9", 13: "N13", 19: "T19"}[size]
     board = GO.view(played(GO, [corner], state)[0], 0).board
     assert board == (*["." * size] * (size - 1), "." * (size - 1) + "X")
 

@@ -56,7 +56,7 @@ def test_seeded_games_go_as_they_did_when_their_logs_were_written():
     for game in GAMES:
         for _, events in positions(load_ruleset(game), seed=0):
             digest.update(msgspec.json.encode(list(events)))
-    assert digest.hexdigest()[:16] == "36659ef93227c7e6"
+    assert digest.hexdigest()[:16] == "47f9f3f835e1bb3e"
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -12,7 +12,7 @@ from turnstream.rulesets.spiel.adapter import Ended, Position, Seen, Spiel
 from turnstream.rulesets.spiel.search import Native
 
 _STONES = "XO"
-_COLUMNS = "abcdefghjklmnopqrst"
+_COLUMNS = "ABCDEFGHJKLMNOPQRST"
 _SMALLEST = 9
 _KOMI = 7
 """OpenSpiel's komi is 7.5. Scores are whole, so the half point is a tie-break."""

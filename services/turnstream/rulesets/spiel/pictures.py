@@ -89,16 +89,17 @@ def _mancala(lines: list[str]) -> list[str]:
     ]
 
 
-def _with_key(lines: list[str], rows: int, points: str) -> list[str]:
-    """Draws the board twice as wide, and then again with each point's number."""
-    board = [re.sub(r"(?<=-) | (?=-)", "-", " ".join(line)) for line in lines[:rows]]
-    numbers, key = count(), []
-    for line in board:
-        for point in re.finditer(points, line):
+def _numbered(lines: list[str], rows: int, pieces: str) -> list[str]:
+    """Draws the board twice as wide, with its number in each empty point."""
+    numbers, board = count(), []
+    for narrow in lines[:rows]:
+        line = re.sub(r"(?<=-) | (?=-)", "-", " ".join(narrow))
+        for point in re.finditer(f"[.{pieces}]", line):
             number = str(next(numbers))
-            line = line[: point.start()] + number + line[point.start() + len(number) :]
-        key.append(line)
-    return [*board, *lines[rows:], "", *key]
+            shown = number if point[0] == "." else f"[{point[0]}]"
+            line = line[: point.start()] + shown + line[point.start() + len(shown) :]
+        board.append(line)
+    return [*board, *lines[rows:]]
 
 
 _REDRAWN: dict[str, Callable[[list[str]], list[str]]] = {
@@ -106,7 +107,7 @@ _REDRAWN: dict[str, Callable[[list[str]], list[str]]] = {
     "antichess": _chess,
     "banqi": _banqi,
     "breakthrough": _spaced,
-    "chinese_checkers": partial(_with_key, rows=17, points=r"[.\d]"),
+    "chinese_checkers": partial(_numbered, rows=17, pieces="1234"),
     "clobber": _spaced,
     "crazyhouse": _chess,
     "cursor_go": _cursor_go,
@@ -116,7 +117,7 @@ _REDRAWN: dict[str, Callable[[list[str]], list[str]]] = {
     "lines_of_action": _spaced,
     "mancala": _mancala,
     "mnk": _counted,
-    "nine_mens_morris": partial(_with_key, rows=13, points=r"[.WB]"),
+    "nine_mens_morris": partial(_numbered, rows=13, pieces="WB"),
     "shogi": _shogi,
     "tic_tac_toe": _counted,
     "xiangqi": _counted,

@@ -2,6 +2,7 @@
 
 /** @import { Game } from "../core/games.js" */
 
+import { gameKindInWords, quickGameInWords } from "../core/kinds.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
 import { Cover } from "../ui/cover.js";
@@ -23,6 +24,7 @@ function Offer({ game, ask }) {
   return html`<p>${game.texts.tagline}</p>
     <div class="ts-row">
       <span class="ts-tag"><${Icon} name="person" />${t("lobby.seats", { seats })}</span>
+      ${gameKindInWords(game.info).map((words) => html`<span class="ts-tag">${words}</span>`)}
       ${
         stand_in_cards &&
         html`<${Tip} text=${t("cards.stand_in.help")}><span class="ts-tag">${t("cards.stand_in")}</span><//>`
@@ -30,7 +32,7 @@ function Offer({ game, ask }) {
       ${!available && html`<span class="ts-tag ts-lit">${t("lobby.down")}</span>`}
     </div>
     <div class="ts-row">
-      <button class="primary" disabled=${!available} onClick=${() => ask("quick")}>${t("lobby.quick")}</button>
+      <button class="primary" disabled=${!available} onClick=${() => ask("quick")}>${quickGameInWords(game.info)}</button>
       <button disabled=${!available} onClick=${() => ask("table")}>${t("lobby.new")}</button>
     </div>`;
 }
