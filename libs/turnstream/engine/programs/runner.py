@@ -59,7 +59,7 @@ class _HostsRng(Rng):
         return super().shuffled(pile)
 
 
-class _Runner:
+class _Answerer:
     def __init__(self, rules: AnyRuleset) -> None:
         self._rules = rules
         types = shapes(rules)
@@ -125,11 +125,11 @@ def _load(target: str, version: int) -> AnyRuleset:
 def main(target: str, version: str) -> None:
     lines = _Lines(sys.stdin.buffer, sys.stdout.buffer)
     sys.stdout = sys.stderr  # A game's `print` must not be taken for an answer.
-    runner = _Runner(_load(target, int(version)))
+    answerer = _Answerer(_load(target, int(version)))
     while True:
         asked = lines.read()
         try:
-            answer = encode(runner.answer(asked, _HostsRng(lines, asked.drawn)))
+            answer = encode(answerer.answer(asked, _HostsRng(lines, asked.drawn)))
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             where = f"{place.name} ({Path(place.filename).name}:{place.lineno})"
