@@ -13,6 +13,7 @@ export {
   useRef,
   useState,
 } from "./core/preact.js";
+export { BlankMove, Blanks } from "./kit/blanks.js";
 export { Card, Die } from "./kit/faces.js";
 export { classes, findMove, MoveButton, matches, movesLike, StepButton } from "./kit/moves.js";
 export {

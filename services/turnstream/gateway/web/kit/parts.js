@@ -30,7 +30,7 @@ function Text({ game, item: { part, name, value } }) {
   const lines = [value].flat().join("\n").trimEnd().split("\n");
   const letters = String(Math.max(1, ...lines.map((line) => line.length)));
   return html`<pre class="ts-picture" role="group" aria-label=${labelOf(game, name)} tabindex="0"
-    style=${{ "--letters": letters }}>${asText(lines.join("\n"))}</pre>`;
+    data-choice=${game.legal.length > 0 || undefined} style=${{ "--letters": letters, "--lines": String(lines.length) }}>${asText(lines.join("\n"))}</pre>`;
 }
 
 /** @type {Record<string, {Draw: Function, places: (item: Item) => {at: unknown, answers: any}[]}>} */

@@ -11,7 +11,7 @@ import { classes } from "./moves.js";
 /**
  * A board's properties, of which these matter here.
  * @typedef {{state: any, before?: any, layout?: Layout | null, seat: number | null, names: string[],
- *   toMove: number[], legal: Move[], hint: Move | null, version: number,
+ *   toMove: number[], legal: Move[], blanks?: any[], hint: Move | null, version: number,
  *   act: (move: Move) => void, t: (key: string, data?: any) => string}} Props
  */
 

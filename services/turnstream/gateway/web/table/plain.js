@@ -5,8 +5,9 @@
 /** @import { Layout, Props } from "../kit/places.js" */
 
 import { t } from "../core/language.js";
-import { html, useErrorBoundary, useState } from "../core/preact.js";
+import { html, useEffect, useErrorBoundary, useState } from "../core/preact.js";
 import { fill, valueInWords } from "../core/template.js";
+import { Blanks } from "../kit/blanks.js";
 import { classes, findMove, MoveButton, matches } from "../kit/moves.js";
 import { Areas, fieldsOf, holdsObjects, isBoard, Part, Question, useParts } from "../kit/parts.js";
 import { SeatChip } from "../ui/seat.js";
@@ -122,9 +123,10 @@ function MoveChoice({ game, names, act, hint, field, alike }) {
   </li>`;
 }
 
-/** @param {Shared & {moves: Move[], brief: boolean}} props `brief` leaves out the heading */
-function Moves({ moves, brief, ...shared }) {
+/** @param {Shared & {moves: Move[], brief: boolean, children: unknown}} props `brief` leaves out the heading */
+function Moves({ moves, brief, children, ...shared }) {
   const [wanted, setWanted] = useState("");
+  useEffect(() => setWanted(""), [JSON.stringify(moves)]);
   const groups = grouped(moves);
   const filtered = groups.length > MANY;
   const said = (/** @type {Move} */ move) => shared.game.describe(move, shared.names).toLowerCase();
@@ -139,7 +141,8 @@ function Moves({ moves, brief, ...shared }) {
       html`<input type="search" value=${wanted} aria-label=${t("plain.filter")} placeholder=${t("plain.filter")}
         onInput=${(/** @type {any} */ event) => setWanted(event.target.value)} />`
     }
-    <ul>${shown.map((group) => html`<${MoveChoice} ...${group} ...${shared} />`)}</ul>
+    ${shown.length > 0 && html`<ul>${shown.map((group) => html`<${MoveChoice} ...${group} ...${shared} />`)}</ul>`}
+    ${children}
   </section>`;
 }
 
@@ -176,7 +179,7 @@ function Laid({ game, ...props }) {
   const bare = !drawn.length && !areas.length;
   const everyone = areas.length || bySeat.length ? [...names.keys()] : [];
   // The other players sit across the table, unless there is a board, which comes first.
-  const across = !bare && !items.some(isBoard);
+  const across = !bare && !items.some((item) => isBoard(item) || item.part.monospace);
   const near = everyone.filter(
     (seat) =>
       seat === props.seat &&
@@ -194,9 +197,11 @@ function Laid({ game, ...props }) {
     ${areasOf(near)}
     <${Question} parts=${parts} />
     ${
-      others.length > 0 &&
+      (others.length > 0 || Boolean(props.blanks?.length)) &&
       !picking.chosen.length &&
-      html`<${Moves} key=${JSON.stringify(others)} moves=${others} brief=${!bare} act=${act} hint=${hint} ...${reading} />`
+      html`<${Moves} moves=${others} brief=${!bare} act=${act} hint=${hint} ...${reading}>
+        <${Blanks} game=${props} />
+      <//>`
     }
     ${!across && areasOf(far)}
     ${
