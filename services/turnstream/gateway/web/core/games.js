@@ -89,11 +89,21 @@ const assetPath = ({ id, version }, path) => `/rulesets/${id}/${version}/assets/
 /** @type {Map<string, Record<string, Record<string, string>>>} */
 const loadedTexts = new Map();
 
+/** These texts stand beside other games', which a stranger's must not crowd out.
+ * @param {Record<string, string>} texts */
+function shortenForLobby(texts) {
+  for (const [key, most] of Object.entries({ name: 80, tagline: 240 })) {
+    if (texts[key]?.length > most) texts[key] = `${texts[key].slice(0, most)}…`;
+  }
+}
+
 /** @param {Ruleset} info */
 async function withTexts(info) {
   const path = assetPath(info, "texts.json");
   if (info.assets.includes("texts.json") && !loadedTexts.has(path)) {
-    loadedTexts.set(path, await get(path));
+    const byLanguage = await get(path);
+    if (info.untrusted) Object.values(byLanguage).forEach(shortenForLobby);
+    loadedTexts.set(path, byLanguage);
   }
   return new Game(info, loadedTexts.get(path) ?? {});
 }

@@ -91,7 +91,8 @@ export function FramedBoard({ link, scene: { game, view }, given, act, busy, hol
   }, [link, given.lang]);
 
   useLayoutEffect(() => {
-    const mayFocus = focusIsLost() || document.activeElement === frame.current;
+    // While a move is held, the focus is on its way to the button that confirms it.
+    const mayFocus = !holding && (focusIsLost() || document.activeElement === frame.current);
     link.send({ type: "draw", props: portable(given), theme: look, busy, holding, mayFocus });
     // Ask ahead, since the page decides at once whether to have the hinted move confirmed.
     if (given.hint) link.ask(view, "reveals", given, given.hint);
