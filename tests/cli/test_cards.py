@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,48 @@ def test_a_set_that_cannot_be_played_is_refused(run):
     header, _, *rest = run("cards", "export", "railways").out.splitlines(keepends=True)
     Path("cards.csv").write_text("".join([header, *rest]), "utf-8")
     assert "30 shares" in run("cards", "check", "railways", "cards.csv").refusal()
+
+
+def test_a_workbook_is_exported_checked_and_never_overwritten(run):
+    assert run("cards", "export", "dragon", "--out", "mine.xlsx", "--language", "it").status == 0
+    assert "the shipped set" in run("cards", "check", "dragon", "mine.xlsx").out
+    assert "File exists" in run("cards", "export", "build", "--out", "mine.xlsx").refusal()
+    assert ".xlsx or .csv" in run("cards", "export", "build", "--out", "mine.ods").refusal()
+    assert (
+        "en, it" in run("cards", "export", "build", "--out", "a.xlsx", "--language", "x").refusal()
+    )
+
+
+@pytest.mark.parametrize(("owner", "game"), list(permutations(GAMES, 2)))
+def test_a_sheet_for_another_game_is_called_that(run, owner, game):
+    run("cards", "export", owner, "--out", "cards.csv")
+    told = run("cards", "check", game, "cards.csv").refusal()
+    assert "a sheet for another game" in told and told.endswith(f"({owner})\n")
+
+
+@pytest.mark.parametrize(
+    "command", ["cards check railways {}", "simulate railways --players 3 --option cards={}"]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kind,name,cost,income,symbols,minimum,\x1b]0;x\x07\ncity,A,,,,,\ncity,B,,,,\n",
+        "kind,name,cost,income,symbols,minimum\ncity,\x1b[2J\x9b,,,,\n",
+        "kind,name,cost,income,symbols,minimum\nshare,A\u202eB,100,,,\n",
+        "kind,name,cost\x08,income,symbols,minimum\n",
+        "one\x1b[2J,two,three\n",
+    ],
+)
+def test_no_control_character_reaches_the_terminal(run, command, text):
+    Path("\x1b.csv").write_text(text, "utf-8")
+    told = run(*command.format("\x1b.csv").split()).refusal()
+    assert told.rstrip("\n").isprintable() and "\\" in told.split(".csv")[-1]
+
+
+def test_the_json_escapes_what_would_reverse_a_terminals_text(run):
+    text = run("cards", "export", "railways").out.replace("Atlantic", "À\u202e")
+    Path("cards.csv").write_text(text, "utf-8")
+    assert '"À\\u202e"' in run("cards", "check", "railways", "cards.csv", "--json").out
 
 
 def test_a_missing_file_or_game_is_named(run):

@@ -1,54 +1,21 @@
 import base64
 import csv
+import gzip
 import io
-from enum import StrEnum
-from typing import Annotated
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec import Meta, Struct
 
 from tests.fixtures.bids import RULES as NO_CARDS
-from tests.fixtures.bids import Bids
+from tests.fixtures.cards import CARDS, RULES, Card, Kind
 from turnstream.contracts import limits
-from turnstream.engine import CardSet
-from turnstream.engine.cards import card_set, export_cards
+from turnstream.engine.cards import BadCards, card_set, export_cards
 from turnstream.engine.errors import BadInput
 from turnstream.engine.shapes import to_plain
 
-
-class Kind(StrEnum):
-    CITY = "city"
-    START_CITY = "start_city"
-
-
-class Card(Struct, frozen=True):
-    name: str
-    kind: Kind
-    cost: Annotated[int, Meta(ge=0, le=5000, multiple_of=100)] = 0
-    bonus: int = 0
-    copies: Annotated[int, Meta(ge=1, le=99)] = 1
-    gold: bool = False
-    home_port: str | None = None
-
-
-def check(cards):
-    if not any(card.kind is Kind.CITY for card in cards):
-        yield "there is no city"
-
-
-class WithCards(Bids):
-    cards = CardSet(Card, check)
-
-
-RULES = WithCards()
 HEADER = "name,kind,cost,bonus,copies,gold,home_port\n"
 CLEAN = HEADER + 'Montréal,city,1000,-2,3,true,\n"Wien, Ost",start_city,,,1,,Köln\n'
-CARDS = (
-    Card("Montréal", Kind.CITY, 1000, -2, 3, True),
-    Card("Wien, Ost", Kind.START_CITY, home_port="Köln"),
-)
 
 
 def resaved(edit=lambda row: row, **dialect):
@@ -86,6 +53,8 @@ SAME = {
     "a title": "My cards; name, kind\n,,,\n" + CLEAN,
     "blank rows": CLEAN.replace("\n", "\n\n,,,,,,\n"),
     "a repeated header": CLEAN.replace('\n"Wien', "\n" + HEADER + '"Wien'),
+    "a row of totals": CLEAN + "Total,,1000,-2,4,,\n",
+    "full-width letters": CLEAN.replace("city", "ｃｉｔｙ"),
     "no trailing blanks": CLEAN.replace("true,\n", "true\n"),
 }
 
@@ -133,9 +102,15 @@ REFUSED = [
     (CLEAN + "Rome,city,10", "row 4, column bonus: the row ends early"),
     (CLEAN + '"Rome,city,,,,,\n', "row 4: a quotation mark is not closed"),
     (CLEAN.removeprefix(HEADER), "needs a header row with the columns name, kind"),
+    (CLEAN + "Total,town,,,,,\n", "row 4, column kind: 'town' is not one of"),
     (HEADER, "has no cards"),
     (b"", "is empty"),
     (b"PK\x03\x04", "save it as CSV"),
+    (b"%PDF-1.4\n", "save it as CSV"),
+    (gzip.compress(CLEAN.encode(), mtime=0), "save it as CSV"),
+    ("person,age,track\nmonk,old,2\n", "a sheet for another game: its columns are person, age"),
+    ("Mine\nname;suit;rank;value\nAce;cups;1;11\n", "a sheet for another game"),
+    ([{"\x1b[2J": 1}], "row 1, column \\x1b[2J: there is no such column"),
     (one_card(kind="start_city"), "no game can be played with these cards: there is no city"),
     (HEADER + "A,city,,,,,\n" * (limits.CARD_SET_ROWS + 1), "may have 1,000 rows, got 1,001"),
     (b" " * (limits.CARD_SET_BYTES + 1), "at most 256 KiB"),
@@ -179,6 +154,34 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(at, junk):
         assert "\n" not in str(error)
     else:
         assert len(cards) == len(CARDS)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_no_name_sways_the_reading_of_the_bytes(encoding):
+    for name in ("Città", "L’Aquila", "Œuvre™", "ÀÈÌÒÙ", "ÉÉÉ àèìòù €€€", "«Più» – ½", "CITTÀ"):
+        assert card_set(RULES, one_card(name=name).encode(encoding))[0].name == name
+
+
+def test_an_accent_at_the_end_of_a_large_file_is_read():
+    text = (
+        HEADER.replace("\n", ",notes\n") + f"A,city,,,,,,{'x' * 250}\n" * 900 + "Forlì,city,,,,,,\n"
+    )
+    assert card_set(RULES, text.encode("cp1252"))[-1].name == "Forlì"
+
+
+def test_faults_come_with_a_code_a_place_and_values():
+    with pytest.raises(BadCards) as error:
+        card_set(RULES, one_card(name="", kind="town", cost="150", gold="maybe"))
+    blank, kind, cost, more = error.value.faults
+    assert (blank.code, blank.row, blank.column, more.code) == ("blank", 2, "name", "more")
+    assert kind.values == {"text": "town", "choices": "city, start_city"}
+    assert cost.values == {"text": "150", "least": 0, "most": 5000, "step": 100}
+
+
+def test_a_check_that_yields_plain_sentences_gives_faults_with_no_place():
+    with pytest.raises(BadCards) as error:
+        card_set(RULES, one_card(kind="start_city"))
+    assert to_plain(error.value.faults[0]) == {"code": "unplayable", "detail": "there is no city"}
 
 
 def test_a_game_with_no_cards_says_so():

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 from msgspec import inspect
+
+from turnstream.engine.errors import printable
 
 _TRUTH = dict.fromkeys(("true", "yes", "y", "x", "1", "vero", "sì", "si"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "n", "0", "falso"), False)
@@ -18,12 +21,17 @@ _LONGEST_NUMBER = 40
 
 
 class BadCell(Exception):
-    """Its text is the cause."""
+    """Its text is the cause. With the `code` and the `values` it can be told in any language."""
+
+    def __init__(self, cause: str = "", code: str = "bad_value", **values: Any) -> None:
+        super().__init__(cause)
+        self.code, self.values = code, values
 
 
 def as_word(text: str) -> str:
     """A column's name or a choice, whatever its case and spacing."""
-    return re.sub(r"[\s_-]+", "_", text.translate(_INVISIBLE).strip().casefold())
+    plain = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    return re.sub(r"[\s_-]+", "_", plain.strip().casefold())
 
 
 def write_cell(value: Any) -> str:
@@ -37,7 +45,7 @@ def write_cell(value: Any) -> str:
 def clean_text(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
     if any(c == "\ufffd" or unicodedata.category(c) in ("Cc", "Cs") for c in text):
-        raise BadCell(f"{_quoted(text)} has a character that cannot be read; save as UTF-8")
+        raise _bad(text, "has a character that cannot be read; save as UTF-8", "bad_character")
     return text
 
 
@@ -51,6 +59,8 @@ class Column:
         self.nullable = any(isinstance(one, inspect.NoneType) for one in kinds)
         kind = next(one for one in kinds if not isinstance(one, inspect.NoneType))
         self._kind = kind.type if isinstance(kind, inspect.Metadata) else kind
+        self.limits = _limits(self._kind, self._choices())
+        """What a text about the column can name: `choices`, `least`, `most` and `step`."""
 
     def read(self, cell: str, others: Sequence[str]) -> Any:
         """The value of a cell that is not blank. `others` is the whole column."""
@@ -61,7 +71,7 @@ class Column:
             return self.checked(self._number(text, others))
         if isinstance(self._kind, inspect.BoolType):
             if (truth := _TRUTH.get(text.casefold())) is None:
-                raise BadCell(f"{_quoted(text)} is neither true nor false")
+                raise _bad(text, "is neither true nor false", "not_true_or_false")
             return truth
         if choices := self._choices():
             for choice in choices:
@@ -73,25 +83,46 @@ class Column:
         try:
             return msgspec.convert(value, self._type)
         except msgspec.ValidationError as error:
-            raise BadCell(f"{_quoted(value)} {self._wanted() or f'is refused: {error}'}") from None
+            raise self._unwanted(value, f"is refused: {error}") from None
+
+    def offered(self) -> list[Any]:
+        """The values for a drop-down list."""
+        return [True, False] if isinstance(self._kind, inspect.BoolType) else self._choices()
+
+    def bounds(self) -> tuple[int | None, int | None] | None:
+        is_number = isinstance(self._kind, inspect.IntType)
+        return (self.limits["least"], self.limits["most"]) if is_number else None
+
+    def described(self) -> str:
+        """A note on the column, for a game that has no text for it."""
+        other = "true or false" if isinstance(self._kind, inspect.BoolType) else "a text"
+        _, wanted = self._wanted() or (None, other)
+        blank = "" if self.required and not self.nullable else " It may be left blank."
+        return f"{wanted[0].upper()}{wanted[1:]}.{blank}"
 
     def _choices(self) -> list[Any]:
         if isinstance(self._kind, inspect.EnumType):
             return [member.value for member in self._kind.cls]
         return list(self._kind.values) if isinstance(self._kind, inspect.LiteralType) else []
 
-    def _wanted(self) -> str | None:
+    def _wanted(self) -> tuple[str, str] | None:
+        """The code of the fault for any other value, and what the column takes."""
         kind = self._kind
-        if choices := self._choices():
-            return f"is not one of {', '.join(map(str, choices))}"
+        if self._choices():
+            return "not_a_choice", f"one of {self.limits['choices']}"
         if isinstance(kind, inspect.IntType):
             bounds = {"from": kind.ge, "above": kind.gt, "up to": kind.le, "below": kind.lt}
             bounds["in steps of"] = kind.multiple_of
             words = "".join(f" {word} {n}" for word, n in bounds.items() if n is not None)
-            return f"is not a whole number{words}"
+            return "not_a_number", f"a whole number{words}"
         if isinstance(kind, inspect.StrType) and kind.max_length and not kind.pattern:
-            return f"is not a text of {kind.min_length or 0} to {kind.max_length} characters"
+            return "bad_length", f"a text of {kind.min_length or 0} to {kind.max_length} characters"
         return None
+
+    def _unwanted(self, value: Any, otherwise: str = "is refused") -> BadCell:
+        if wanted := self._wanted():
+            return _bad(value, f"is not {wanted[1]}", wanted[0], **self.limits)
+        return _bad(value, otherwise, "bad_value")
 
     def _fits(self, number: int) -> bool:
         try:
@@ -103,7 +134,7 @@ class Column:
     def _number(self, text: str, others: Sequence[str]) -> int:
         readings = _wholes(text)
         if not readings:
-            raise BadCell(f"{_quoted(text)} {self._wanted()}")
+            raise self._unwanted(text)
         if len(readings) == 1:
             return readings[0]
         # 1.000 is one or a thousand. The field's bounds may rule out the first; the second is
@@ -111,11 +142,28 @@ class Column:
         small, large = readings
         if not self._fits(small):
             return large
-        filled = [cell for cell in others if cell.strip()]
-        decimals = len(filled) > 1 and all(re.search(r"\d[.,]000\D*$", cell) for cell in filled)
-        if decimals and not self._fits(large):
+        if not self._fits(large) and _has_three_decimals(tuple(others)):
             return small
-        raise BadCell(f"{_quoted(text)} could be {small} or {large}; write it without a separator")
+        cause = f"could be {small} or {large}; write it without a separator"
+        raise _bad(text, cause, "two_readings", small=small, large=large)
+
+
+@lru_cache(maxsize=16)
+def _has_three_decimals(column: tuple[str, ...]) -> bool:
+    filled = [cell for cell in column if cell.strip()]
+    return len(filled) > 1 and all(re.search(r"\d[.,]000\D*$", cell) for cell in filled)
+
+
+def _limits(kind: inspect.Type, choices: list[Any]) -> dict[str, Any]:
+    if choices:
+        return {"choices": ", ".join(map(str, choices))}
+    if isinstance(kind, inspect.IntType):
+        least = kind.ge if kind.gt is None else kind.gt + 1
+        most = kind.le if kind.lt is None else kind.lt - 1
+        return {"least": least, "most": most, "step": kind.multiple_of}
+    if isinstance(kind, inspect.StrType):
+        return {"least": kind.min_length or 0, "most": kind.max_length}
+    return {}
 
 
 def _wholes(text: str) -> list[int]:
@@ -140,6 +188,10 @@ def _wholes(text: str) -> list[int]:
     return sorted(readings, key=abs)
 
 
-def _quoted(value: Any) -> str:
-    text = repr(value)
+def _bad(value: Any, cause: str, code: str, **values: Any) -> BadCell:
+    text = printable(_shortened(str(value)))
+    return BadCell(f"{_shortened(repr(value))} {cause}", code, text=text, **values)
+
+
+def _shortened(text: str) -> str:
     return text if len(text) <= 50 else text[:49] + "…"

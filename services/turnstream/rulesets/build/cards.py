@@ -1,5 +1,6 @@
 """B1, B2, B6: the cards, and what a card set needs in order to be playable."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Annotated, TypeAlias
@@ -7,10 +8,13 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from turnstream.engine.cards import CardFault
+
 MAX_SEATS = 6
 HAND_SIZE = 3
 SMALLEST_DECK = MAX_SEATS * HAND_SIZE + 1
 LARGEST_DECK = 500
+_TERRAINS_NAMED = 10
 
 Name: TypeAlias = str
 """A card is known by its name alone, so copies cannot be told apart."""
@@ -72,53 +76,79 @@ def whole_deck(cards: Sequence[Card]) -> list[Name]:
 
 def check(cards: Sequence[Card]) -> Iterator[str]:
     """Each reason why a set cannot be played."""
-    size = sum(card.copies for card in cards)
-    if size < SMALLEST_DECK:
-        yield f"the deck has {size} cards; {MAX_SEATS} players need {SMALLEST_DECK} to begin"
-    if size > LARGEST_DECK:
-        yield f"the deck has {size} cards; the limit is {LARGEST_DECK}"
-    for kind in (Kind.LAND, Kind.BUILDING):
-        if not any(card.kind is kind for card in cards):
-            yield f"the deck has no {kind}, so nobody could score"
-    for card in cards:
-        yield from _check_columns(card)
+    for at, card in enumerate(cards):
+        yield from _check_columns(card, at)
     yield from _check_names(cards)
     yield from _check_terrains(cards)
+    size = sum(card.copies for card in cards)
+    if size < SMALLEST_DECK:
+        sentence = f"the deck has {size} cards; {MAX_SEATS} players need {SMALLEST_DECK} to begin"
+        yield CardFault(sentence, "small_deck", count=size, least=SMALLEST_DECK)
+    if size > LARGEST_DECK:
+        sentence = f"the deck has {size} cards; the limit is {LARGEST_DECK}"
+        yield CardFault(sentence, "large_deck", count=size, most=LARGEST_DECK)
+    for kind in (Kind.LAND, Kind.BUILDING):
+        if not any(card.kind is kind for card in cards):
+            sentence = f"the deck has no {kind}, so nobody could score"
+            yield CardFault(sentence, "missing_kind", kind=kind)
 
 
-def _check_columns(card: Card) -> Iterator[str]:
+def _check_columns(card: Card, at: int) -> Iterator[str]:
+    def fault(sentence: str, code: str, column: str) -> CardFault:
+        return CardFault(sentence, code, card=at, column=column, kind=card.kind)
+
     called = f"the {card.kind} {card.name!r}"
     for column in ("terrain", "room", "points", "effect", "blocks", "draws"):
         used = column in COLUMNS[card.kind]
         if getattr(card, column) and not used:
-            yield f"{called} has no use for the column {column}; leave it blank"
+            sentence = f"{called} has no use for the column {column}; leave it blank"
+            yield fault(sentence, "unused", column)
         if not getattr(card, column) and used and card.kind is not Kind.DEFENCE:
-            yield f"{called} needs a value in the column {column}"
+            yield fault(f"{called} needs a value in the column {column}", "needed", column)
     if card.kind is Kind.DEFENCE and not (card.blocks or card.draws):
-        yield f"{called} needs a value in the column blocks, in draws, or in both"
+        sentence = f"{called} needs a value in the column blocks, in draws, or in both"
+        yield fault(sentence, "idle_defence", "blocks")
     destroys = (Effect.DESTROY_LAND, Effect.DESTROY_BUILDING)
     if card.kind is Kind.CATASTROPHE and card.effect and card.effect not in destroys:
-        yield f"the effect of {called} must be {' or '.join(destroys)}"
+        sentence = f"the effect of {called} must be {' or '.join(destroys)}"
+        yield fault(sentence, "mild_catastrophe", "effect")
 
 
 def _check_names(cards: Sequence[Card]) -> Iterator[str]:
     """Rows may repeat a card, as when a box is typed in one card at a time, but not differ."""
-    faces: dict[Name, set[Card]] = {}
-    for card in cards:
-        faces.setdefault(card.name, set()).add(replace(card, copies=1))
-    for name, different in faces.items():
-        if len(different) > 1:
-            yield f"different cards are called {name!r}; give each a name of its own"
+    firsts: dict[Name, int] = {}
+    for at, card in enumerate(cards):
+        first = firsts.setdefault(card.name, at)
+        if replace(card, copies=1) != replace(cards[first], copies=1):
+            sentence = f"different cards are called {card.name!r}; give each a name of its own"
+            yield CardFault(
+                sentence, "namesake", card=at, column="name", other=first, name=card.name
+            )
 
 
 def _check_terrains(cards: Sequence[Card]) -> Iterator[str]:
     """A terrain is free text, so a slip of spelling would silently disarm a catastrophe."""
-    terrains = sorted({card.terrain for card in cards if card.kind is Kind.LAND and card.terrain})
-    spellings: dict[str, str] = {}
-    for terrain in terrains:
-        first = spellings.setdefault(terrain.casefold(), terrain)
-        if first != terrain:
-            yield f"one terrain is spelt both {first!r} and {terrain!r}; choose one"
-    for card in cards:
-        if card.kind is Kind.CATASTROPHE and card.terrain and card.terrain not in terrains:
-            yield f"the catastrophe {card.name!r} hits {card.terrain!r}, which is no land's terrain"
+    terrains = {card.terrain for card in cards if card.kind is Kind.LAND and card.terrain}
+    usual: dict[str, str] = {}
+    for terrain, _ in Counter(card.terrain for card in cards).most_common():
+        if terrain in terrains:
+            usual.setdefault(terrain.casefold(), terrain)
+    known = ", ".join(list(usual.values())[:_TERRAINS_NAMED])
+    for at, card in enumerate(cards):
+        if not (terrain := card.terrain):
+            continue
+        if card.kind is Kind.LAND and (spelling := usual[terrain.casefold()]) != terrain:
+            sentence = f"one terrain is spelt both {terrain!r} and {spelling!r}; choose one"
+            yield CardFault(
+                sentence, "two_spellings", card=at, column="terrain", text=terrain, usual=spelling
+            )
+        if card.kind is Kind.CATASTROPHE and terrain not in terrains:
+            sentence = f"the catastrophe {card.name!r} hits {terrain!r}, which is no land's terrain"
+            yield CardFault(
+                f"{sentence}; the lands have {known or 'none'}",
+                "no_such_terrain",
+                card=at,
+                column="terrain",
+                text=terrain,
+                terrains=known,
+            )

@@ -6,6 +6,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from turnstream.engine.cards import CardFault
+
 Person = Literal[
     "craftsman",
     "court_lady",
@@ -105,12 +107,19 @@ class Card(Struct, frozen=True):
 
 def check_cards(cards: Sequence[Card]) -> Iterator[str]:
     """The pool (D3) is made of all fifteen kinds of tile, so each needs exactly one row."""
+    first: dict[tuple[Person, Age], int] = {}
     rows = Counter((card.person, card.age) for card in cards)
+    for at, card in enumerate(cards):
+        person, age = tile = card.person, card.age
+        if tile not in TILE_OF:
+            sentence = f"the game has no {age} {person}; that type is always young"
+            yield CardFault(sentence, "always_young", card=at, column="age", person=person)
+        elif first.setdefault(tile, at) != at:
+            sentence = f"the {age} {person} has {rows[tile]} rows; give it one"
+            yield CardFault(
+                sentence, "doubled_tile", card=at, other=first[tile], person=person, age=age
+            )
     for person, age in TILE_OF:
         if not rows[person, age]:
-            yield f"the {age} {person} has no row, and every game has that tile"
-    for (person, age), count in rows.items():
-        if (person, age) not in TILE_OF:
-            yield f"the game has no {age} {person}; that type is always young"
-        elif count > 1:
-            yield f"the {age} {person} has {count} rows; give it one"
+            sentence = f"the {age} {person} has no row, and every game has that tile"
+            yield CardFault(sentence, "missing_tile", person=person, age=age)

@@ -3,8 +3,9 @@
 /** @import { Game } from "../core/games.js" */
 /** @import { Schema } from "../core/types.js" */
 
+import { API, ApiError } from "../core/api.js";
 import { badEntry, readFile } from "../core/errors.js";
-import { t } from "../core/language.js";
+import { language, t } from "../core/language.js";
 import { html } from "../core/preact.js";
 import { optionValue } from "../table/rules.js";
 import { Check, Field } from "../ui/controls.js";
@@ -25,6 +26,36 @@ function choicesOf(schema, optional) {
   return choices && optional ? [null, ...choices] : choices;
 }
 
+/** Makes choosing the same file again count as a new choice, since the file may have been mended.
+ * A browser would take it for a cancelled one. @param {{currentTarget: HTMLInputElement}} event */
+function chooseAfresh({ currentTarget: input }) {
+  const chosen = new DataTransfer();
+  for (const file of input.files ?? []) chosen.items.add(file);
+  input.value = "";
+  input.oncancel = () => {
+    if (!input.files?.length) input.files = chosen.files;
+  };
+}
+
+/** @param {{game: Game} & Record<string, unknown>} props */
+function CardFile({ game, ...field }) {
+  const { id, version, assets } = game.info;
+  const workbook = `${API}/rulesets/${id}/${version}/cards.xlsx?language=${language.value}`;
+  const downloads = [
+    ["xlsx", assets.includes("workbook.json") && workbook, t("cards.workbook")],
+    ["csv", game.asset("cards.csv"), t("cards.download")],
+  ];
+  return html`<div class="ts-field">
+    <${Field} ...${field} type="file" onClick=${chooseAfresh}
+      accept=".xlsx,.ods,.xls,.csv,.tsv,.txt,text/csv" />
+    ${downloads.map(
+      ([kind, address, text]) =>
+        address &&
+        html`<small><a href=${address} download="${id}-cards.${kind}">${text}</a></small>`,
+    )}
+  </div>`;
+}
+
 /** @param {{game: Game, name: string, schema: Schema, optional: boolean}} props */
 function Option({ game, name, schema, optional }) {
   const help = game.texts[`option.${name}.help`];
@@ -36,14 +67,7 @@ function Option({ game, name, schema, optional }) {
   const choices = choicesOf(schema, optional);
 
   if (schema.format === "card-set") {
-    const shipped = game.asset("cards.csv");
-    return html`<div class="ts-field">
-      <${Field} ...${shared} help=${help ?? t("cards.help")} type="file" accept=".csv,.tsv,.txt,text/csv" />
-      ${
-        shipped &&
-        html`<small><a href=${shipped} download="${game.info.id}-cards.csv">${t("cards.download")}</a></small>`
-      }
-    </div>`;
+    return html`<${CardFile} game=${game} ...${shared} help=${help ?? t("cards.help")} />`;
   }
   if (choices) {
     const labelled = choices.map((value) => [
@@ -64,6 +88,13 @@ function Option({ game, name, schema, optional }) {
 /** @param {{game: Game}} props */
 export const OptionFields = ({ game }) =>
   optionsOf(game).map((option) => html`<${Option} key=${option.name} game=${game} ...${option} />`);
+
+/** Throws a refusal again, with the texts in which the game tells the faults of a card file.
+ * @param {Game} game */
+export const withTextsOf = (game) => (/** @type {unknown} */ error) => {
+  if (error instanceof ApiError) error.texts = game.texts;
+  throw error;
+};
 
 /** Encodes a file's raw bytes, because it is the server that detects a spreadsheet's encoding.
  * @param {Blob} file */
