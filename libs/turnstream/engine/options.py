@@ -78,7 +78,7 @@ def options_schema(rules: AnyRuleset) -> dict[str, Any]:
     if rules.cards:
         schema["properties"]["cards"] = {
             "format": "card-set",
-            "description": "A list of cards, CSV text, or {base64: a CSV file}.",
+            "description": "A list of cards, CSV text, or {base64: a CSV, .xlsx or .ods file}.",
             "default": None,
         }
     return schema

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from turnstream.contracts.catalog import RulesetInfo
-from turnstream.engine.cards import export_cards
+from turnstream.engine.cards import export_cards, template_of
 from turnstream.engine.errors import BadInput
 from turnstream.engine.options import options_schema
 from turnstream.engine.ruleset import AnyRuleset
@@ -22,6 +22,7 @@ def assets_of(rules: AnyRuleset) -> dict[str, bytes]:
             assets[path.relative_to(rules.folder).as_posix()] = path.read_bytes()
     if rules.cards:
         assets["cards.csv"] = export_cards(rules).encode("utf-8-sig")
+        assets["workbook.json"] = msgspec.json.encode(template_of(rules))
     return assets
 
 

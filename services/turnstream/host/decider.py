@@ -22,7 +22,7 @@ from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
 from turnstream.host import fingerprint, jobs, play
-from turnstream.host.planning import plan_table
+from turnstream.host.planning import Planner
 from turnstream.host.pool import Pool
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.live import LiveTable
@@ -48,6 +48,7 @@ class RulesetDecider(Decider):
         self._logs = logs
         # Two pools, so that a long review holds up no bot's move.
         self._bots = Pool(self.name, bot_processes)
+        self._planner = Planner(rules)
         self._replays = Pool(self.name, 2)
         self._reviews: dict[str, asyncio.Future[bytes]] = {}
         self._shared_options = lru_cache(maxsize=256)(self._read_options)
@@ -159,7 +160,7 @@ class RulesetDecider(Decider):
     def consult(self, live: LiveTable | None, request: Request) -> Awaitable[bytes]:
         match request.command:
             case c.PlanTable(seats, given):
-                return _ready(msgspec.json.encode(plan_table(self._rules, seats, given)))
+                return self._planner.plan(seats, given)
             case c.InspectLog() as wish:
                 return self._replays.run(jobs.inspect, wish)
         if live is None or live.game is None:

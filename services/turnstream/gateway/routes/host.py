@@ -3,12 +3,14 @@
 from importlib.metadata import version as package_version
 from typing import Any
 
+import msgspec
 from litestar import Request, Response, get
-from litestar.params import FromPath
+from litestar.params import FromPath, FromQuery
 from msgspec.structs import asdict
 
 from turnstream.contracts.api import HostDocument, RulesetDocument, Rulesets
 from turnstream.contracts.errors import Rejected
+from turnstream.engine.cards.template import Template, write_workbook
 from turnstream.eventlog import catalog
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.files import file_response
@@ -64,4 +66,19 @@ async def asset(
     return file_response(request, path, content)
 
 
-ROUTES = [host, rulesets, ruleset_version, asset]
+@get("/rulesets/{ruleset:str}/{version:int}/cards.xlsx", include_in_schema=False)
+async def workbook(
+    request: Request[Any, Any, Any],
+    caller: Caller,
+    ruleset: FromPath[str],
+    version: FromPath[int],
+    language: FromQuery[str] = "en",
+) -> Response[bytes]:
+    content = await catalog.asset(caller.gateway.redis, f"{ruleset}@{version}", "workbook.json")
+    if content is None:
+        raise Rejected(404, "not_found", "that game has no card set")
+    template = msgspec.json.decode(content, type=Template)
+    return file_response(request, "cards.xlsx", write_workbook(template, language))
+
+
+ROUTES = [host, rulesets, ruleset_version, asset, workbook]

@@ -1,7 +1,10 @@
 /** What a player is told when something has gone wrong. */
 
+/** @import { Api } from "./types.js" */
+
 import { ApiError } from "./api.js";
 import { language, pageTexts, t } from "./language.js";
+import { fill } from "./template.js";
 
 /** The refusals whose reason, which the server gives in English, helps a player to put it right. */
 const WITH_REASON = new Set(["bad_option", "bad_input", "illegal_move", "webhook_not_allowed"]);
@@ -9,19 +12,29 @@ const WITH_REASON = new Set(["bad_option", "bad_input", "illegal_move", "webhook
 /** A reason that a library wrote for programmers quotes code, or names a type. */
 const FOR_PROGRAMMERS = /[`${}]|Expected|Error|JSON/;
 
-const PLACE_IN_CARDS = /\brow (\d+)(?:, column ([^:\n]+))?:/g;
+/** One fault of a card set. A game that has no text for it gives its English sentence.
+ * @param {Api["CardProblem"]} fault @param {Record<string, string>} gameTexts */
+function faultInWords({ code, detail, row, column, other_row, values }, gameTexts) {
+  const texts = { ...gameTexts, ...pageTexts };
+  const template = gameTexts[`fault.${code}`] ?? pageTexts[`fault.${code}`];
+  const places = t(column ? "error.cell" : "error.row", { row, column });
+  return [
+    row && t("error.places", { places }),
+    template
+      ? fill(template, { column, ...values }, texts, [])
+      : t("error.reason", { reason: detail }),
+    other_row && t("error.other_row", { row: other_row }),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
-/** What is wrong with a card set or an option, as far as it can be said in the reader's language.
+/** What is wrong with an option or an entry, as far as it can be said in the reader's language.
  * @param {ApiError} error */
 function reasonOf({ code, message }) {
   if (!WITH_REASON.has(code) || message === code) return "";
-  if (language.value === "en" && !FOR_PROGRAMMERS.test(message)) {
-    return t("error.reason", { reason: message.replace(/\.$/, "") });
-  }
-  const places = [...message.matchAll(PLACE_IN_CARDS)].map(([, row, column]) =>
-    t(column ? "error.cell" : "error.row", { row, column }),
-  );
-  return places.length ? t("error.places", { places: places.join("; ") }) : "";
+  const readable = language.value === "en" && !FOR_PROGRAMMERS.test(message);
+  return readable ? t("error.reason", { reason: message.replace(/\.$/, "") }) : "";
 }
 
 /** What went wrong, as a sentence. @param {unknown} error */
@@ -29,6 +42,9 @@ export function explain(error) {
   if (!(error instanceof ApiError)) {
     console.error(error);
     return t("error.other");
+  }
+  if (error.faults.length) {
+    return error.faults.map((fault) => faultInWords(fault, error.texts)).join("\n");
   }
   const key = `error.${error.code}`;
   return key in pageTexts ? `${t(key)} ${reasonOf(error)}`.trim() : t("error.other");

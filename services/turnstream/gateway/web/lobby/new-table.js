@@ -11,7 +11,7 @@ import { LEVELS } from "../table/seating.js";
 import { Check, Choice, Field, Form } from "../ui/controls.js";
 import { Dialog } from "../ui/dialog.js";
 import { makeTable } from "./making.js";
-import { OptionFields, readOptions } from "./options.js";
+import { OptionFields, readOptions, withTextsOf } from "./options.js";
 
 const USUAL_SEATS = 3;
 const CLOCK_MINUTES = [1, 2, 5, 15, 60, 8 * 60, 24 * 60, 3 * 24 * 60, 7 * 24 * 60, 14 * 24 * 60];
@@ -110,7 +110,7 @@ export function NewTable({ game, onClose }) {
       },
       sit: !fields.has("organise"),
     };
-    await makeTable("/tables", wish);
+    await makeTable("/tables", wish).catch(withTextsOf(game));
   }
 
   const hasOptions = Object.keys(game.info.options_schema.properties ?? {}).length > 0;
