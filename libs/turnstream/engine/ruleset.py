@@ -248,7 +248,9 @@ def defines(rules: AnyRuleset, hook: str) -> bool:
     return getattr(type(rules), hook) is not getattr(Ruleset, hook)
 
 
-def some_moves(rules: AnyRuleset, state: Any, seat: Seat, rng: Rng) -> Sequence[Any]:
+def some_moves(
+    rules: Ruleset[Any, Any, MoveT, Any, Any], state: Any, seat: Seat, rng: Rng
+) -> Sequence[MoveT]:
     """Legal moves to choose from: all the listed ones, and a few for the seat's blanks."""
     legal = rules.legal(state, seat)
     if defines(rules, "blanks") and rules.blanks(state, seat):

@@ -23,7 +23,7 @@ from turnstream.engine.ruleset import AnyRuleset
 from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
 from turnstream.host import fingerprint, jobs, play
-from turnstream.host.planning import plan_table
+from turnstream.host.planning import Planner
 from turnstream.host.pool import Pool, Processes
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.live import LiveTable
@@ -56,6 +56,7 @@ class RulesetDecider(Decider):
         # Two pools, so that a long review holds up no bot's move.
         self._bots = Pool(self.name, bot_processes)
         self._replays = Pool(self.name, replay_processes)
+        self._planner = Planner(rules)
         self._reviews: dict[str, asyncio.Future[bytes]] = {}
         self._shared_options = lru_cache(maxsize=256)(self._read_options)
         self._source = fingerprint.source_digest(rules)
@@ -171,7 +172,7 @@ class RulesetDecider(Decider):
     def consult(self, live: LiveTable | None, request: Request) -> Awaitable[bytes]:
         match request.command:
             case c.PlanTable(seats, given):
-                return _ready(msgspec.json.encode(plan_table(self._rules, seats, given)))
+                return self._planner.plan(seats, given)
             case c.InspectLog() as wish:
                 return self._replays.run(jobs.inspect, wish)
         if live is None or live.game is None:
