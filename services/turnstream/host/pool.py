@@ -17,6 +17,8 @@ from turnstream.engine.errors import BadInput
 from turnstream.engine.registry import load_ruleset
 
 JOB_CPU_SECONDS = 30
+JOB_CLOCK_SECONDS = 60
+"""For a game that is a separate program, whose CPU time is not that of the pool's process."""
 _WAITING_PER_PROCESS = 32
 _NICENESS = 10
 
@@ -25,11 +27,13 @@ def _prepare() -> None:
     os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGPROF, _interrupt)
+    signal.signal(signal.SIGALRM, _interrupt)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _interrupt(*_: object) -> None:
-    raise RuntimeError(f"the job took more than {JOB_CPU_SECONDS} seconds")
+def _interrupt(number: int, _frame: object) -> None:
+    seconds = JOB_CPU_SECONDS if number == signal.SIGPROF else JOB_CLOCK_SECONDS
+    raise RuntimeError(f"the job took more than {seconds} seconds")
 
 
 def _exit_with_parent() -> None:
@@ -42,11 +46,15 @@ def _exit_with_parent() -> None:
 def _run(service: str, job: Callable[..., bytes], *args: Any) -> bytes:
     signal.setitimer(signal.ITIMER_PROF, JOB_CPU_SECONDS, 1)
     try:
-        return job(load_ruleset(service), *args)
+        rules = load_ruleset(service)
+        if rules.untrusted:
+            signal.setitimer(signal.ITIMER_REAL, JOB_CLOCK_SECONDS, 1)
+        return job(rules, *args)
     except BadInput as error:
         raise Rejected(422, "bad_input", str(error)) from None
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 class Processes:
