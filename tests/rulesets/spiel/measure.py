@@ -22,7 +22,7 @@ from turnstream.store import keys
 IDLE_SECONDS = 20
 
 
-def idle(games, _):
+def idle(games, *_):
     """Idle games in one process, and then in one process each, as `up` would start them."""
     print("| Processes | Memory | CPU | Redis's CPU | Connections |\n|---|---|---|---|---|")
     for services in ([",".join(games)], games):
@@ -39,9 +39,8 @@ def idle(games, _):
             own, redis = ((b - a) / IDLE_SECONDS for a, b in zip(before, _used(started, store)))  # noqa: B905
             megabytes = sum(one.memory_full_info().pss for one in started) / 1e6
             connections = len(store.client.client_list()) - 1
-            print(
-                f"| {len(services)} | {megabytes:,.0f} MB | {own:.1%} | {redis:.1%} | {connections} |"
-            )
+            cpu = f"{own:.1%} | {redis:.1%}"
+            print(f"| {len(services)} | {megabytes:,.0f} MB | {cpu} | {connections} |")
 
 
 def _used(processes, store):
@@ -50,7 +49,7 @@ def _used(processes, store):
     return own, redis["used_cpu_sys"] + redis["used_cpu_user"]
 
 
-def moves(games, count):
+def moves(games, count, _):
     """The CPU time of a move and its view, in the first and the last tenth of random games."""
     print("| Game | Moves | First tenth | Last tenth |\n|---|---|---|---|")
     for game in games:
@@ -68,15 +67,14 @@ def moves(games, count):
         print(f"| {game} | {median(lengths):.0f} | {costs} |")
 
 
-def bots(games, count, levels=("normal", "strong")):
-    """Each level against the random bot, from either seat in turn."""
+def bots(games, count, level):
+    """A level against the random bot, from either seat in turn."""
     print("| Game | Level | Won | Drawn | Lost | Median move | Longest move |\n" + "|---" * 7 + "|")
     for game in games:
-        for level in levels:
-            times = []
-            leads = [_match(load_ruleset(game), level, seed, times) for seed in range(count)]
-            tally = " | ".join(str(leads.count(lead)) for lead in (1, 0, -1))
-            print(f"| {game} | {level} | {tally} | {median(times):.2f} s | {max(times):.2f} s |")
+        times = []
+        leads = [_match(load_ruleset(game), level, seed, times) for seed in range(count)]
+        tally = " | ".join(str(leads.count(lead)) for lead in (1, 0, -1))
+        print(f"| {game} | {level} | {tally} | {median(times):.2f} s | {max(times):.2f} s |")
 
 
 def _match(rules, level, seed, times):
@@ -102,9 +100,10 @@ def main():
     parser.add_argument("measure", choices=measures)
     parser.add_argument("games", nargs="*", help="by default all for idle, or else the six boards")
     parser.add_argument("--count", type=int, default=10, help="games to play for each figure")
+    parser.add_argument("--level", choices=("normal", "strong"), default="normal")
     wish = parser.parse_args()
     usual = family_ids("spiel") if wish.measure == "idle" else BOARDS
-    measures[wish.measure](wish.games or usual, wish.count)
+    measures[wish.measure](wish.games or usual, wish.count, wish.level)
 
 
 if __name__ == "__main__":

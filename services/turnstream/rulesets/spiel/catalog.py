@@ -33,7 +33,7 @@ _ENTRIES = (
     Entry("checkers", "Checkers", 8_000, adapter="checkers:Checkers"),
     Entry("chess", "Chess", 1_000, swapped=True, adapter="chess:Chess"),
     Entry("connect_four", "Connect Four", 100_000, adapter="connect_four:ConnectFour"),
-    Entry("go", "Go", 10_000, adapter="go:Go"),
+    Entry("go", "Go", 1_000, adapter="go:Go"),
     Entry("othello", "Othello", 4_000, adapter="othello:Othello"),
     Entry("amazons", "Amazons", 15_000, "X,O"),
     Entry("antichess", "Antichess", 8_000, _CASES, swapped=True),

@@ -13,7 +13,7 @@ from turnstream.rulesets.spiel.search import Native
 
 _STONES = "XO"
 _COLUMNS = "ABCDEFGHJKLMNOPQRST"
-_SMALLEST = 9
+_LARGEST = 19
 _KOMI = 7
 """OpenSpiel's komi is 7.5. Scores are whole, so the half point is a tie-break."""
 
@@ -139,6 +139,6 @@ class Go(Spiel[Move], Ruleset[Options, Position, Move, Event, View]):
         return View(state, _rows(native), "pass" if passed else None)
 
     def think(self, state: Position, actions: list[int], simulations: int, rng: Rng) -> int:
-        # A roll-out's cost grows faster than the number of points.
+        # The budget is for the largest board. On a smaller one, roll-outs cost much less.
         size = self.native(state).get_game().board_size()
-        return super().think(state, actions, simulations * _SMALLEST**3 // size**3, rng)
+        return super().think(state, actions, simulations * _LARGEST**3 // size**3, rng)
