@@ -13,7 +13,7 @@ from turnstream.contracts.entries import Fingerprint
 from turnstream.contracts.log import Log
 from turnstream.engine.evidence import canonical
 from turnstream.engine.rng import QuickRng
-from turnstream.engine.ruleset import AnyRuleset, Refusal, advance
+from turnstream.engine.ruleset import AnyRuleset, Refusal, advance, some_moves
 from turnstream.engine.shapes import from_plain, to_plain
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.watchdog import FAULT, WATCHDOG
@@ -79,7 +79,7 @@ def _sample_game(rules: AnyRuleset, seats: int, options: Any, seed: int) -> Iter
             return
         seat = rules.to_move(state, seats)[0]
         # The order of `legal` is no rule, so a change to it must not count.
-        moves = sorted(rules.legal(state, seat), key=msgspec.json.encode)
+        moves = sorted(some_moves(rules, state, seat, rng), key=msgspec.json.encode)
         yield len(moves)
         answer = rules.decide(state, seat, rng.choice(moves), rng)
         assert not isinstance(answer, Refusal)

@@ -245,7 +245,9 @@ export class LiveTable extends Store {
     // here may hold the previous seat's secrets.
     if (view.seat !== this.#eyes && from > 1) return this.#watch(0);
     this.#eyes = view.seat;
-    if (view.seat !== null && view.status === "playing") keepReceipt(this.id, hash);
+    // A hash is a receipt only if it was given during play, or as the game ended.
+    const duringPlay = [view, this.value.view].some((one) => one?.status === "playing");
+    if (view.seat !== null && duringPlay) keepReceipt(this.id, hash);
     const story = [...known.filter((event) => event.version < from), ...events];
     this.#change({ view, events: story, trouble: undefined });
     const changed = events.some((event) => CHANGES_TABLE.test(event.type));
