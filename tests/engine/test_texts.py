@@ -37,6 +37,11 @@ def test_a_template_is_filled_once(template, value, expected):
     assert fill(template, {"x": value}, TEXTS, ["Ada", "{Bo}"]) == expected
 
 
+def test_texts_that_refer_to_one_another_without_end_are_cut_short():
+    assert fill("{x:a}", {"x": 1}, {"a.other": "+{x:a}"}, []) == "+" * 16 + "…"
+    assert set(fill("{x:a}", {"x": 1}, {"a.other": "{x:a}" * 9}, [])) == {"…"}
+
+
 def story(table, seat, **how):
     return [line.text for line in tell(RULES, table.log, seat, **how)]
 

@@ -10,6 +10,9 @@ import msgspec
 from turnstream.engine.ruleset import AnyRuleset
 
 _FIELD = re.compile(r"\{(\w+)(?::([\w.]+))?\}")
+# A stranger's texts may refer to one another without end.
+_DEEPEST = 16
+_MOST_LOOKED_UP = 100_000
 
 
 def load_texts(rules: AnyRuleset) -> dict[str, dict[str, str]]:
@@ -34,8 +37,13 @@ def fill(
     template: str, data: Mapping[str, Any], texts: Mapping[str, str], names: Sequence[str]
 ) -> str:
     """A template with its fields filled in. `names` are the players' names, by seat."""
+    left = _MOST_LOOKED_UP
 
-    def show(value: Any, style: str | None) -> str:
+    def filled(template: str, data: Mapping[str, Any], depth: int) -> str:
+        return _FIELD.sub(lambda field: show(data.get(field[1]), field[2], data, depth), template)
+
+    def show(value: Any, style: str | None, data: Mapping[str, Any], depth: int) -> str:
+        nonlocal left
         if style == "count":
             return str(len(value or ()))
         if style == "per_seat":
@@ -44,14 +52,17 @@ def fill(
         if isinstance(value, list | tuple):
             if not value:
                 return texts.get(f"{style}.none", "")
-            return ", ".join(show(item, style) for item in value)
+            return ", ".join(show(item, style, data, depth) for item in value)
         if style == "seat" and isinstance(value, int):
             return names[value]
         word = value if isinstance(value, str) else msgspec.json.encode(value).decode()
         nested = texts.get(f"{style}.{word}", texts.get(f"{style}.other")) if style else None
         if nested is None:
             return word
+        left -= len(nested)
+        if not depth or left < 0:
+            return "…"
         inner = value if isinstance(value, dict) else {"value": value}
-        return fill(nested, {**data, **inner}, texts, names)
+        return filled(nested, {**data, **inner}, depth - 1)
 
-    return _FIELD.sub(lambda field: show(data.get(field[1]), field[2]), template)
+    return filled(template, data, _DEEPEST)

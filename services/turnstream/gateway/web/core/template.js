@@ -1,6 +1,9 @@
 /** The template language of docs/boards.md. `engine/texts.py` is the same for the terminal. */
 
 const FIELD = /\{(\w+)(?::([\w.]+))?\}/g;
+// A stranger's texts may refer to one another without end.
+const DEEPEST = 16;
+const MOST_LOOKED_UP = 100_000;
 
 /**
  * @param {string} template
@@ -10,6 +13,14 @@ const FIELD = /\{(\w+)(?::([\w.]+))?\}/g;
  * @returns {string}
  */
 export function fill(template, data, texts, names) {
+  return fillWithin({ characters: MOST_LOOKED_UP }, DEEPEST, template, data, texts, names);
+}
+
+/** @param {{characters: number}} left @param {number} depth @param {Parameters<typeof fill>} what
+ * @returns {string} */
+function fillWithin(left, depth, ...what) {
+  const [template, data, texts, names] = what;
+
   /** @param {any} value @param {string | undefined} style @returns {string} */
   function show(value, style) {
     if (style === "count") return String(Object.keys(value ?? []).length);
@@ -25,8 +36,10 @@ export function fill(template, data, texts, names) {
     const word = typeof value === "string" ? value : JSON.stringify(value);
     const nested = style && (texts[`${style}.${word}`] ?? texts[`${style}.other`]);
     if (nested === undefined) return word;
+    left.characters -= nested.length;
+    if (!depth || left.characters < 0) return "…";
     const inner = value && typeof value === "object" ? value : { value };
-    return fill(nested, { ...data, ...inner }, texts, names);
+    return fillWithin(left, depth - 1, nested, { ...data, ...inner }, texts, names);
   }
 
   return template.replace(FIELD, (_, field, style) => show(data[field] ?? null, style));
