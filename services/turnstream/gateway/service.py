@@ -1,5 +1,8 @@
 """The gateway service."""
 
+from collections.abc import Callable
+from typing import Any
+
 from turnstream.contracts import limits
 from turnstream.contracts.services import GATEWAY
 from turnstream.engine.errors import BadInput
@@ -14,12 +17,13 @@ from turnstream.runtime.tasks import together
 _BACKLOG = 4096
 
 
-async def main(service: Service) -> None:
+async def main(service: Service, around: Callable[[Any], Any] = lambda app: app) -> None:
+    """`around` may wrap the routes in another ASGI app."""
     listener = service.listener
     if listener is None:
         raise BadInput("a gateway needs --port")
     gateway = Gateway(service)
-    app = Edge(gateway, create_app(gateway))
+    app = Edge(gateway, around(create_app(gateway)))
     proxies = service.settings.trusted_proxies
 
     # The dispatcher outlives the server, so that the requests under way get their answers.
