@@ -25,9 +25,9 @@ def test_build_counts_markers_and_says_who_is_safe(visit, version, losses):
     full = [build.SEISMIC, build.NORMAL, build.GOLD]
     facts = owns(A, [build.VALLEY, build.GOLD]), owns(C, full, [build.VALLEY, build.GOLD])
     last_round = [LastRoundBegan(B)]
-    sold = build.table(*facts, holds(A, build.QUAKE), last_round, turn=C, rules=rules).when(
-        C, Sell(0)
-    )
+    sold = build.table(
+        *facts, holds(A, build.QUAKE, build.THIEF), last_round, turn=C, rules=rules
+    ).when(C, Sell(0))
     ended = sold.when(C, EndTurn())
     stage.show(ended, A, [*sold.events, *ended.events])
     cy = stage.box.get_by_role("group", name="Cy", exact=True)
@@ -35,9 +35,13 @@ def test_build_counts_markers_and_says_who_is_safe(visit, version, losses):
     expect(cy.get_by_role("img", name="1 point from sales")).to_be_visible()
     expect(cy.locator(".safe")).to_have_count(version - 1)
     assert stage.changes(".heading") == [0, 0, -2]
-    assert ("can be robbed" in stage.box.locator(".last-round").inner_text()) == (version == 2)
+    assert ("No thefts" in stage.box.locator(".last-round").inner_text()) == (version == 2)
     said = stage.ask("consequence", ended, A, Unleash(build.QUAKE))
     assert said == f"Points lost unless blocked: {losses}."
+    stage.box.get_by_role("button", name="Attack: Thief").click()
+    expect(stage.box.locator(".guide")).to_contain_text(
+        "Nothing can be stolen" if version == 2 else "Choose the player"
+    )
 
 
 def test_railways_shows_odd_sums_and_why_an_offer_is_limited(visit):

@@ -1,4 +1,4 @@
-"""B9: once a player's last turn is over, nothing of theirs can be destroyed."""
+"""B9: the last round has no thefts, and nothing hits a player whose last turn is over."""
 
 import pytest
 
@@ -61,12 +61,19 @@ def test_b9_a_catastrophe_spares_a_safe_player_but_in_version_1(rules, hit):
     game.when(A, mv.Unleash(QUAKE)).then_includes(ev.CatastrophePlayed(A, QUAKE, hit))
 
 
-def test_b9_a_safe_player_can_still_be_robbed():
-    game = second_to_play(DEED, THIEF)
-    robbed = game.when(A, mv.StealBuilding(DEED, C, 0, GOLD, 0)).when(C, mv.Accept())
-    robbed.then_includes(ev.BuildingStolen(A, C, 0, GOLD, 0))
-    robbed = game.when(A, mv.StealCard(THIEF, C)).when(C, mv.Accept())
-    robbed.then_includes(ev.CardStolen(A, C, GOLD))
+@pytest.mark.parametrize("move", [mv.StealBuilding(DEED, B, 0, GOLD, 0), mv.StealCard(THIEF, B)])
+def test_b9_nothing_is_stolen_in_the_last_round_but_in_version_1(move):
+    game = second_to_play(move.card)
+    game.when(A, move).then_refused("B9")
+    assert game.legal(A) == [mv.EndTurn()]
+    robbed = second_to_play(move.card, rules=VERSION_1).when(A, move).when(B, mv.Accept())
+    assert isinstance(robbed.events[1], ev.BuildingStolen | ev.CardStolen)
+
+
+@pytest.mark.parametrize(("rules", "invests"), [(RULES, False), (VERSION_1, True)])
+def test_b9_a_bot_keeps_no_theft_for_a_last_round_that_bars_it(rules, invests):
+    game = table(holds(A, DEED), rules=rules)
+    assert (mv.Invest(DEED) in rules.candidates(game.state, A)) is invests
 
 
 def test_the_manuals_script_counts_wins_in_the_order_of_the_last_turns():

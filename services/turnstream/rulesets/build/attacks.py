@@ -21,23 +21,35 @@ EFFECTS: dict[type[Attack], Effect] = {
     StealCard: Effect.STEAL_CARD,
     Delay: Effect.MISS_TURN,
 }
+THEFTS = (Effect.STEAL_BUILDING, Effect.STEAL_CARD)
 
 
 def attacks_with(state: State, seat: Seat, card: Card) -> list[Attack]:
-    """B5, B6, B9: every target that exists and is not safe, the attacker's own included."""
+    """B9: the last round bars some of the attacks that are open before it."""
+    attacks = _at_every_target(state, seat, card)
+    if state.last_round:
+        return [move for move in attacks if not _refuse_in_last_round(state, card, move.target)]
+    return attacks
+
+
+def _refuse_in_last_round(state: State, card: Card, target: Seat) -> Refusal | None:
+    if state.bars_thefts and card.effect in THEFTS:
+        return Refusal("B9", "nothing can be stolen in the last round")
+    if state.is_safe(target):
+        return Refusal("B9", "nothing can hit a player whose last turn is over")
+    return None
+
+
+def _at_every_target(state: State, seat: Seat, card: Card) -> list[Attack]:
+    """B5, B6: every target that exists, the attacker's own included."""
     name, seats = card.name, range(len(state.players))
     match card.effect:
         case Effect.DESTROY_BUILDING:
-            return [
-                DestroyBuilding(name, target, land, building)
-                for target, land, building in _buildings(state)
-                if not state.is_safe(target)
-            ]
+            return [DestroyBuilding(name, *building) for building in _buildings(state)]
         case Effect.DESTROY_LAND:
             return [
                 DestroyLand(name, target, land)
                 for target in seats
-                if not state.is_safe(target)
                 for land in range(len(state.players[target].lands))
             ]
         case Effect.STEAL_BUILDING:
@@ -73,12 +85,12 @@ def refuse_attack(state: State, seat: Seat, move: Attack) -> Refusal | None:
         return Refusal("B6", "that card is not an attack with this effect")
     if not 0 <= move.target < len(state.players):
         return Refusal("B5", "an attack hits one of the players at the table")
+    if refusal := _refuse_in_last_round(state, card, move.target):
+        return refusal
     if isinstance(move, StealCard) and not _can_rob(state, seat, move.target):
         return Refusal("B6", "that player has no card to steal")
     if isinstance(move, StealCard | Delay):
         return None
-    if not isinstance(move, StealBuilding) and state.is_safe(move.target):
-        return Refusal("B9", "nothing can be destroyed of a player who has had their last turn")
     lands = state.players[move.target].lands
     if not 0 <= move.land < len(lands):
         return Refusal("B6", "that player has no such land")

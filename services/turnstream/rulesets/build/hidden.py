@@ -38,7 +38,7 @@ class PlayerView(Struct, frozen=True):
     turns_to_miss: int
     marker_count: int = 0
     safe: bool = False
-    """B9: whether nothing of this player's can be destroyed any more."""
+    """B9: whether nothing can hit this player any more."""
 
 
 class View(Struct, frozen=True):
@@ -51,6 +51,7 @@ class View(Struct, frozen=True):
     deck_size: int
     top_discard: Name | None
     discards: dict[Name, int]
+    bars_thefts: bool = False
 
 
 def view(state: State, open_seats: Container[Seat | None]) -> View:
@@ -77,6 +78,7 @@ def _public(state: State) -> View:
         deck_size=len(state.deck),
         top_discard=state.discards[-1] if state.discards else None,
         discards=dict(Counter(sorted(state.discards))),
+        bars_thefts=state.bars_thefts,
     )
 
 

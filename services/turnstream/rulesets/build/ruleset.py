@@ -41,7 +41,7 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
         return self._with_rules(State(options.foreign_capital, options.fire_sale, cards, players))
 
     def _with_rules(self, state: State) -> State:
-        return replace(state, markers_face_down=True, safe_after_last_turn=True)
+        return replace(state, markers_face_down=True, guarded_last_round=True)
 
     def setup(self, seats: int, options: Options, rng: Rng) -> Sequence[Event]:
         story = Unfolding(self.initial(seats, options), evolve)
@@ -107,7 +107,7 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
 
 
 class Version1(BuildRules):
-    """Everyone is sent the markers (V3), and nobody is safe in the last round (B9)."""
+    """Everyone is sent the markers (V3), and any card can hit anyone in the last round (B9)."""
 
     version = 1
 

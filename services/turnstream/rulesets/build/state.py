@@ -65,11 +65,16 @@ class State(Struct, frozen=True):
     """Who has the game's final turn; None until the last round."""
     # Version 1 leaves these two unset, since its logs hold whole states without them.
     markers_face_down: bool | UnsetType = UNSET
-    safe_after_last_turn: bool | UnsetType = UNSET
+    guarded_last_round: bool | UnsetType = UNSET
 
     @property
     def last_round(self) -> bool:
         return self.final_seat is not None
+
+    @property
+    def bars_thefts(self) -> bool:
+        """B9: nothing is stolen in the last round."""
+        return self.last_round and bool(self.guarded_last_round)
 
     @property
     def mover(self) -> Seat | None:
@@ -82,8 +87,8 @@ class State(Struct, frozen=True):
         return [(first + step) % seats for step in range(seats)]
 
     def is_safe(self, seat: Seat) -> bool:
-        """B9: once a player's last turn is over, nothing of theirs can be destroyed."""
-        if self.final_seat is None or not self.safe_after_last_turn:
+        """B9: once a player's last turn is over, nothing can hit them."""
+        if self.final_seat is None or not self.guarded_last_round:
             return False
         order = self.clockwise_from(self.final_seat + 1)
         return order.index(seat) < order.index(self.turn)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from turnstream.engine import Seat
 from turnstream.rulesets.build import moves as mv
-from turnstream.rulesets.build.attacks import lands_hit
+from turnstream.rulesets.build.attacks import THEFTS, lands_hit
 from turnstream.rulesets.build.cards import Card, Effect, Kind
 from turnstream.rulesets.build.fire_sale import price
 from turnstream.rulesets.build.lands import MAX_LANDS
@@ -153,6 +153,8 @@ def _use(card: Card) -> float:
 
 def _investment(state: State, card: Card) -> float:
     """Late on, a card that is better than a random one goes abroad if it cannot be played."""
+    if state.guarded_last_round and card.effect in THEFTS:
+        return NEVER
     gain = _use(card) - 0.8
     if not _closing(state):
         return -1 if gain > 0 else NEVER

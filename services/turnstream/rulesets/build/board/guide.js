@@ -136,6 +136,7 @@ const investing = (game, move) => ({
 function nextStep(game, card, play) {
   const { t } = game;
   if (!play) {
+    if (game.state.bars_thefts && card.effect?.startsWith("steal_")) return t("board.why.theft");
     const lacksRoom = card.effect === "steal_building" && !hasRoom(game);
     return t(`board.why.${lacksRoom ? "building" : card.kind}`);
   }

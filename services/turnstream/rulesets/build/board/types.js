@@ -44,6 +44,7 @@
  * @property {number} deck_size
  * @property {string | null} top_discard
  * @property {Record<string, number>} discards
+ * @property {boolean} bars_thefts
  *
  * @typedef {object} Move
  * @property {string} type
