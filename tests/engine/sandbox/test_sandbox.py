@@ -79,6 +79,7 @@ def test_what_a_bare_process_can_do_is_stopped(folder, child, tmp_path, monkeypa
             ("spawn",),
             ("shared_memory",),
             ("memory_file",),
+            ("kernel_queue",),
             ("open_files", limits.OPEN_FILES),
             ("write", str(tmp_path / "large"), 17),
         ]

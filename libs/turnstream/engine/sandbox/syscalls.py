@@ -29,6 +29,7 @@ _REFUSED = {
     "semget": (64, 190),
     "mq_open": (240, 180),
     "vmsplice": (278, 75),
+    "io_setup": (206, 0),
     "inotify_init": (253, None),
     "inotify_init1": (294, 26),
     "fanotify_init": (300, 262),
@@ -63,7 +64,7 @@ _ALLOW, _REFUSE, _UNKNOWN = 0x7FFF0000, 0x50000 | errno.EPERM, 0x50000 | errno.E
 
 def seccomp_filter(machine: str) -> bytes:
     column = list(MACHINES).index(machine)
-    refused = [number for numbers in _REFUSED.values() if (number := numbers[column])]
+    refused = [number for numbers in _REFUSED.values() if (number := numbers[column]) is not None]
     return b"".join(
         [
             _step(_LOAD, _ARCH),
