@@ -4,6 +4,7 @@ import pytest
 
 from tests.fixtures.programs import heard, parrot
 from turnstream.engine import Refusal, Rng, advance, play_on
+from turnstream.engine.conformance import check_game
 from turnstream.engine.errors import BadInput
 from turnstream.engine.programs import ProgramFailed, load_folder
 from turnstream.engine.shapes import from_plain, read_move, shapes
@@ -76,6 +77,12 @@ def test_a_bad_answer_names_the_game_the_call_and_the_cause(tmp_path, call, answ
         CALLS[call](rules)
     said = str(caught.value)
     assert said.startswith(f"parrot failed in {call}: ") and cause in said and said.isprintable()
+
+
+def test_the_kit_shows_a_long_error_whole(tmp_path):
+    trace = " ".join(f"at frame{number}" for number in range(250))
+    report = check_game(load_folder(parrot(tmp_path, {"error": trace})), games=1)
+    assert f"parrot failed in initial: {trace}" in str(report)
 
 
 def test_the_program_is_given_exactly_the_draws_that_are_used_up(tmp_path):

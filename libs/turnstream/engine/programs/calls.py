@@ -1,4 +1,4 @@
-"""One call of a program's function: the asked, the draws that it asks for, and the answer."""
+"""One call of a program's function: the request, the draws that it asks for, and the answer."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
@@ -14,6 +14,7 @@ from turnstream.engine.rng import Rng
 T = TypeVar("T")
 
 MOST_DRAWS = 10_000
+LONGEST_CAUSE = 4000
 
 
 class Asked(Struct, omit_defaults=True, gc=False):
@@ -75,4 +76,4 @@ class Caller:
 
     def failure(self, call: str, cause: str) -> ProgramFailed:
         self.child.close()
-        return ProgramFailed(f"{self._game} failed in {call}: {printable(cause)}")
+        return ProgramFailed(f"{self._game} failed in {call}: {printable(cause, LONGEST_CAUSE)}")
