@@ -28,6 +28,7 @@ Event: TypeAlias = Dropped | Ended
 _BOARD = Grid(
     columns=COLUMNS,
     style="holes",
+    coordinates=True,
     column="Drop.column",
     pieces={"x": Piece("disc", 0), "o": Piece("disc", 1)},
     sides=("red", "yellow"),
