@@ -29,6 +29,7 @@ def went(rules):
 
 CALLS = {
     "decide": go,
+    "check_cards": lambda rules: list(rules.check_cards([{}])),
     "legal": lambda rules: rules.legal({}, 0),
     "evolve": lambda rules: rules.evolve({}, went(rules)),
     "result": lambda rules: rules.result({}),
@@ -66,6 +67,8 @@ CALLS = {
         ("result", {"value": [standing(0), standing(1, won=True)]}, "co-operative"),
         ("redact", {"value": {"type": "SeatLeft", "seat": 0}}, "'SeatLeft'"),
         ("redact", {"value": {"far": 1}}, "the type None"),
+        ("check_cards", {"value": ["no", {"reason": "no", "other": 1}]}, "there is no card 1"),
+        ("check_cards", {"value": [{"reason": "no", "values": {"n": 0.5}}]}, "`values` holds"),
         ("teams", {"value": [[0, 1], [1]]}, "exactly one team"),
         ("redeal", {"value": {"odds": 0.5}}, "whole numbers only"),
     ],

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from tests.fixtures import bids, kinds
 from tests.support.lab import labgames
 from tests.support.quick import not_quick
+from tests.support.sandbox import needs_sandbox
 from turnstream.engine import Refusal, Rng, advance, registry
 from turnstream.engine.audit import audit, read_log
-from turnstream.engine.cards import card_set, export_cards
+from turnstream.engine.cards import BadCards, card_set, export_cards
 from turnstream.engine.conformance import check_game
-from turnstream.engine.errors import BadInput
 from turnstream.engine.options import options_schema, resolve_options
 from turnstream.engine.programs import ProgramFailed, load_folder
+from turnstream.engine.sandbox.choice import OFF
 from turnstream.engine.shapes import read_move
 from turnstream.engine.simulation.series import Series, play
 from turnstream.host.announcing import info_of
@@ -88,7 +89,9 @@ def test_it_does_not_start_with_a_manifest_that_is_out_of_date(later, tmp_path):
         later.initial(2, {})
 
 
-def test_a_shipped_game_with_cards_audits_its_recorded_log(tmp_path):
+@needs_sandbox
+def test_a_shipped_game_in_the_sandbox_audits_its_log_and_checks_cards(tmp_path, monkeypatch):
+    monkeypatch.delenv(OFF)
     installed = registry.load_ruleset("build")
     package = shutil.copytree(installed.folder, tmp_path / "copied")
     for path in package.rglob("*.py"):
@@ -101,8 +104,13 @@ def test_a_shipped_game_with_cards_audits_its_recorded_log(tmp_path):
     assert (
         options_schema(rules)["properties"].keys() == options_schema(installed)["properties"].keys()
     )
-    with pytest.raises(BadInput, match="no game can be played with these cards"):
-        card_set(rules, "\n".join(export_cards(rules).splitlines()[:2]))
+    header, first, *rest = export_cards(rules).splitlines()
+    for rows, row in (([first], None), ([first, *rest, first.upper()], len(rest) + 3)):
+        with pytest.raises(BadCards) as ours:
+            card_set(installed, "\n".join([header, *rows]))
+        with pytest.raises(BadCards) as theirs:
+            card_set(rules, "\n".join([header, *rows]))
+        assert theirs.value.faults == ours.value.faults and theirs.value.faults[0].row == row
 
 
 @pytest.mark.parametrize("kind", ["LowPairs", "Together", "Chain"])

@@ -130,7 +130,8 @@ def _from_file(spec: CardSet, file: str | bytes | sheet.Workbook) -> dict[int, A
     columns = _columns(spec)
     rows = _read(file, [column.name for column in columns])
     whole = {column.name: [row.cells[column.name] for row in rows] for column in columns}
-    cards, faults = {}, []
+    cards: dict[int, Any] = {}
+    faults = []
     for number, cells in rows:
         values = {}
         for column in columns:

@@ -1,6 +1,6 @@
 """A program as a `Ruleset`. Nothing that it answers is passed on unchecked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, cast
@@ -82,8 +82,16 @@ class Program(AnyRuleset):
             raise self._caller.failure("result", mistake)
         return sorted((one.standing() for one in ranked), key=lambda one: one.rank)
 
-    def check_cards(self, cards: Any) -> Sequence[str]:
-        return cast(Sequence[str], self._call("check_cards", cards))
+    def check_cards(self, cards: Any) -> Iterator[str]:
+        for one in self._call("check_cards", cards):
+            if isinstance(one, str):
+                yield one
+            elif (index := max(one.card or 0, one.other or 0)) >= len(cards):
+                raise self._caller.failure("check_cards", f"there is no card {index}")
+            elif problem := unloggable(one.values):
+                raise self._caller.failure("check_cards", f"`values` {problem}")
+            else:
+                yield one.fault()
 
     def _read(self, call: str, text: bytes | Raw) -> Any:
         return self._caller.read(call, text, self._decoders[call])

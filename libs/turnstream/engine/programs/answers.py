@@ -1,7 +1,7 @@
 """What each of a program's functions may answer."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Self, TypeAlias
 
 from msgspec import Meta, Struct
 from msgspec.json import Decoder
@@ -9,11 +9,13 @@ from msgspec.json import Decoder
 from turnstream.contracts import limits
 from turnstream.contracts.results import Standing
 from turnstream.contracts.views import Blank
+from turnstream.engine.cards.faults import CardFault
 from turnstream.engine.programs.fields import Whole
 
 MOST_EVENTS = 1000
 
 _Seat: TypeAlias = Annotated[int, Meta(ge=0, lt=limits.SEATS)]
+_Index: TypeAlias = Annotated[int, Meta(ge=0)]
 _Word: TypeAlias = Annotated[str, Meta(max_length=64, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 _Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
 
@@ -21,6 +23,28 @@ _Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
 class Refused(Struct, forbid_unknown_fields=True):
     rule: _Word
     reason: _Sentence
+
+
+class Unplayable(Struct, forbid_unknown_fields=True):
+    """A `CardFault`, as a program gives it."""
+
+    reason: _Sentence
+    code: _Word = "unplayable"
+    card: _Index | None = None
+    column: _Word | None = None
+    other: _Index | None = None
+    values: Annotated[dict[_Word, Any], Meta(max_length=64)] = {}
+
+    @classmethod
+    def of(cls, fault: CardFault) -> Self:
+        return cls(str(fault), fault.code, fault.card, fault.column, fault.other, fault.values)
+
+    def fault(self) -> CardFault:
+        found = CardFault(
+            self.reason, self.code, card=self.card, column=self.column, other=self.other
+        )
+        found.values = self.values  # As keywords, their names could clash with those above.
+        return found
 
 
 class Ranked(Struct, forbid_unknown_fields=True):
@@ -56,7 +80,7 @@ def decoders(move: Any, event: Any) -> dict[str, Decoder[Any]]:
         "blanks": tuple[Blank, ...],
         "tie_break": _Word | None,
         "playout_move": move,
-        "check_cards": list[_Sentence],
+        "check_cards": list[_Sentence | Unplayable],
     }
     return {name: Decoder(shape) for name, shape in shapes.items()}
 

@@ -9,7 +9,9 @@ from typing import Any, BinaryIO, TypeVar, Union
 
 import msgspec
 
+from turnstream.engine.cards import CardFault
 from turnstream.engine.programs.ahead import OF_EVENTS
+from turnstream.engine.programs.answers import Unplayable
 from turnstream.engine.programs.calls import Asked, encode
 from turnstream.engine.programs.describe import describe
 from turnstream.engine.programs.manifest import MANIFEST, read_manifest
@@ -78,7 +80,8 @@ class _Answerer:
         rules, call = self._rules, asked.call
         if call == "check_cards" and rules.cards:
             cards = tuple(from_plain(card, rules.cards.card) for card in asked.args[0])
-            return {"value": list(rules.cards.check(cards))}
+            faults = rules.cards.check(cards)
+            return {"value": [Unplayable.of(f) if isinstance(f, CardFault) else f for f in faults]}
         leading = self._leading.get(call, (self._state,))
         args = [*map(from_plain, asked.args, leading), *asked.args[len(leading) :]]
         if call == "decide":
