@@ -24,6 +24,7 @@ _COMMANDS = {
     "replay": "logs:replay",
     "cards": "cards:app",
     "new-game": "authoring:new_game",
+    "dev": "dev.command:dev",
     "check-game": "authoring:check_game",
     "rebuild": "operate.rebuild:rebuild",
     "load": "load:load",

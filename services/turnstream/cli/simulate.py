@@ -88,7 +88,7 @@ def simulate(
     _check_count("--games", games, MOST_GAMES)
     jobs = cores() if jobs is None else jobs
     _check_count("--jobs", jobs, MOST_JOBS)
-    options = resolve_options(rules, _options(rules, option))
+    options = resolve_options(rules, given_options(rules, option))
     series = Series(rules, options, _levels(bots, players), games, seed, rotate, out is not None)
     if out:
         with _writing("--out", out):
@@ -129,7 +129,7 @@ def _levels(text: str, players: int) -> tuple[BotLevel, ...]:
     return tuple(levels * (players // len(levels)))
 
 
-def _options(rules: AnyRuleset, pairs: Sequence[str]) -> dict[str, Any]:
+def given_options(rules: AnyRuleset, pairs: Sequence[str]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for pair in pairs:
         name, equals, text = (part.strip() for part in pair.partition("="))

@@ -51,7 +51,7 @@ def supervise(settings: ServerSettings, data: Path | None, games: list[str] | No
             redis = stack.enter_context(PrivateRedis(directory))
             settings = dataclasses.replace(settings, redis=redis.url)
         directory = _ask(settings, partial(_choose_data_directory, directory, redis is not None))
-        url = settings.public_url or _url_of(settings.host, listener)
+        url = settings.public_url or url_of(settings.host, listener)
         children = _Children(settings, listener, games or registry.installed_ids())
         stack.callback(children.stop)
         children.start_all()
@@ -65,7 +65,7 @@ def supervise(settings: ServerSettings, data: Path | None, games: list[str] | No
                 redis.restart_if_dead()
 
 
-def _url_of(host: str, listener: socket.socket) -> str:
+def url_of(host: str, listener: socket.socket) -> str:
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     return f"http://{name}:{listener.getsockname()[1]}"
 

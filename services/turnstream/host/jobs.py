@@ -45,7 +45,7 @@ def review(rules: AnyRuleset, log: Log) -> bytes:
 
 def inspect(rules: AnyRuleset, wish: InspectLog) -> bytes:
     parsed = audit.read_log(wish.log)
-    verdict = audit.audit(parsed, key=wish.key, receipts=wish.receipts)
+    verdict = audit.audit(parsed, lambda *_: rules, key=wish.key, receipts=wish.receipts)
     if not verdict.ok:
         return _json(Inspection(to_plain(verdict), None, None, None))
     log = parsed.to_log()

@@ -15,6 +15,10 @@ from typing import Any
 from turnstream.contracts.errors import Rejected
 from turnstream.engine.errors import BadInput
 from turnstream.engine.registry import load_ruleset
+from turnstream.engine.ruleset import AnyRuleset
+
+Load = Callable[[str], AnyRuleset]
+"""Finds a game by `ID@VERSION`, in another process."""
 
 JOB_CPU_SECONDS = 30
 JOB_CLOCK_SECONDS = 60
@@ -43,10 +47,10 @@ def _exit_with_parent() -> None:
     os._exit(0)
 
 
-def _run(service: str, job: Callable[..., bytes], *args: Any) -> bytes:
+def _run(load: Load, service: str, job: Callable[..., bytes], *args: Any) -> bytes:
     signal.setitimer(signal.ITIMER_PROF, JOB_CPU_SECONDS, 1)
     try:
-        rules = load_ruleset(service)
+        rules = load(service)
         if rules.untrusted:
             signal.setitimer(signal.ITIMER_REAL, JOB_CLOCK_SECONDS, 1)
         return job(rules, *args)
@@ -60,8 +64,9 @@ def _run(service: str, job: Callable[..., bytes], *args: Any) -> bytes:
 class Processes:
     """Processes that start with the first job, and run at a lower priority."""
 
-    def __init__(self, processes: int) -> None:
+    def __init__(self, processes: int, load: Load = load_ruleset) -> None:
         self._processes = processes
+        self._load = load
         self._executor: ProcessPoolExecutor | None = None
         self._children: set[BaseProcess] = set()
         self._jobs = 0
@@ -86,7 +91,7 @@ class Processes:
     def _submit(self, executor: ProcessPoolExecutor, *call: Any) -> Future[bytes]:
         """Submits a job, and notes any process started for it, so that `close` can kill it."""
         others = set(multiprocessing.active_children()) - self._children
-        future = executor.submit(_run, *call)
+        future = executor.submit(_run, self._load, *call)
         self._children = set(multiprocessing.active_children()) - others
         return future
 

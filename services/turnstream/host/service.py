@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from turnstream.contracts.catalog import RulesetInfo
+from turnstream.engine.registry import load_ruleset
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.eventlog import catalog
 from turnstream.host.announcing import assets_of, info_of
 from turnstream.host.decider import RulesetDecider
-from turnstream.host.pool import Processes
+from turnstream.host.pool import Load, Processes
 from turnstream.runtime.partitions import share_all
 from turnstream.runtime.service import Service
 from turnstream.runtime.tasks import every, retry_through_outages, together
@@ -20,7 +21,7 @@ _CHECK_ANNOUNCEMENT_SECONDS = 5
 _REPLAY_PROCESSES = 2
 
 
-async def host(service: Service, versions: Sequence[AnyRuleset]) -> None:
+async def host(service: Service, versions: Sequence[AnyRuleset], load: Load = load_ruleset) -> None:
     """Serves these games, or versions of a game, side by side."""
     announcements = [_announcement(rules) for rules in versions]
     announced: set[str] = set()
@@ -35,7 +36,7 @@ async def host(service: Service, versions: Sequence[AnyRuleset]) -> None:
     async def serve(decider: RulesetDecider, lease: Lease) -> None:
         await Worker(service, decider, lease).run()
 
-    shared = Processes(service.settings.bot_processes), Processes(_REPLAY_PROCESSES)
+    shared = Processes(service.settings.bot_processes, load), Processes(_REPLAY_PROCESSES, load)
     deciders = [RulesetDecider(rules, service.logs, *shared) for rules in versions]
     WATCHDOG.start()
     try:

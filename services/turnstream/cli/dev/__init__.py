@@ -1,0 +1,1 @@
+"""`turnstream dev`: one game, reloaded and replayed whenever its author saves."""
