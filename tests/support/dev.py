@@ -30,7 +30,6 @@ class Dev:
 
     def __init__(self, folder, scratch, *flags):
         skip_if_quick()
-        self.http = httpx.Client(timeout=60)
         output = folder.with_name(f"{folder.name}.log")
         self.process = Process(["dev", folder, "--port", 0, *flags], output, {"TMPDIR": scratch})
 
@@ -44,27 +43,37 @@ class Dev:
         except BaseException:
             self.process.stop()
             raise
-        eventually(lambda: not self.status()["loading"])
         self.client = Client(self.url, self.token)
+        self._http = httpx.Client(
+            base_url=self.url, headers={"authorization": f"Bearer {self.token}"}, timeout=60
+        )
         return self
 
     def __exit__(self, *_):
         self.client.close()
-        self.http.close()
+        self._http.close()
         self.process.stop()
 
     def output(self):
         return self.process.output.read_text()
 
     def status(self):
-        headers = {"authorization": f"Bearer {self.token}"}
-        return self.http.get(f"{self.url}/dev/status", headers=headers).json()["status"]
+        """The status, once the game is not being loaded."""
+
+        def settled():
+            status = self._http.get("/dev/status").json()["status"]
+            return not status["loading"] and status
+
+        return eventually(settled, 90)
+
+    def deal(self):
+        self._http.post("/dev/deal").raise_for_status()
 
     def status_after(self, action, *arguments):
-        """Does something, and returns the first settled status that differs from the last."""
+        """Does something, and returns the first status that differs from the last."""
         before = self.status()
         action(*arguments)
-        return eventually(lambda: (now := self.status()) != before and not now["loading"] and now)
+        return eventually(lambda: (now := self.status()) != before and now, 90)
 
     def interrupt(self):
         """Returns the exit status."""

@@ -24,6 +24,13 @@ def matters(folder: Path, change: Change, path: str) -> bool:
     return _is_source(change, inner) and not _NO_PART_OF_A_GAME.search(inner)
 
 
+def _changed_at(path: str) -> int | None:
+    try:
+        return os.stat(path).st_ctime_ns
+    except OSError:
+        return None
+
+
 async def saves(folder: Path) -> AsyncIterator[None]:
     """Yields as soon as the folder is watched, so that no save is missed, and after each save."""
     while True:
@@ -35,7 +42,8 @@ async def saves(folder: Path) -> AsyncIterator[None]:
 
 async def _saves_until_replaced(folder: Path) -> AsyncIterator[None]:
     """A change of branch can remove the folder and make another, which the watch would miss."""
-    watched, is_first = os.open(folder, os.O_RDONLY), True
+    watched = os.open(folder, os.O_RDONLY)
+    known: dict[str, int | None] | None = None
     try:
         async for changes in awatch(
             folder,
@@ -45,8 +53,10 @@ async def _saves_until_replaced(folder: Path) -> AsyncIterator[None]:
             yield_on_timeout=True,
             ignore_permission_denied=True,
         ):
-            if changes or is_first:
-                is_first = False
+            # One save can be reported twice, and must not take the new table away again.
+            times = {path: _changed_at(path) for _, path in changes}
+            if known is None or not times.items() <= known.items():
+                known = times
                 yield
             if not os.path.samestat(os.fstat(watched), folder.stat()):
                 return

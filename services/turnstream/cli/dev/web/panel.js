@@ -26,10 +26,15 @@ function headline({ table_id, replayed, kept, stop, fault, loading, lost }) {
   return replayed ? say("replayed", { replayed }) : say("ready");
 }
 
+/** Python names the error last, where a long traceback would push it out of view.
+ * @param {string} text */
+const causeOf = (text) => text.startsWith("Traceback") && text.split("\n").at(-1);
+
 /** @param {{title: string, text?: string, children?: unknown}} props */
 const Report = ({ title, text, children }) => html`<div role="alert">
   <h2>${title}</h2>
   ${children}
+  ${text && causeOf(text) && html`<p><strong>${causeOf(text)}</strong></p>`}
   ${text && html`<pre>${text}</pre>`}
 </div>`;
 
