@@ -29,7 +29,9 @@ def new_game(name: str, /, *, language: scaffold.Language = "python") -> int:
         steps.insert(0, f"pip install -e ./{name}")
     else:
         steps = [f"{step} --games-from ./{name}" for step in steps]
-    print(f"Wrote ./{name}. Next:\n", *steps, sep="\n  ")
+    print(f"Wrote ./{name}. Play it, and see each change as you save it:\n")
+    print(f"  turnstream dev ./{name}\n")
+    print("Then check it, and host it:\n", *steps, sep="\n  ")
     return 0
 
 
