@@ -11,6 +11,7 @@ import pytest
 from msgspec import Struct
 
 from tests.engine.bots.toys import Heap, Nim, Take, Taken
+from tests.support.examples import example
 from turnstream.cli import main
 from turnstream.engine import Refusal, Ruleset
 from turnstream.engine.registry import load_ruleset
@@ -54,6 +55,17 @@ def test_the_json_agrees_with_the_logs(results, tmp_path):
     assert found["moves"] == sum(entry["type"] == "MoveMade" for log in logs for entry in log)
     assert found["wins"] == [winners.count(seat) for seat in range(3)]
     assert found["seconds"] > 0
+
+
+@pytest.mark.parametrize(("game", "has_wins"), [("headcount", False), ("cairns", True)])
+def test_a_solo_game_has_win_rates_only_if_it_can_be_won(
+    run, monkeypatch, tmp_path, game, has_wins
+):
+    install(monkeypatch, example(game))
+    _, out, _ = run(f"{game} --players 1 --games 2 --jobs 1 --report report.html")
+    for shown in (out, (tmp_path / "report.html").read_text("utf-8")):
+        assert "Mean score" in shown
+        assert ("Wins" in shown) == has_wins
 
 
 def test_results_depend_on_the_seed_and_not_on_cores_or_logs(results):

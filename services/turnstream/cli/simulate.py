@@ -226,18 +226,25 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def _win_rates(summary: Summary) -> Table:
+    columns = (Column(heading, justify="right") for heading in Showing.HEADINGS)
+    table = Table("", *columns, box=None, pad_edge=False)
+    for rows in summary.groupings().values():
+        for label, one in rows.items():
+            table.add_row(label, *one.cells())
+    return table
+
+
 def _show(rules: AnyRuleset, summary: Summary) -> None:
     print(
         f"{rules.name}, {_count(summary.players, 'player')}: {_count(summary.games, 'game')},"
         f" {_count(summary.moves, 'move')}"
         f" in {summary.seconds:.1f} s ({summary.moves / summary.seconds:,.0f} moves/s)\n"
     )
-    columns = (Column(heading, justify="right") for heading in Showing.HEADINGS)
-    table = Table("", *columns, box=None, pad_edge=False)
-    for rows in summary.groupings().values():
-        for label, one in rows.items():
-            table.add_row(label, *one.cells())
-    Console().print(table)
+    if summary.score_only:
+        print(f"Mean score: {summary.by_seat[0].mean_score:,.1f}")
+    else:
+        Console().print(_win_rates(summary))
     if summary.kind.cooperative:
         print(f"\nWon together: {summary.wins[0]:,} of {_count(summary.games, 'game')}")
     if summary.kind.lowest_wins:

@@ -12,6 +12,7 @@ from turnstream.engine.bots import choose, review
 from turnstream.engine.offline import OfflineGame
 from turnstream.engine.options import resolve_options
 from turnstream.engine.simulation import Series, Tally, balance_report, play_all
+from turnstream.engine.simulation.tally import wilson
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,7 @@ def test_normal_beats_random_in_a_cooperative_game():
     assert weak.wins == [0, 0]
     assert good.wins[0] == good.wins[1] >= 3
     assert good.shared_games == 0
+    assert good.by_bot["normal"].interval == wilson(good.wins[0], 6)
     assert "Won together" in balance_report(cairns, good)
 
 
@@ -59,6 +61,7 @@ def test_a_simulation_counts_by_team_and_a_teams_win_is_not_shared():
     first, second = summary.groupings()["team"].values()
     assert summary.wins == [first.wins, second.wins] * 2
     assert 0 < summary.shared_games == first.wins + second.wins - 40 < 20
+    assert summary.by_bot["random"].interval == wilson(first.wins + second.wins, 80)
 
 
 def test_a_bot_fills_in_a_blank_rather_than_make_the_only_listed_move():

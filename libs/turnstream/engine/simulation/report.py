@@ -34,8 +34,9 @@ A shared win counts for each winner.</p>
 
 
 def balance_report(rules: AnyRuleset, summary: Summary) -> str:
+    groupings = {} if summary.score_only else summary.groupings()
     sections = [
-        *(_win_rates(title, rows, summary) for title, rows in summary.groupings().items()),
+        *(_win_rates(title, rows, summary) for title, rows in groupings.items()),
         _length(summary),
         _sources(rules, summary),
         _move_kinds(rules, summary),
@@ -61,6 +62,8 @@ def _facts(rules: AnyRuleset, summary: Summary) -> dict[str, str]:
     }
     if summary.kind.cooperative:
         facts["Won together"] = f"{summary.wins[0]:,}"
+    if summary.score_only:
+        facts["Mean score"] = f"{summary.by_seat[0].mean_score:,.1f}"
     if summary.kind.lowest_wins:
         facts["Best score"] = "the lowest"
     if rules.cards:

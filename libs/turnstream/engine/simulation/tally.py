@@ -74,6 +74,8 @@ class Summary(Struct, kw_only=True):
     """Games, by their number of moves."""
     kind: Kind = Kind()
     by_team: tuple[Showing, ...] = ()
+    score_only: bool = False
+    """The game is a solo game that is neither won nor lost."""
 
     def groupings(self) -> dict[str, dict[str, Showing]]:
         """The ways of comparing win rates, each with its labelled rows."""
@@ -89,6 +91,8 @@ class Summary(Struct, kw_only=True):
 class _Group:
     def __init__(self) -> None:
         self.played = self.wins = self.shared = self.score = self.decisions = 0
+        self.sides = self.sides_won = 0
+        """Partners share one result, so an interval counts them once."""
         self.cpu_seconds = 0.0
         self.sources: Counter[str] = Counter()
         self.kinds: Counter[str] = Counter()
@@ -103,6 +107,10 @@ class _Group:
         self.sources.update(standing.sources)
         self.kinds.update(part.kinds)
 
+    def add_side(self, won: bool) -> None:
+        self.sides += 1
+        self.sides_won += won
+
     def showing(self) -> Showing:
         played = max(1, self.played)  # In a game that all may lose, there may be no winners.
         return Showing(
@@ -110,7 +118,7 @@ class _Group:
             wins=self.wins,
             shared=self.shared,
             rate=round(self.wins / played, 4),
-            interval=wilson(self.wins, played),
+            interval=wilson(self.sides_won, max(1, self.sides)),
             mean_score=round(self.score / played, 2),
             sources={name: round(total / played, 2) for name, total in self.sources.items()},
             move_kinds={name: total / played for name, total in self.kinds.most_common()},
@@ -129,19 +137,24 @@ class Tally:
         self._winners = _Group()
         self._lengths: Counter[int] = Counter()
         self._shared_games = 0
+        self._score_only = len(plan.bots) == 1
 
     def add(self, game: Played) -> None:
         won = winners(game.standings)
         tied = len({self._kind.side_of(seat, len(game.parts)) for seat in won}) > 1
         self._shared_games += tied
         self._lengths[game.moves] += 1
+        self._score_only &= game.standings[0].won is None
+        sides = set()
         for one in game.standings:
-            part = game.parts[one.seat]
+            part, has_won = game.parts[one.seat], one.seat in won
             starter = self._by_order[game.order.index(one.seat)]
-            for group in (self._by_seat[one.seat], starter, self._by_bot[part.level]):
-                group.add(one, part, one.seat in won, tied)
-            if one.seat in won:
-                self._winners.add(one, part, True, tied)
+            groups = (self._by_seat[one.seat], starter, self._by_bot[part.level])
+            for group in (*groups, self._winners) if has_won else groups:
+                group.add(one, part, has_won, tied)
+                sides.add((group, self._kind.side_of(one.seat, len(game.parts)), has_won))
+        for group, _, has_won in sides:
+            group.add_side(has_won)
 
     def summary(self, seconds: float) -> Summary:
         series, rules = self._series, self._series.rules
@@ -172,4 +185,5 @@ class Tally:
             lengths=dict(sorted(self._lengths.items())),
             kind=self._kind,
             by_team=tuple(self._by_seat[team[0]].showing() for team in self._kind.teams),
+            score_only=self._score_only,
         )
