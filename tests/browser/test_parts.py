@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.fixtures.boards import BACKGAMMON, CARDS, CHECKERS, CHESS, GO, POSITIONS, RACE, show
 from tests.support.browser import PHONE, Tab
 from tests.support.playing import started_table
-from turnstream.engine import Hand, Text, Undrawn
+from turnstream.engine import Hand, PerSeat, Text, Undrawn
 
 
 @pytest.fixture(scope="module")
@@ -125,9 +125,32 @@ def test_a_click_means_the_place_that_it_is_on(phone):
         assert sent(phone) == [move]
 
 
+def test_a_board_says_who_is_in_which_team(phone):
+    for position, seat, teams, said in [
+        (CARDS, None, [[0, 2], [1, 3]], ["Team 1", "Team 2", "Team 1", "Team 2"]),
+        (CARDS, 1, [[0], [1, 3], [2]], ["Team 1", "Team 3", "Partner"]),
+        ({**GO, "names": ["Ada", "Bo", "Cy"]}, 0, [[0, 2], [1]], ["Partner"]),
+    ]:
+        show(phone, position, seat=seat, teams=teams)
+        assert phone.page.locator(".ts-team-tag").all_inner_texts() == said
+
+
+def test_a_list_is_guessed_to_be_by_seat_only_where_that_is_plausible(phone):
+    for names, layout, is_by_seat in [
+        (["Ada", "Bo"], {}, True),
+        (["Ada", "Bo"], {"coins": PerSeat()}, False),
+        (["Ada"], {}, False),
+    ]:
+        state = {"coins": [0] * len(names), "tried": ["kelp", "reef"][: len(names)]}
+        show(phone, {"names": names, "layout": layout, "state": state})
+        assert phone.page.locator(".ts-area", has_text="kelp").count() == is_by_seat
+        expect(phone.page.locator(".ts-plain")).to_contain_text("kelp")
+
+
 def test_a_games_text_stays_text(phone):
     show(phone, RACE)
     stage = phone.page.locator(".ts-stage")
+    expect(place(phone, "places/0")).to_have_accessible_name("0, empty")
     expect(stage.locator(".ts-line")).to_have_text("<b>Lap 2</b>")
     assert stage.locator(".ts-piece text").all_text_contents() == ["☠\ufe0e", "12", "A", "<i>"]
 

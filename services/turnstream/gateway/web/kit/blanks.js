@@ -1,13 +1,13 @@
 /** Inputs for the moves that a player fills in, such as a word or a bid. */
 
 import { number, t } from "../core/language.js";
-import { html, useId, useRef } from "../core/preact.js";
+import { html, useId, useLayoutEffect, useRef } from "../core/preact.js";
 import { inWords, valueInWords } from "../core/template.js";
 
 /**
  * @typedef {Record<string, any>} Schema
  * @typedef {{type: string, given?: Record<string, unknown>, fields?: Record<string, Schema>}} Blank
- * @typedef {{blanks?: Blank[], act: (move: any) => void, t: Function}} Props
+ * @typedef {{blanks?: Blank[], version: number, act: (move: any) => void, t: Function}} Props
  */
 
 /** @param {Props} game @param {string} key @param {object} [data] */
@@ -24,6 +24,7 @@ function boundsInWords({ type, minimum, maximum, minLength, maxLength }) {
   const [least, most] = type === "string" ? [minLength || 1, maxLength] : [minimum, maximum];
   if (least === undefined || most === undefined) return "";
   const data = { least: number(least), most: number(most) };
+  if (type === "string" && least === most) return t("blank.exact_length", data);
   return t(type === "string" ? "blank.length" : "blank.range", data);
 }
 
@@ -73,12 +74,23 @@ export function BlankMove({ game, blank }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   const fields = Object.entries(blank.fields ?? {});
 
+  // What was typed stays after a refusal and through the others' moves, but not once it is played.
+  const sent = useRef(false);
+  useLayoutEffect(() => {
+    if (!sent.current) return;
+    sent.current = false;
+    for (const input of box.current?.querySelectorAll("input") ?? []) {
+      input.value = input.defaultValue;
+    }
+  }, [game.version]);
+
   function send() {
     const inputs = /** @type {HTMLInputElement[]} */ ([
       ...(box.current?.querySelectorAll("[name]") ?? []),
     ]);
     if (!inputs.every((input) => input.reportValidity())) return;
     const typed = fields.map(([name, schema], at) => [name, read(inputs[at], schema)]);
+    sent.current = true;
     game.act({ type: blank.type, ...blank.given, ...Object.fromEntries(typed) });
   }
 
@@ -89,11 +101,16 @@ export function BlankMove({ game, blank }) {
     if (event.key.startsWith("Arrow")) event.stopPropagation();
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    if (!event.repeat) send();
+    // The page learns from the click which button to mark, and that the player uses the keyboard.
+    if (!event.repeat) box.current?.querySelector("button")?.click();
+  }
+
+  function onInput() {
+    sent.current = false;
   }
 
   const label = ownText(game, `blank.${blank.type}`, blank.given) ?? inWords(blank.type);
-  return html`<div class="ts-blank" role="group" aria-label=${label} ref=${box} onKeyDown=${onKeyDown}>
+  return html`<div class="ts-blank" role="group" aria-label=${label} ref=${box} onKeyDown=${onKeyDown} onInput=${onInput}>
     ${fields.map(([name, schema]) => html`<${Input} game=${game} blank=${blank} name=${name} schema=${schema} />`)}
     <button type="button" class="primary" data-move=${blank.type} onClick=${send}>${label}</button>
   </div>`;
@@ -102,5 +119,6 @@ export function BlankMove({ game, blank }) {
 /** All the moves that the viewer may fill in. @param {{game: Props}} props the board's properties */
 export const Blanks = ({ game }) =>
   (game.blanks ?? []).map(
-    (blank) => html`<${BlankMove} key=${JSON.stringify(blank)} game=${game} blank=${blank} />`,
+    (blank, at) =>
+      html`<${BlankMove} key=${JSON.stringify([at, blank.type, blank.given])} game=${game} blank=${blank} />`,
   );

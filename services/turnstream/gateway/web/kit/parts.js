@@ -5,14 +5,23 @@
 
 import { t } from "../core/language.js";
 import { html, useLayoutEffect, useRef } from "../core/preact.js";
-import { valueInWords } from "../core/template.js";
 import { SeatChip } from "../ui/seat.js";
 import { dice, hand, pile, trick } from "./cards.js";
 import { grid } from "./grid.js";
 import { MoveButton } from "./moves.js";
 import { routesOf, usePicking } from "./picking.js";
 import { Piece, pieceOf, Sides } from "./pieces.js";
-import { asText, describe, differ, isAsked, labelOf, Place, textOf } from "./places.js";
+import {
+  asText,
+  describe,
+  differ,
+  figureOf,
+  isAsked,
+  labelOf,
+  Place,
+  Team,
+  textOf,
+} from "./places.js";
 import { addStyles, Change } from "./recent.js";
 import { track } from "./track.js";
 
@@ -21,7 +30,7 @@ addStyles("parts.css", "boards.css");
 /** @param {Props} game @param {string} name @param {unknown} value */
 const inText = (game, name, value) =>
   (value === null ? undefined : textOf(game, "view", `${name}.value`, { value })) ??
-  (typeof value === "string" ? value : valueInWords(value));
+  (typeof value === "string" ? value : figureOf(value));
 
 /** @param {Drawing} drawing */
 function Text({ game, item: { part, name, value } }) {
@@ -147,7 +156,7 @@ export function Areas({ parts, areas = parts.areas, seats = [...parts.game.names
   return html`<div class="ts-areas">
     ${seats.map((seat) => {
       const name = game.names[seat];
-      const chip = html`<${SeatChip} seat=${seat} name=${name} />`;
+      const chip = html`<${SeatChip} seat=${seat} name=${name} /><${Team} game=${game} seat=${seat} />`;
       const asked = areas.find((area) => picking.offer(`${area.id}/${seat}`));
       const own = parts.owned.filter(
         (item) => item.owner === seat && areas.some(({ part }) => part === item.area),

@@ -6,7 +6,7 @@ import { t } from "../core/language.js";
 import { html } from "../core/preact.js";
 import { valueInWords } from "../core/template.js";
 import { seatColour, seatShape } from "../ui/seat.js";
-import { asText, textOf } from "./places.js";
+import { asText, Team, textOf } from "./places.js";
 
 /** @typedef {{shape?: string, seat?: number | null, side?: string, glyph?: string}} Look */
 
@@ -86,7 +86,7 @@ export function Piece({ shape, seat, side, glyph }) {
     ${shaped && html`<path d=${seatShape(seat)} transform=${emblem} />`}
     ${
       glyph &&
-      html`<text x="50" y="50" font-size=${Math.min(form ? 48 : 68, (form ? 115 : 150) / letters)}>${asText(glyph)}</text>`
+      html`<text x="50" y="50" font-size=${Math.min(form ? 48 : 68, (form ? 115 : 120) / letters)}>${asText(glyph)}</text>`
     }
   </svg>`;
 }
@@ -132,6 +132,7 @@ export function Sides({ game, part: { sides, pieces } }) {
       return html`<li data-to-move=${game.toMove.includes(seat)}>
         <${Piece} shape=${shape} seat=${seat} side=${sides?.[seat]} />
         <bdi>${name}</bdi>
+        <${Team} game=${game} seat=${seat} />
         ${sides?.[seat] && html`<small>${t(`side.${sides[seat]}`)}</small>`}
       </li>`;
     })}

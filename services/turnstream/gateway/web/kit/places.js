@@ -3,7 +3,7 @@
 /** @import { Move } from "../core/types.js" */
 /** @import { usePicking } from "./picking.js" */
 
-import { t } from "../core/language.js";
+import { number, t } from "../core/language.js";
 import { html, useLayoutEffect, useRef } from "../core/preact.js";
 import { inWords, valueInWords } from "../core/template.js";
 import { classes } from "./moves.js";
@@ -11,8 +11,8 @@ import { classes } from "./moves.js";
 /**
  * A board's properties, of which these matter here.
  * @typedef {{state: any, before?: any, layout?: Layout | null, seat: number | null, names: string[],
- *   toMove: number[], legal: Move[], blanks?: any[], hint: Move | null, version: number,
- *   act: (move: Move) => void, t: (key: string, data?: any) => string}} Props
+ *   teams?: number[][], toMove: number[], legal: Move[], blanks?: any[], hint: Move | null,
+ *   version: number, act: (move: Move) => void, t: (key: string, data?: any) => string}} Props
  */
 
 /**
@@ -40,6 +40,24 @@ export const labelOf = (game, name) => textOf(game, "view", name) ?? inWords(nam
 export const describe = (game, { type, ...fields }) =>
   textOf(game, "move", type, fields) ??
   [inWords(type), valueInWords(fields)].filter(Boolean).join(": ");
+
+/** A value in words, with the digits of a long number grouped. A year is left as it is.
+ * @param {unknown} value */
+export const figureOf = (value) =>
+  Number.isInteger(value) && Math.abs(Number(value)) >= 10_000
+    ? number(Number(value))
+    : valueInWords(value);
+
+/** Says whose side a seat is on, in a game of teams. A player who faces only one other team needs
+ * to be told only their partners.
+ * @param {{game: Props, seat: number}} props */
+export function Team({ game: { teams = [], seat: viewer }, seat }) {
+  const team = teams.findIndex((seats) => seats.includes(seat));
+  if (team < 0 || seat === viewer) return null;
+  const isPartner = viewer !== null && teams[team].includes(viewer);
+  if (!isPartner && viewer !== null && teams.length === 2) return null;
+  return html`<small class="ts-team-tag">${isPartner ? t("kind.partner") : t("kind.team", { n: team + 1 })}</small>`;
+}
 
 /** Asks for the plain form of characters that a phone would draw as emoji. @param {string} text */
 export const asText = (text) =>

@@ -71,7 +71,7 @@ function Draw(drawing) {
     const column = top ? n - half : half - 1 - n;
     const style = { gridArea: `${top ? 1 : 2} / ${column + (column < beforeBar ? 1 : 2)}` };
     return html`<${Place} ...${drawing} key=${at} at=${at} changed=${changed} class="ts-space"
-      words=${[number, counted(pieces)]} data-dark=${n % 2 === 0} ...${points && { style, "data-top": top }}>
+      words=${[String(number), counted(pieces)]} data-dark=${n % 2 === 0} ...${points && { style, "data-top": top }}>
       <small data-recent=${changed || undefined}>${number}</small>
       <${Stack} pieces=${pieces} most=${points || new Set(pieces.map((one) => one.name)).size < 2 ? TALLEST : pieces.length} />
     <//>`;

@@ -10,6 +10,7 @@ import { fill, valueInWords } from "../core/template.js";
 import { Blanks } from "../kit/blanks.js";
 import { classes, findMove, MoveButton, matches } from "../kit/moves.js";
 import { Areas, fieldsOf, holdsObjects, isBoard, Part, Question, useParts } from "../kit/parts.js";
+import { figureOf } from "../kit/places.js";
 import { SeatChip } from "../ui/seat.js";
 import { Stepper } from "../ui/stepper.js";
 
@@ -38,7 +39,7 @@ function Value({ name, value, ...reading }) {
   if (NAMES_A_SEAT.test(name) && Number.isInteger(value) && names[value]) {
     return html`<${SeatChip} seat=${value} name=${names[value]} />`;
   }
-  if (isSimple(value)) return valueInWords(value);
+  if (isSimple(value)) return figureOf(value);
   if (isRecord(value)) return html`<${Fields} fields=${Object.entries(value)} ...${reading} />`;
   if (!value.length) return valueInWords(null);
   if (!NAMES_A_SEAT.test(name) && value.every(Number.isFinite)) return valueInWords(value);
@@ -159,7 +160,9 @@ function Laid({ game, ...props }) {
   const { items, areas, others, picking } = parts;
   const reading = { game, names };
   const fields = without(isRecord(state) ? state : { [t("board.label")]: state }, layout);
-  const bySeat = fields.filter(([name, value]) => isBySeat(name, value, reading));
+  // A game that marks its per-seat fields needs no guess, and alone any list of one would fit.
+  const guesses = !areas.length && names.length > 1;
+  const bySeat = fields.filter(([name, value]) => guesses && isBySeat(name, value, reading));
   const common = fields.filter((field) => !bySeat.includes(field));
 
   /** @param {number} seat */

@@ -63,7 +63,9 @@ export function Playing({ live, scene }) {
   const over = view.status !== "playing";
   const mayMove = !over && view.seat !== null;
 
-  useChoiceInView(JSON.stringify([myTurn, view.legal, view.blanks]), setChoiceInView);
+  // The parts' marks of what has changed may arrive late, and the room they take moves the choice.
+  const marked = Boolean(myTurn && game.info.layout && before);
+  useChoiceInView(JSON.stringify([myTurn, view.legal, view.blanks, marked]), setChoiceInView);
   useEffect(() => {
     if (over || covered) document.querySelector(".ts-stage")?.scrollTo(0, 0);
   }, [over, covered]);
