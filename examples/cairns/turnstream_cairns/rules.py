@@ -20,7 +20,6 @@ from turnstream.engine import (
     rank_together,
 )
 
-HAND = 4
 Stones = tuple[int, ...]
 
 
@@ -43,7 +42,7 @@ class Mixed(Struct, frozen=True, tag=True):
 
 class Drew(Struct, frozen=True, tag=True):
     seat: Seat
-    stone: int | None
+    stone: int | None  # The other seats are told None.
 
 
 class Stacked(Struct, frozen=True, tag=True):
@@ -80,6 +79,7 @@ class View(Struct, frozen=True):
     west: Annotated[Stones, Pile(move="Stack.cairn")]
     east: Annotated[Stones, Pile(move="Stack.cairn")]
     bag: Annotated[int, Pile()]
+    # A stone that the seat may not see is None.
     hands: Annotated[tuple[tuple[int | None, ...], ...], PerSeat(Hand(card="Stack.stone"))]
     lost: Annotated[bool, Undrawn()]
 
@@ -107,6 +107,7 @@ class Cairns(Ruleset[Options, State, Move, Event, View]):
     min_seats = 1
     max_seats = 4
     cooperative = True
+    hand_size = 4
     efforts: ClassVar = {"normal": Effort(playouts=48), "strong": Effort(playouts=1000)}
 
     def initial(self, seats: int, options: Options) -> State:
@@ -114,7 +115,7 @@ class Cairns(Ruleset[Options, State, Move, Event, View]):
 
     def setup(self, seats: int, options: Options, rng: Rng) -> Sequence[Event]:
         bag = tuple(rng.shuffled(range(1, options.stones + 1)))
-        return [Mixed(bag), *(Drew(n % seats, bag[n]) for n in range(HAND * seats))]
+        return [Mixed(bag), *(Drew(n % seats, bag[n]) for n in range(self.hand_size * seats))]
 
     def legal(self, state: State, seat: Seat) -> Sequence[Move]:
         if seat != state.turn or self.result(state):
@@ -161,7 +162,7 @@ class Cairns(Ruleset[Options, State, Move, Event, View]):
     def open_view(self, state: State) -> View:
         return View(state.west, state.east, len(state.bag), state.hands, state.lost)
 
-    def redact(self, event: Event, seat: Seat | None) -> Event:
+    def redact(self, event: Event, seat: Seat | None) -> Struct | None:
         if isinstance(event, Mixed):
             return Mixed(())
         if isinstance(event, Drew) and event.seat != seat:
@@ -169,13 +170,15 @@ class Cairns(Ruleset[Options, State, Move, Event, View]):
         return event
 
     def reveals(self, event: Event) -> bool:
-        return True
+        return isinstance(event, Drew | Stacked)
 
     def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
+        """Deals the stones that the seat has not seen into the other hands and the bag."""
         seen = {*view.west, *view.east, *(stone for hand in view.hands for stone in hand)}
         unseen = rng.shuffled(n for n in range(1, options.stones + 1) if n not in seen)
         hands = tuple(tuple(sorted(one or unseen.pop() for one in hand)) for hand in view.hands)
         return State(hands, tuple(unseen), view.west, view.east, view.lost)
 
     def redeal(self, state: State, rng: Rng) -> State:
+        """Everyone keeps their hand. Only the order of the bag is known to nobody."""
         return replace(state, bag=tuple(rng.shuffled(state.bag)))

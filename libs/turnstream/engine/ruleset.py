@@ -139,7 +139,7 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
     def result(self, state: StateT) -> Sequence[Standing] | None:
         """The standings once the game is over, None before. See `rank`."""
 
-    def to_move(self, state: StateT, seats: int) -> tuple[Seat, ...]:
+    def to_move(self, state: StateT, seats: int) -> Sequence[Seat]:
         """The seats that have a legal move, in rising order. Override it for speed."""
         return tuple(
             seat for seat in range(seats) if self.legal(state, seat) or self.blanks(state, seat)
