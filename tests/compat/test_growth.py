@@ -4,6 +4,7 @@ The "later" release of these tests is this one with a new setting, and with a ne
 platform entry and in the standings, each added as docs/contributing.md says.
 """
 
+import ast
 import gzip
 import json
 import shutil
@@ -17,9 +18,9 @@ from tests.support.playing import play, refusal, started_table
 from tests.support.system import turnstream
 
 NEW_FIELDS = {
-    "tables.py": ("\n\nclass Occupant(", "    spectators: bool = True\n"),
-    "entries.py": ("\n\nclass SeatLeft(", "    colour: str | None = None\n"),
-    "results.py": ("\n\nclass Result(", "    medal: bool = False\n"),
+    "tables.py": ("Settings", "    spectators: bool = True\n"),
+    "entries.py": ("SeatTaken", "    colour: str | None = None\n"),
+    "results.py": ("Standing", "    medal: bool = False\n"),
 }
 
 
@@ -29,10 +30,12 @@ def later(tmp_path_factory):
     source = tmp_path_factory.mktemp("later")
     contracts = source / "turnstream/contracts"
     shutil.copytree(ROOT / "libs/turnstream/contracts", contracts)
-    for name, (next_class, field) in NEW_FIELDS.items():
+    for name, (struct, field) in NEW_FIELDS.items():
         text = (contracts / name).read_text("utf-8")
-        assert text.count(next_class) == 1
-        (contracts / name).write_text(text.replace(next_class, field + next_class), "utf-8")
+        (found,) = (one for one in ast.parse(text).body if getattr(one, "name", None) == struct)
+        lines = text.splitlines(keepends=True)
+        lines.insert(found.end_lineno, field)
+        (contracts / name).write_text("".join(lines), "utf-8")
     return {"PYTHONPATH": source}
 
 

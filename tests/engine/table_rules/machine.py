@@ -150,6 +150,14 @@ class TableMachine(RuleBasedStateMachine):
             self.move(n)
         self.pick(player, undo_commands, n)
 
+    @rule(n=ANY)
+    def undo_while_someone_is_away(self, n):
+        """Chance alone seldom brings these steps together."""
+        for _ in range(4):
+            self.move(n % 14)
+        self.time_passes(61 * SECOND, 0)
+        self.pick("concerned", undo_commands, n // 4 * 4 + n % 2)
+
     @rule(player=EVERYONE, n=ANY)
     def about_leaving(self, player, n):
         """What ends a table is rare here, or few tables would get far."""

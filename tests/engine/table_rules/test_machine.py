@@ -51,8 +51,8 @@ def orders_make_entries(referee, order, active, set_order=Referee._set_order):
     return answer
 
 
-def the_worse_rank_earns_more(skills, ranks, updated=ratings._updated):
-    return reversed(list(updated(skills, ranks)))
+def the_worse_rank_earns_more(skill, own, teams, ranks, updated=ratings._updated):
+    return updated(skill, len(teams) - 1 - own, teams, ranks)
 
 
 def everyone_may_gain(info, rated_result=ratings.rated_result):
@@ -89,7 +89,7 @@ BREAKAGES = {
     ),
     "a replaced player is not rated": ("no escape", results, "_left_by_own_fault", always(False)),
     "a stand-in earns rating": ("no escape", ratings, "rated_result", everyone_may_gain),
-    "the win cannot be taken": ("no escape", endings, "last_one_left", always(None)),
+    "the win cannot be taken": ("no escape", endings, "may_take_the_win", always(())),
     "a player removes anyone": ("no power over a rival", seats, "may_replace", always(True)),
     "the removed sit down again": ("no power over a rival", seats, "was_removed", always(False)),
     "absence is consent": (

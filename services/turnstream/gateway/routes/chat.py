@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 from litestar import get, post
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 
 from turnstream.contracts.api import Chat, ChatMessage, NewMessage
 from turnstream.contracts.commands import Announce
@@ -41,7 +41,7 @@ async def read_chat(caller: Caller, table_id: FromPath[str]) -> Chat:
 
 @post("/tables/{table_id:str}/chat", summary="Say something at a table")
 async def say(
-    caller: Caller, table_id: FromPath[str], data: NewMessage, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[NewMessage], key: Key = None
 ) -> ChatMessage:
     author, text = caller.me, clean_line(data.text, "a message")
     caller.charge(50)

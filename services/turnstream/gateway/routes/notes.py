@@ -1,7 +1,7 @@
 """A player's private notes on a table."""
 
 from litestar import get, put
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.people import Notes, NotesChange
@@ -17,7 +17,9 @@ async def read_notes(caller: Caller, table_id: FromPath[str]) -> Notes:
 
 
 @put("/tables/{table_id:str}/notes", summary="Change one's private notes on a table")
-async def write_notes(caller: Caller, table_id: FromPath[str], data: NotesChange) -> Notes:
+async def write_notes(
+    caller: Caller, table_id: FromPath[str], data: JSONBody[NotesChange]
+) -> Notes:
     redis, player_id = caller.gateway.redis, caller.me.player_id
     caller.charge(4)
     info = await caller.gateway.table(table_id)

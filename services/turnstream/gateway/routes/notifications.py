@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias
 from urllib.parse import quote
 
 from litestar import delete, get, post, put
-from litestar.params import QueryParameter
+from litestar.params import JSONBody, QueryParameter
 from litestar.response import Redirect
 from msgspec.structs import replace
 
@@ -61,7 +61,7 @@ async def read_channels(caller: Caller) -> n.ChannelsDocument:
 
 
 @put("/me/email", summary="Set one's address, and get a link that confirms it")
-async def set_email(caller: Caller, data: n.NewEmail) -> n.EmailDocument:
+async def set_email(caller: Caller, data: JSONBody[n.NewEmail]) -> n.EmailDocument:
     redis, player_id, address = caller.gateway.redis, caller.me.player_id, data.address.strip()
     if not caller.gateway.settings.smtp_url:
         raise Rejected(422, "mail_off", "this host sends no mail")
@@ -131,7 +131,7 @@ async def unsubscribe_page(caller: Caller, token: Token) -> Redirect:
 
 
 @put("/me/webhook", summary="Set one's webhook, and get the secret that signs it")
-async def set_webhook(caller: Caller, data: n.NewWebhook) -> n.WebhookWithSecret:
+async def set_webhook(caller: Caller, data: JSONBody[n.NewWebhook]) -> n.WebhookWithSecret:
     gateway, player_id, url = caller.gateway, caller.me.player_id, data.url.strip()
     if refusal := contacts.webhook_refusal(url, gateway.settings.webhook_hosts):
         raise Rejected(422, "webhook_not_allowed", refusal)

@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 import msgspec
 from litestar import Response, get, post
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 
 from turnstream.contracts import api, limits
 from turnstream.contracts import commands as c
@@ -39,7 +39,7 @@ async def events(
 
 @post("/tables/{table_id:str}/moves", status_code=200, summary="Make a move")
 async def move(
-    caller: Caller, table_id: FromPath[str], data: api.MoveBody, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.MoveBody], key: Key = None
 ) -> VersionAnswer:
     command = c.MakeMove(msgspec.json.encode(data.move), data.expected_version, data.seat)
     return VersionAnswer(await caller.command(table_id, command, key))
@@ -47,7 +47,7 @@ async def move(
 
 @post("/tables/{table_id:str}/undo", status_code=200, summary="Undo, or ask the others to agree")
 async def undo(
-    caller: Caller, table_id: FromPath[str], data: api.UndoBody, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.UndoBody], key: Key = None
 ) -> VersionAnswer:
     command = c.Undo(data.scope, data.expected_version)
     return VersionAnswer(await caller.command(table_id, command, key))
@@ -55,21 +55,21 @@ async def undo(
 
 @post("/tables/{table_id:str}/undo/answer", status_code=200, summary="Agree to an undo, or not")
 async def answer_undo(
-    caller: Caller, table_id: FromPath[str], data: api.UndoAnswer, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.UndoAnswer], key: Key = None
 ) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.AnswerUndo(data.agree), key))
 
 
 @post("/tables/{table_id:str}/orders", status_code=200, summary="Give or end a standing order")
 async def order(
-    caller: Caller, table_id: FromPath[str], data: api.OrderBody, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.OrderBody], key: Key = None
 ) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.SetOrder(data.order, data.active), key))
 
 
 @post("/tables/{table_id:str}/resign", status_code=200, summary="Leave one's seat to a bot")
 async def resign(
-    caller: Caller, table_id: FromPath[str], data: api.OwnSeat, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.OwnSeat], key: Key = None
 ) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.Resign(data.seat), key))
 
@@ -81,7 +81,7 @@ async def claim(caller: Caller, table_id: FromPath[str], key: Key = None) -> Ver
 
 @post("/tables/{table_id:str}/hurry", status_code=200, summary="Set a deadline for a move")
 async def hurry(
-    caller: Caller, table_id: FromPath[str], data: api.SeatChoice, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.SeatChoice], key: Key = None
 ) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.Hurry(data.seat), key))
 
@@ -93,7 +93,7 @@ async def resume(caller: Caller, table_id: FromPath[str], key: Key = None) -> Ve
 
 @post("/tables/{table_id:str}/pause", status_code=200, summary="Pause or restart the clocks")
 async def pause(
-    caller: Caller, table_id: FromPath[str], data: api.PauseBody, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.PauseBody], key: Key = None
 ) -> VersionAnswer:
     command = c.PauseClocks(data.paused, data.seconds, data.ask)
     return VersionAnswer(await caller.command(table_id, command, key))
@@ -101,7 +101,7 @@ async def pause(
 
 @post("/tables/{table_id:str}/pause/answer", status_code=200, summary="Agree to a pause, or not")
 async def answer_pause(
-    caller: Caller, table_id: FromPath[str], data: api.UndoAnswer, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.UndoAnswer], key: Key = None
 ) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.AnswerPause(data.agree), key))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from litestar import Request, delete, get, patch, post, put
 from litestar.di import Provide
+from litestar.params import JSONBody
 
 from turnstream.contracts.api import Credentials, Me, NewPlayer, Rename
 from turnstream.contracts.errors import Rejected
@@ -31,7 +32,7 @@ async def _admit(gateway: Gateway, data: NewPlayer) -> None:
 
 
 @post("/players", summary="Become a player")
-async def create_player(caller: Caller, data: NewPlayer) -> Credentials:
+async def create_player(caller: Caller, data: JSONBody[NewPlayer]) -> Credentials:
     caller.charge(4)
     players, name = caller.gateway.players, clean_line(data.name, "a name")
     admit = partial(_admit, caller.gateway, data)
@@ -50,7 +51,7 @@ async def me(caller: Caller) -> Me:
 
 
 @patch("/me", summary="Change one's name")
-async def rename(caller: Caller, data: Rename) -> Me:
+async def rename(caller: Caller, data: JSONBody[Rename]) -> Me:
     redis, renamed = caller.gateway.redis, Me(caller.me.player_id, clean_line(data.name, "a name"))
     chat_tables = await chat.tables_of(redis, renamed.player_id)
     caller.charge(_RENAME_COST + len(chat_tables) // _CHAT_TABLES_PER_REQUEST)
@@ -67,7 +68,9 @@ async def rename(caller: Caller, data: Rename) -> Me:
     # A repeat comes with the token that its first attempt has ended.
     dependencies={"caller": Provide(identify_leniently)},
 )
-async def reissue(request: Request[Any, Any, Any], caller: Caller, data: NewToken) -> Credentials:
+async def reissue(
+    request: Request[Any, Any, Any], caller: Caller, data: JSONBody[NewToken]
+) -> Credentials:
     if data.retry_key is None and caller.reader is None:
         raise Rejected.of(BAD_TOKEN)
     credentials = await caller.gateway.players.replace_token(token_of(request), data.retry_key)
@@ -88,7 +91,7 @@ async def read_mark(caller: Caller) -> ReadMark:
 
 
 @put("/me/notifications/read", summary="Mark one's notices as read, up to a time")
-async def mark_read(caller: Caller, data: ReadMark) -> ReadMark:
+async def mark_read(caller: Caller, data: JSONBody[ReadMark]) -> ReadMark:
     # The mark never goes back, so one in the far future would hide new notices for good.
     up_to = min(data.up_to, now_ms() + _CLOCK_SKEW_MS)
     mark = await read_marks.advance(caller.gateway.redis, caller.me.player_id, up_to)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 from litestar import post
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 
 from turnstream.contracts import api
 from turnstream.contracts import commands as c
@@ -18,7 +18,7 @@ from turnstream.gateway.summaries import document, rematch_of
 
 @post("/tables/{table_id:str}/rematch", status_code=200, summary="Make or join the rematch")
 async def rematch(
-    caller: Caller, table_id: FromPath[str], data: api.WithNonce
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.WithNonce]
 ) -> api.TableDocument:
     gateway, player_id = caller.gateway, caller.me.player_id
     info = await gateway.table(table_id)

@@ -2,7 +2,7 @@
 
 import msgspec
 from litestar import get, post
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 
 from turnstream.contracts import api
 from turnstream.contracts import commands as c
@@ -55,7 +55,9 @@ async def make_table(caller: Visit, table_id: str, command: c.CreateTable) -> No
 
 
 @post("/tables", summary="Make a table")
-async def create_table(caller: Caller, data: api.NewTable, key: Key = None) -> TableDocument:
+async def create_table(
+    caller: Caller, data: JSONBody[api.NewTable], key: Key = None
+) -> TableDocument:
     table_id = await _new_id(caller, key)
     games = await caller.gateway.rulesets()
     if data.ruleset not in games:
@@ -70,7 +72,7 @@ async def create_table(caller: Caller, data: api.NewTable, key: Key = None) -> T
 
 @post("/tables/{table_id:str}/play-on", summary="Make a table that plays on from a moment")
 async def play_on(
-    caller: Caller, table_id: FromPath[str], data: api.PlayOn, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.PlayOn], key: Key = None
 ) -> TableDocument:
     new_id = await _new_id(caller, key)
     planned = await caller.slow_query(table_id, c.PlanPlayOn(data.version, data.seat))
@@ -86,7 +88,7 @@ async def table(caller: Caller, table_id: FromPath[str]) -> TableDocument:
 
 @post("/tables/{table_id:str}/join", status_code=200, summary="Take a free seat")
 async def join(
-    caller: Caller, table_id: FromPath[str], data: api.NewSeat, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.NewSeat], key: Key = None
 ) -> SeatAnswer:
     await _require_room(caller, table_id)
     return SeatAnswer(await caller.command(table_id, c.Join(data.nonce, data.seat), key))
@@ -94,14 +96,14 @@ async def join(
 
 @post("/tables/{table_id:str}/bots", status_code=200, summary="Give a free seat to a bot")
 async def add_bot(
-    caller: Caller, table_id: FromPath[str], data: api.NewBot, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.NewBot], key: Key = None
 ) -> SeatAnswer:
     return SeatAnswer(await caller.command(table_id, c.AddBot(data.level, data.seat), key))
 
 
 @post("/tables/{table_id:str}/swap", status_code=200, summary="Swap two seats, in a game of teams")
 async def swap(
-    caller: Caller, table_id: FromPath[str], data: api.SeatSwap, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.SeatSwap], key: Key = None
 ) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.SwapSeats(data.seat, data.other), key))
 
@@ -117,7 +119,7 @@ async def leave(caller: Caller, table_id: FromPath[str], key: Key = None) -> Ver
 
 @post("/tables/{table_id:str}/remove", status_code=200, summary="Empty a seat")
 async def remove(
-    caller: Caller, table_id: FromPath[str], data: api.SeatChoice, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.SeatChoice], key: Key = None
 ) -> VersionAnswer:
     return VersionAnswer(await caller.command(table_id, c.RemovePlayer(data.seat), key))
 
@@ -129,7 +131,7 @@ async def cancel(caller: Caller, table_id: FromPath[str], key: Key = None) -> Ve
 
 @post("/tables/{table_id:str}/start", status_code=200, summary="Start, and deal")
 async def start(
-    caller: Caller, table_id: FromPath[str], data: api.WithNonce, key: Key = None
+    caller: Caller, table_id: FromPath[str], data: JSONBody[api.WithNonce], key: Key = None
 ) -> VersionAnswer:
     gateway, player_id = caller.gateway, caller.me.player_id
     info = await gateway.table(table_id)
