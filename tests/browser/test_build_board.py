@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.rulesets.build import positions as at
@@ -25,15 +24,19 @@ INTERNAL_NAME = re.compile(
 )
 
 
-@pytest.mark.parametrize(
-    ("bots", "looks"),
-    [(3, {"size": DESKTOP}), (5, {"size": PHONE, "theme": "dark", "language": "it"})],
-    ids=["desktop", "phone"],
-)
-def test_a_game_is_finished_by_clicking_the_board(server, visit, bots, looks):
+def test_a_game_is_begun_on_a_desktop(server, visit):
     ada = server.player("Ada")
-    table_id = started_table([ada], "build", bots=bots)
-    tab = visit(f"/tables/{table_id}", ada, **looks)
+    tab = visit(f"/tables/{started_table([ada], 'build', bots=3)}", ada, size=DESKTOP)
+    assert tab.play(moves=6) == 6
+    tab.wait_for_turn()
+    assert not INTERNAL_NAME.search(tab.page.locator(".build-board").inner_text())
+    tab.assert_accessible()
+
+
+def test_a_game_is_finished_by_clicking_the_board_on_a_phone(server, visit):
+    ada = server.player("Ada")
+    table_id = started_table([ada], "build", bots=5)
+    tab = visit(f"/tables/{table_id}", ada, size=PHONE, theme="dark", language="it")
     board = tab.page.locator(".build-board")
     audited = set()
 

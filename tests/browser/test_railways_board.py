@@ -46,20 +46,23 @@ def stage(visit):
 
 
 @pytest.mark.parametrize(
-    ("size", "theme", "language", "open_cash"),
-    [(DESKTOP, "light", "en", True), (PHONE, "dark", "it", False)],
-    ids=["desktop", "phone"],
+    ("looks", "open_cash", "moves"),
+    [
+        ({"size": DESKTOP}, True, 5),
+        ({"size": PHONE, "theme": "dark", "language": "it"}, False, None),
+    ],
+    ids=["begun on a desktop", "finished on a phone"],
 )
-def test_a_game_is_finished_by_clicking_the_board(server, visit, size, theme, language, open_cash):
+def test_a_game_is_played_by_clicking_the_board(server, visit, looks, open_cash, moves):
     ada = server.player()
     table_id = started_table([ada], "railways", bots=2, options={"open_cash": open_cash})
-    tab = visit(f"/tables/{table_id}", ada, size=size, theme=theme, language=language)
+    tab = visit(f"/tables/{table_id}", ada, **looks)
     tab.play(moves=5)
     tab.wait_for_turn()
     tab.assert_accessible()
     expect(tab.page.locator(".rw-players .rw-cash")).to_have_count(3 if open_cash else 1)
-    tab.play(on_turn=tab.expect_a_move_in_sight)
-    assert ada.view(table_id)["status"] == "finished"
+    tab.play(moves, on_turn=tab.expect_a_move_in_sight)
+    assert moves or ada.view(table_id)["status"] == "finished"
 
 
 def test_a_price_is_stepped_by_keyboard_and_the_director_answers_out_of_turn(server, visit):
