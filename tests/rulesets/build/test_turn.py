@@ -113,10 +113,11 @@ def discarded(*cards):
 
 
 def test_b8_b9_the_turn_that_empties_the_deck_is_followed_by_foreign_capital():
-    game = table(deck=(GOLD,), turn=B).after(*discarded(*[NORMAL] * 10), ev.CardsDrawn(B, (GOLD,)))
+    game = table(deck=(GOLD,), turn=B).after(*discarded(*[NORMAL] * 12), ev.CardsDrawn(B, (GOLD,)))
     game.when(B, mv.EndTurn()).then(
         ev.LastRoundBegan(final_seat=B),
-        ev.DeckShuffled((NORMAL,) * 10),
+        ev.DeckShuffled((NORMAL,) * 12),
+        ev.CardsDrawn(B, (NORMAL,) * 2),
         ev.CardsDrawn(C, (NORMAL,) * 3),
         ev.CardsDrawn(A, (NORMAL,) * 3),
         ev.CardsDrawn(B, (NORMAL,) * 3),
@@ -137,7 +138,7 @@ def test_b9_a_player_who_opens_a_turn_with_the_last_card_plays_that_turn():
 
 
 def test_b9_foreign_capital_stops_when_the_new_deck_is_empty():
-    game = table(deck=()).after(*discarded(*[NORMAL] * 4))
+    game = table(holds(A, GOLD, GOLD, GOLD), deck=()).after(*discarded(*[NORMAL] * 4))
     game.when(A, mv.EndTurn()).then(
         ev.LastRoundBegan(A),
         ev.DeckShuffled((NORMAL,) * 4),

@@ -82,6 +82,7 @@ def test_f2_invested_cards_cannot_be_played_stolen_or_used_to_block():
 def test_f3_the_example_two_invested_draw_one_and_none_draws_three():
     game = table(invested(B, BALL, GOLD), invested(A, GOLD, GOLD, GOLD), deck=())
     game = game.after(*holds(C, *[NORMAL] * 6), *[ev.CardDiscarded(C, NORMAL)] * 6)
+    game = game.after(*holds(A, GOLD, GOLD, GOLD))
     game = game.when(A, mv.EndTurn()).then(
         ev.LastRoundBegan(A),
         ev.DeckShuffled((NORMAL,) * 6),

@@ -107,7 +107,7 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
 
 
 class Version1(BuildRules):
-    """Everyone is sent the markers (V3), and any card can hit anyone in the last round (B9)."""
+    """Everyone is sent the markers (V3), and nothing evens out the last round (B9)."""
 
     version = 1
 

@@ -71,12 +71,17 @@ def discard(story: Story, seat: Seat, card: Name, rng: Rng) -> None:
 
 
 def pass_turn(story: Story, seat: Seat, rng: Rng) -> None:
-    """B3, B6, B9: clockwise, past those who miss a turn; an empty deck begins the last round."""
+    """B3, B6, B9: clockwise, past those who miss a turn.
+
+    An empty deck begins the last round, and the new deck first makes up the hand left short.
+    """
     seats = len(story.state.players)
     following = (seat + 1) % seats
     if not story.state.deck:
         story.emit(LastRoundBegan(final_seat=seat))
         story.emit(DeckShuffled(tuple(rng.shuffled(story.state.discards))))
+        if story.state.guarded_last_round:
+            draw(story, seat, HAND_SIZE - len(story.state.players[seat].hand))
         for player in story.state.clockwise_from(following):
             draw_foreign_capital(story, player)
     while story.state.players[following].turns_to_miss:

@@ -58,7 +58,8 @@ function Stage({ props, busy, holding, mayFocus }) {
   const { seat, version, legal, blanks } = props;
   const [fault] = useErrorBoundary(fail);
   const guard = useDoubleClickGuard();
-  useChoiceInView(JSON.stringify([legal, blanks]), (value) => tell("sight", { value }));
+  const marked = Boolean(props.layout && props.before);
+  useChoiceInView(JSON.stringify([legal, blanks, marked]), (value) => tell("sight", { value }));
   useLayoutEffect(reportHeight, []);
 
   /** @param {Fields} move */
