@@ -38,10 +38,10 @@ def safe(game):
     return [player.safe for player in game.rules.view(game.state, None).players]
 
 
-@pytest.mark.parametrize(("rules", "held"), [(RULES, 6), (VERSION_1, 4)])
+@pytest.mark.parametrize(("rules", "held"), [(RULES, 6), (VERSION_1, 3)])
 def test_b9_the_new_deck_makes_up_the_hand_left_short_but_in_version_1(rules, held):
     discards = [*holds(C, *[GOLD] * 12), *[ev.CardDiscarded(C, GOLD)] * 12]
-    game = table(deck=(GOLD,), rules=rules).after(*discards).when(A, mv.EndTurn())
+    game = table(deck=(), rules=rules).after(*discards).when(A, mv.EndTurn())
     assert [len(player.hand) for player in game.state.players] == [held, 3, 3]
 
 
