@@ -23,8 +23,8 @@ IDLE_SECONDS = 20
 
 
 def idle(games, *_):
-    """Idle games in one process, and then in one process each, as `up` would start them."""
-    print("| Processes | Memory | CPU | Redis's CPU | Connections |\n|---|---|---|---|---|")
+    """Idle games in one process, and then in one process each."""
+    print("| Processes | PSS | RSS | CPU | Redis's CPU | Connections |\n" + "|---" * 6 + "|")
     for services in ([",".join(games)], games):
         with (
             tempfile.TemporaryDirectory() as name,
@@ -37,10 +37,12 @@ def idle(games, *_):
             before = _used(started, store)
             time.sleep(IDLE_SECONDS)
             own, redis = ((b - a) / IDLE_SECONDS for a, b in zip(before, _used(started, store)))  # noqa: B905
-            megabytes = sum(one.memory_full_info().pss for one in started) / 1e6
+            memory = [one.memory_full_info() for one in started]
+            pss, rss = sum(one.pss for one in memory), sum(one.rss for one in memory)
+            megabytes = f"{pss / 1e6:,.0f} MB | {rss / 1e6:,.0f} MB"
             connections = len(store.client.client_list()) - 1
             cpu = f"{own:.1%} | {redis:.1%}"
-            print(f"| {len(services)} | {megabytes:,.0f} MB | {cpu} | {connections} |")
+            print(f"| {len(services)} | {megabytes} | {cpu} | {connections} |")
 
 
 def _used(processes, store):
