@@ -177,7 +177,9 @@ def test_a_framed_board_works_on_a_phone_by_keyboard_and_in_the_replay(system, v
 
     tab.go(f"/tables/{table_id}/replay")
     frame, start = frame_of(tab), tab.version
+    assert frame.locator(".ts-stage").evaluate("one => one.scrollTop") == 0, "there is no choice"
     frame.locator("img").click()
+    frame.locator(".ts-stage").evaluate("one => one.scrollTo(0, one.scrollHeight)")
     page.keyboard.press("ArrowRight")
     tab.assert_in_view(frame.locator("[data-recent]"))
     assert frame.evaluate("game.version") == tab.version > start

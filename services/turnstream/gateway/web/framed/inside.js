@@ -53,13 +53,19 @@ function answer(name, props, move) {
   }
 }
 
+/** It is drawn only while there is a choice, or it would scroll a replay away from its marks.
+ * @param {Fields} props */
+function ChoiceInView({ legal, blanks, layout, before }) {
+  const marked = Boolean(layout && before);
+  useChoiceInView(JSON.stringify([legal, blanks, marked]), (value) => tell("sight", { value }));
+  return null;
+}
+
 /** @param {{props: Fields, busy: boolean, holding?: boolean, mayFocus: boolean}} shown */
 function Stage({ props, busy, holding, mayFocus }) {
   const { seat, version, legal, blanks } = props;
   const [fault] = useErrorBoundary(fail);
   const guard = useDoubleClickGuard();
-  const marked = Boolean(props.layout && props.before);
-  useChoiceInView(JSON.stringify([legal, blanks, marked]), (value) => tell("sight", { value }));
   useLayoutEffect(reportHeight, []);
 
   /** @param {Fields} move */
@@ -70,12 +76,13 @@ function Stage({ props, busy, holding, mayFocus }) {
     tell("move", { seat, version, json: JSON.stringify(move), reveals, consequence });
   }
 
-  const takesFocus = mayFocus && legal.length + blanks.length > 0;
+  const toMove = legal.length + blanks.length > 0;
   return html`<div class="ts-stage" onClickCapture=${guard}>
-    <${BoardArea} version=${version} takesFocus=${takesFocus} busy=${busy} holding=${holding}
+    <${BoardArea} version=${version} takesFocus=${mayFocus && toMove} busy=${busy} holding=${holding}
       onRethink=${() => tell("rethink")}>
       ${!fault && html`<${board.default} ...${withFunctions(props)} act=${act} />`}
     <//>
+    ${toMove && html`<${ChoiceInView} ...${props} />`}
   </div>`;
 }
 
