@@ -13,7 +13,7 @@ install: .venv/installed
 test: .venv/installed-dev
 	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null \
 		|| command -v chromium-browser >/dev/null || $(BIN)/playwright install chromium
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -rfEs $(ARGS)
 
 # The tests that need no server and no browser.
 quick: .venv/installed-dev

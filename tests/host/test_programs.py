@@ -100,7 +100,7 @@ def test_a_program_that_hangs_in_a_search_or_a_replay_is_killed(system):
         hint = threads.submit(refusal, mover.get, f"/tables/{running}/hint")
         replay = threads.submit(refusal, ada.get, f"/tables/{over}/replay", face_up=True)
         eventually(hanging)
-    assert hint.result().code == replay.result().code == "table_stopped"
+    assert hint.result().code == replay.result().code == "rules_failed"
     assert not hanging()
     assert len(play([ada, bo], running)) == 6
     assert ada.get(f"/tables/{over}/replay")["moments"]

@@ -8,7 +8,7 @@ import structlog
 
 from turnstream.contracts import commands as c
 from turnstream.contracts.envelopes import Delivery, Moved, Outcome
-from turnstream.contracts.errors import Rejected
+from turnstream.contracts.errors import Problem, Rejected
 from turnstream.eventlog.append import Appends, record_faults
 from turnstream.eventlog.logs import StreamEntries, decode_records
 from turnstream.runtime.dispatcher import NO_REDIS, NO_TABLE
@@ -26,6 +26,8 @@ from turnstream.writer.watchdog import FAULT, WATCHDOG
 from turnstream.writer.work import STOPPED, Call, Decider, Work
 
 log = structlog.get_logger()
+
+_RULES_FAILED = Problem(409, "rules_failed", "the game's rules failed on this; the table goes on")
 
 
 class Responder:
@@ -162,7 +164,7 @@ class Responder:
         except Exception:
             where = {"table_id": request.table_id, "correlation_id": request.correlation_id}
             log.exception("a query failed", **where)
-            outcome = STOPPED
+            outcome = _RULES_FAILED
         if call.reply_to:
             delivery = Delivery(answers=[(request.id, outcome)])
             with suppress(*OUTAGE):  # If the answer is lost, the asker's own timeout ends its wait.

@@ -21,6 +21,7 @@ from turnstream.store.leases import Lease
 log = structlog.get_logger()
 
 _THINK_TIMEOUT_SECONDS = 120
+_WORTH_A_RANDOM_MOVE = ("rules_failed", "table_stopped", "illegal_move")
 _RETRY_SECONDS = (0.2, 0.5, 1, 2)
 
 
@@ -99,7 +100,7 @@ class BotWorker:
             if problem.status == 503:
                 await asyncio.sleep(_RETRY_SECONDS[min(tries, len(_RETRY_SECONDS) - 1)])
                 tries += 1
-            elif problem.code in ("table_stopped", "illegal_move") and level != "random":
+            elif problem.code in _WORTH_A_RANDOM_MOVE and level != "random":
                 level = "random"  # Perhaps only the search is broken, so try a random move.
             else:
                 log.debug(

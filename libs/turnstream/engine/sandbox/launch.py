@@ -25,7 +25,7 @@ _ENVIRONMENT = {
     "NODE_OPTIONS": f"--max-old-space-size={limits.MEMORY // limits.MIB * 3 // 4}",
 }
 # Without a sandbox, these let a version manager's shim find its interpreter.
-_INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "PYTHONPATH")
+_INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
 _NOBODY = "65534"
 
 
