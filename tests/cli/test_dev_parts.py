@@ -13,8 +13,8 @@ from watchfiles import Change
 
 from tests.support.dev import edited
 from turnstream.cli.dev.folder import load
-from turnstream.cli.dev.replay import Replay
-from turnstream.cli.dev.script import Context, Flags, Script, Step
+from turnstream.cli.dev.replay import Rerun
+from turnstream.cli.dev.script import Context, Flags, MoveScript, ScriptedMove
 from turnstream.cli.dev.tracebacks import explain
 from turnstream.cli.dev.watching import matters, saves
 from turnstream.engine.errors import BadInput
@@ -48,11 +48,19 @@ def folder(tmp_path, monkeypatch):
 def test_a_replay_stops_at_the_first_move_that_no_longer_fits(folder, old, new, replayed, cause):
     rules = folder / "turnstream_edited/rules.py"
     rules.write_text(edited(edited(rules.read_text(), FIRST_PLAYER, "TurnBegan(0)"), old, new))
-    steps = (Step(0, DIVE), Step(0, SURFACE), Step(1, DIVE), Step(1, SURFACE))
+    steps = (
+        ScriptedMove(0, DIVE),
+        ScriptedMove(0, SURFACE),
+        ScriptedMove(1, DIVE),
+        ScriptedMove(1, SURFACE),
+    )
     context = Context(folder, Flags(), "author", "00" * 32)
-    status = Replay(load(folder), context, Script(steps=steps), "table").run()
+    status = Rerun(load(folder), context, MoveScript(steps=steps), "table").run()
     assert (status.replayed, status.kept) == (replayed, len(steps) - replayed)
-    assert (Step(status.stop.seat, status.stop.move), status.stop.cause) == (steps[replayed], cause)
+    assert (ScriptedMove(status.stop.seat, status.stop.move), status.stop.cause) == (
+        steps[replayed],
+        cause,
+    )
 
 
 @pytest.mark.parametrize(

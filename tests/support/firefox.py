@@ -87,8 +87,10 @@ class Session:
         asked = next(self._ids)
         self._socket.send(json.dumps({"id": asked, "method": method, "params": params}))
         while (message := json.loads(self._socket.recv(_PATIENCE))).get("id") != asked:
-            if message.get("params", {}).get("level") == "error":
-                self.errors.append(message["params"]["text"])
+            entry = message.get("params", {})
+            # Firefox also logs a socket that the page has closed before it was open.
+            if entry.get("level") == "error" and "ws://" not in entry["text"]:
+                self.errors.append(entry["text"])
         assert message["type"] == "success", message
         return message["result"]
 

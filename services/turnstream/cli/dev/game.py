@@ -11,9 +11,9 @@ import structlog
 from structlog.typing import EventDict
 
 from turnstream.cli.dev.folder import load
-from turnstream.cli.dev.replay import BadFlag, Replay
-from turnstream.cli.dev.script import Context, Script
-from turnstream.cli.dev.status import Status
+from turnstream.cli.dev.replay import BadFlag, Rerun
+from turnstream.cli.dev.script import Context, MoveScript
+from turnstream.cli.dev.status import LoadStatus
 from turnstream.cli.dev.tracebacks import explain
 from turnstream.contracts import commands as c
 from turnstream.contracts import entries as e
@@ -43,13 +43,13 @@ class ErrorInPlay(NamedTuple):
     text: str
 
 
-Report: TypeAlias = Status | BadFlag | ErrorInPlay
+Report: TypeAlias = LoadStatus | BadFlag | ErrorInPlay
 
 
-def prepare(context: Context, script: Script, table_id: str, reports: Pipe) -> Main | None:
+def prepare(context: Context, script: MoveScript, table_id: str, reports: Pipe) -> Main | None:
     """Returns the game's service, or None if the game does not load.
 
-    `reports` gets a `Status` or a `BadFlag`, and then each `ErrorInPlay`.
+    `reports` gets a `LoadStatus` or a `BadFlag`, and then each `ErrorInPlay`.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # The rules may print, even into a pipe.
@@ -58,14 +58,14 @@ def prepare(context: Context, script: Script, table_id: str, reports: Pipe) -> M
         signal.alarm(_LOAD_SECONDS)
         rules = load(context.folder)
         assets = assets_of(rules)
-        info, replay = info_of(rules, list(assets)), Replay(rules, context, script, table_id)
+        info, replay = info_of(rules, list(assets)), Rerun(rules, context, script, table_id)
         WATCHDOG.start()
         status = replay.run()
     except BadFlag as error:
         reports.send(error)
         return None
     except FAULT as error:
-        reports.send(Status(kept=len(script.steps), fault=explain(error, context.folder)))
+        reports.send(LoadStatus(kept=len(script.steps), fault=explain(error, context.folder)))
         return None
     finally:
         WATCHDOG.stop()
@@ -111,7 +111,7 @@ def _report_errors(context: Context, reports: Pipe) -> None:
     structlog.configure(processors=[report, *structlog.get_config()["processors"]])
 
 
-async def _replace_tables(service: Service, name: str, replay: Replay) -> None:
+async def _replace_tables(service: Service, name: str, replay: Rerun) -> None:
     """Stores the new table, and abandons those that were played by earlier rules."""
     appends = Appends()
     async for table_id, head in service.logs.all_heads(PARTITION):

@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from turnstream.cli.dev.script import Context, Flags, Script, Step
-from turnstream.cli.dev.status import Status, Stop
+from turnstream.cli.dev.script import Context, Flags, MoveScript, ScriptedMove
+from turnstream.cli.dev.status import LoadStatus, Stop
 from turnstream.cli.dev.tracebacks import explain
 from turnstream.cli.simulate import given_options
 from turnstream.contracts import entries as e
@@ -29,10 +29,12 @@ class BadFlag(BadInput):
     """The command line asks for seats or options that the game does not have."""
 
 
-class Replay:
+class Rerun:
     """After `run`, `table` and `records` are ready to be stored."""
 
-    def __init__(self, rules: AnyRuleset, context: Context, script: Script, table_id: str) -> None:
+    def __init__(
+        self, rules: AnyRuleset, context: Context, script: MoveScript, table_id: str
+    ) -> None:
         self._context, self._script = context, script
         seats, resolved = _seats_and_options(rules, context.flags, script)
         plain, cards = options.split_options(rules, resolved)
@@ -59,7 +61,7 @@ class Replay:
         self.records: list[Record] = []
         self._game = Game(rules, self.table, resolved)
 
-    def run(self) -> Status:
+    def run(self) -> LoadStatus:
         """Deals, and plays as many steps as it can. An error in the deal is raised."""
         for actor, entry in self._opening():
             self.records.append(self.table.write(self._stamp(actor), entry))
@@ -73,8 +75,8 @@ class Replay:
             except FAULT as error:
                 stop = Stop(*step, "raised", explain(error, self._context.folder))
             if stop:
-                return Status(table_id, count, len(steps) - count, stop)
-        return Status(table_id, len(steps))
+                return LoadStatus(table_id, count, len(steps) - count, stop)
+        return LoadStatus(table_id, len(steps))
 
     def _opening(self) -> list[tuple[str, e.TableEntry]]:
         if log := self._script.opening:
@@ -87,7 +89,7 @@ class Replay:
     def _stamp(self, actor: str) -> Stamp:
         return Stamp(actor, f"replayed-{len(self.records)}", self.table.header.created_at)
 
-    def _play(self, step: Step) -> Stop | None:
+    def _play(self, step: ScriptedMove) -> Stop | None:
         game, seat = self._game, step.seat
         if self.table.wait_of(seat) is None:
             return Stop(*step, "over" if self.table.sealed else "turn")
@@ -105,7 +107,7 @@ class Replay:
         return None
 
 
-def _refused(step: Step, refusal: Refusal) -> Stop:
+def _refused(step: ScriptedMove, refusal: Refusal) -> Stop:
     return Stop(*step, "refused", refusal.reason, refusal.rule)
 
 
@@ -116,7 +118,7 @@ def _is_offered(game: Game, seat: int, move: msgspec.Struct) -> bool:
     return evidence.canonical(move) in map(evidence.canonical, legal)
 
 
-def _seats_and_options(rules: AnyRuleset, flags: Flags, script: Script) -> tuple[int, Any]:
+def _seats_and_options(rules: AnyRuleset, flags: Flags, script: MoveScript) -> tuple[int, Any]:
     if script.opening:
         header = script.opening.header
         cards = {"cards": header.cards} if header.custom_cards else {}

@@ -27,34 +27,36 @@ class Context(NamedTuple):
     public_key: str
 
 
-class Step(NamedTuple):
+class ScriptedMove(NamedTuple):
     seat: int
     move: dict[str, Any]
 
 
-class Script(Struct, frozen=True):
+class MoveScript(Struct, frozen=True):
     secret: bytes = field(default_factory=secrets.token_bytes)
     """All chance follows from it."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ScriptedMove, ...] = ()
     opening: Log | None = None
     """For a table that the author made on the page, its log up to the deal."""
     notes: Notes = field(default_factory=lambda: Notes("", []))
 
 
-def steps_of(log: Log) -> tuple[Step, ...]:
+def steps_of(log: Log) -> tuple[ScriptedMove, ...]:
     """The moves that have not been undone."""
-    by_version: dict[int, Step] = {}
+    by_version: dict[int, ScriptedMove] = {}
     for record in log.records:
         first = record.facts[0]
         if first.type == "MoveMade":
-            by_version[record.version] = Step(first.data["seat"], first.data["move"])
+            by_version[record.version] = ScriptedMove(first.data["seat"], first.data["move"])
         elif first.type == "Undone":
             last = first.data["to_version"]
             by_version = {version: one for version, one in by_version.items() if version <= last}
     return tuple(by_version.values())
 
 
-def played_on(script: Script, log: Log, replayed: int, failed: Step | None = None) -> Script:
+def played_on(
+    script: MoveScript, log: Log, replayed: int, failed: ScriptedMove | None = None
+) -> MoveScript:
     """The script after play at its table, where the first `replayed` steps were replayed.
 
     `failed` is a move on which the rules raised an error. It is tried again after the next save.
@@ -67,10 +69,10 @@ def played_on(script: Script, log: Log, replayed: int, failed: Step | None = Non
     return replace(script, steps=steps_of(log) + ((failed,) if failed else ()))
 
 
-def adopted(log: Log) -> Script | None:
+def adopted(log: Log) -> MoveScript | None:
     """The script of a table that was made on the page, if it has started."""
     for count, record in enumerate(log.records, 1):
         if record.facts[0].type == "TableStarted":
             opening = replace(log, records=log.records[:count], seal=None)
-            return Script(log.secret, (), opening)
+            return MoveScript(log.secret, (), opening)
     return None

@@ -4,7 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from turnstream.cli.dev.game import PARTITION
-from turnstream.cli.dev.script import Script, Step, adopted, played_on
+from turnstream.cli.dev.script import MoveScript, ScriptedMove, adopted, played_on
 from turnstream.contracts import commands as c
 from turnstream.contracts.envelopes import Batch
 from turnstream.contracts.log import Log
@@ -18,7 +18,7 @@ from turnstream.store.connection import Connection
 
 class Session:
     def __init__(self, author: str) -> None:
-        self.script = Script()
+        self.script = MoveScript()
         self.earlier_tables: set[str] = set()
         """The tables that were played before the last reload."""
         self._author = author
@@ -34,7 +34,7 @@ class Session:
         self._replayed = replayed
 
     def deal_again(self, same_table: bool) -> None:
-        self.script = Script(
+        self.script = MoveScript(
             opening=self.script.opening if same_table else None, notes=self.script.notes
         )
 
@@ -53,13 +53,13 @@ class Session:
                     self.earlier_tables.add(table_id)
                     await self._follow(redis, script, log, replayed=0)
 
-    async def _follow(self, redis: Connection, script: Script, log: Log, replayed: int) -> None:
+    async def _follow(self, redis: Connection, script: MoveScript, log: Log, replayed: int) -> None:
         script = played_on(script, log, replayed, await _failed_move(redis, log))
         written = await notes.read(redis, self._author, log.header.table_id, log.header.seats)
         self.script = replace(script, notes=written)
 
 
-async def _failed_move(redis: Connection, log: Log) -> Step | None:
+async def _failed_move(redis: Connection, log: Log) -> ScriptedMove | None:
     """A move on which the rules raised an error is in no log, but among the dead letters."""
     letters = [one async for _, one in dead_letters(redis) if one.table_id == log.header.table_id]
     for letter in letters:
@@ -67,5 +67,5 @@ async def _failed_move(redis: Connection, log: Log) -> Step | None:
         if isinstance(command := request.command, c.MakeMove | c.BotMove):
             own = Table.from_log(log).seat_of(request.player_id)
             seat = own if command.seat is None else command.seat
-            return None if seat is None else Step(seat, msgspec.json.decode(command.move))
+            return None if seat is None else ScriptedMove(seat, msgspec.json.decode(command.move))
     return None

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs
 
 import msgspec
 
-from turnstream.cli.dev.status import Status
+from turnstream.cli.dev.status import LoadStatus
 from turnstream.cli.dev.watching import saves
 from turnstream.contracts.errors import Rejected
 from turnstream.gateway import service as gateway
@@ -30,12 +30,12 @@ _IN_A_PAGE = (
 
 
 class Site:
-    """`supervisor` is sent `News`, and sends each new `Status`."""
+    """`supervisor` is sent `News`, and sends each new `LoadStatus`."""
 
     def __init__(self, folder: Path, token: str, supervisor: Pipe) -> None:
         self._folder, self._supervisor = folder, supervisor
         self._authorization = f"Bearer {token}".encode()
-        self._status, self._number = Status(loading=True), 0
+        self._status, self._number = LoadStatus(loading=True), 0
         self._changed = asyncio.Event()
 
     async def main(self, service: Service) -> None:

@@ -20,7 +20,7 @@ class Stop(Struct, frozen=True):
     rule: str | None = None
 
 
-class Status(Struct, frozen=True):
+class LoadStatus(Struct, frozen=True):
     """How the last reload went, and what has failed since."""
 
     table_id: str | None = None

@@ -19,7 +19,7 @@ from turnstream.cli.dev.replay import BadFlag
 from turnstream.cli.dev.script import Context
 from turnstream.cli.dev.session import Session
 from turnstream.cli.dev.site import Site
-from turnstream.cli.dev.status import News, Status
+from turnstream.cli.dev.status import LoadStatus, News
 from turnstream.contracts.services import BOTS, GATEWAY, PROJECTIONS, SCORING, SESSIONS
 from turnstream.engine.errors import BadInput, printable
 
@@ -38,7 +38,7 @@ class Supervisor:
     def __init__(self, context: Context, redis_url: str, forks: Forks) -> None:
         self._context, self._redis_url, self._forks = context, redis_url, forks
         self._session = Session(context.author)
-        self._status = Status()
+        self._status = LoadStatus()
         self._greeting: str | None = None
         """It is printed after the first load, which may yet show that a flag is bad."""
         self._services: list[BaseProcess] = []
@@ -113,7 +113,7 @@ class Supervisor:
                 raise report
             case BadFlag():
                 self._failed(str(report))
-            case Status():
+            case LoadStatus():
                 self._loaded(report)
             # Only the first error is shown, since it may be the cause of later ones.
             case game.ErrorInPlay(table_id, text) if not self._status.fault:
@@ -122,9 +122,9 @@ class Supervisor:
                     _say(text)
 
     def _failed(self, cause: str) -> None:
-        self._loaded(Status(kept=len(self._session.script.steps), fault=cause))
+        self._loaded(LoadStatus(kept=len(self._session.script.steps), fault=cause))
 
-    def _loaded(self, status: Status) -> None:
+    def _loaded(self, status: LoadStatus) -> None:
         if status.table_id:
             self._session.opened(status.replayed)
         if self._greeting:
@@ -134,12 +134,12 @@ class Supervisor:
         self._greeting = None
         self._show(status)
 
-    def _show(self, status: Status) -> None:
+    def _show(self, status: LoadStatus) -> None:
         self._status = status
         self._site.send(status)
 
 
-def _in_words(status: Status) -> str:
+def _in_words(status: LoadStatus) -> str:
     if stop := status.stop:
         return f"The replay stopped at move {status.replayed + 1}.\n{stop.detail}"
     return status.fault or f"Reloaded. Moves replayed: {status.replayed}"

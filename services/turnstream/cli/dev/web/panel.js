@@ -10,7 +10,7 @@ import { errors } from "./errors.js";
 import { say } from "./texts.js";
 
 /**
- * `Status` of status.py, and whether the server has been lost.
+ * `LoadStatus` of status.py, and whether the server has been lost.
  * @typedef {{seat: number, move: object, cause: string, detail: string, rule?: string}} Stop
  * @typedef {{table_id?: string | null, replayed?: number, kept?: number, stop?: Stop | null,
  *   fault?: string | null, loading?: boolean, lost?: "link" | "ended"}} Status
