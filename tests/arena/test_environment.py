@@ -8,6 +8,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from tests.engine.bots.toys import Bid, Heap, Nim, SealedBids, Take
+from tests.support.quick import not_quick
 from turnstream import arena
 from turnstream.engine.errors import BadInput
 
@@ -19,6 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|spac
 
 
 @pytest.mark.parametrize("game", [*GAMES, BIDS], ids=[*GAMES, "plug-in"])
+@not_quick
 def test_pettingzoos_own_tests_pass(game):
     api_test(arena.env(game, players=3), num_cycles=1000)
     seed_test(lambda: arena.env(game, players=3))

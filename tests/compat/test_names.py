@@ -9,6 +9,7 @@ from collections import defaultdict
 import pytest
 
 from tests.compat.names import ROOT, parameters
+from tests.support.quick import not_quick
 from turnstream.compat.moved import MODULES, NAMES
 
 RELEASES = sorted((ROOT / "tests/fixtures/names").glob("*.txt"))
@@ -57,6 +58,7 @@ def test_a_lost_name_or_a_changed_parameter_is_noticed(line):
 
 
 @pytest.mark.parametrize("package", sorted({old.partition(".")[0] for old in (*MODULES, *NAMES)}))
+@not_quick
 def test_an_old_path_works_as_a_program_s_first_import(package):
     paths = [old for old in (*MODULES, *NAMES) if old.partition(".")[0] == package]
     lines = [f"from turnstream.{old} import {', '.join(NAMES.get(old, '*'))}" for old in paths]

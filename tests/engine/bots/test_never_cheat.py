@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.engine.bots.toys import Coin
+from tests.support.quick import not_quick
 from turnstream.engine import NoOptions, QuickRng
 from turnstream.engine.bots import LEVELS, choose
 from turnstream.engine.game import Game
@@ -67,6 +68,7 @@ def choice(game, seat, level):
 
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("game_id", GAMES)
+@not_quick
 def test_hidden_cards_and_future_draws_do_not_change_the_choice(game_id, level):
     wanted = 1 if level == "strong" else 5
     pairs = islice(twins(game_id), 6, 6 + 5 * wanted, 5)

@@ -50,6 +50,7 @@ def test_a_game_with_a_text_board_conforms(game, monkeypatch):
     assert_conforms(rules, games=1, stride=500, skip=("randomness", "leak", "play-on"))
 
 
+@not_quick
 def test_seeded_games_go_as_they_did_when_their_logs_were_written():
     """If another release of OpenSpiel changes this, the games that differ need a new version."""
     digest = hashlib.sha256()
