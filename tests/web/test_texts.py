@@ -12,7 +12,15 @@ from turnstream.contracts.notices import NoticeType
 
 ROOT = Path(__file__).parents[2]
 WEB = ROOT / "services/turnstream/gateway/web"
-TEXTS = {path.stem: json.loads(path.read_text("utf-8")) for path in WEB.glob("texts/*.json")}
+ENTRIES = {
+    folder.name: [
+        entry
+        for path in folder.glob("*.json")
+        for entry in json.loads(path.read_text("utf-8"), object_pairs_hook=list)
+    ]
+    for folder in (WEB / "texts").iterdir()
+}
+TEXTS = {language: dict(entries) for language, entries in ENTRIES.items()}
 ENGLISH = TEXTS["en"]
 
 
@@ -23,6 +31,11 @@ def fields(texts):
 @pytest.mark.parametrize("language", sorted(TEXTS.keys() - {"en"}))
 def test_a_language_has_every_text_with_the_same_fields(language):
     assert fields(TEXTS[language]) == fields(ENGLISH)
+
+
+@pytest.mark.parametrize("language", sorted(TEXTS))
+def test_no_text_is_given_twice(language):
+    assert sorted(key for key, _ in ENTRIES[language]) == sorted(TEXTS[language])
 
 
 def test_every_text_that_the_code_names_exists():

@@ -49,6 +49,22 @@ class ServerSettings:
     """Addresses or networks, with commas, whose X-Forwarded-For is believed."""
     invite_only: bool = False
     """New players need a code from `turnstream players invite`."""
+    members_only: bool = False
+    """Only those who are signed in see players, tables and chat. It implies --invite-only."""
+    host_name: str = "Turnstream"
+    """What this host is called in its pages and its mail."""
+    about: Path | None = None
+    """A Markdown file with this host's own text, such as its rules and its privacy notice."""
+    oidc_issuer: str | None = None
+    """The URL of an OpenID Connect provider with which people can sign in."""
+    oidc_client_id: str | None = None
+    """This host's client id at that provider."""
+    oidc_client_secret: str | None = None
+    """This host's client secret at that provider."""
+    oidc_name: str | None = None
+    """What the sign-in button calls that provider. By default, its host name."""
+    oidc_admits: bool = False
+    """Whoever that provider signs in may become a player with no invitation."""
     smtp_url: str | None = None
     """The mail server: smtp://HOST:PORT or smtps://USER:PASSWORD@HOST."""
     mail_from: str | None = None
@@ -59,6 +75,15 @@ class ServerSettings:
     """Seconds that a turn waits for its move before mail or a webhook tells of it."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """`debug` logs every command with its correlation id."""
+
+    @property
+    def needs_invitation(self) -> bool:
+        return self.invite_only or self.members_only
+
+    @property
+    def root_path(self) -> str:
+        """The path under which this host lives, such as `/games`. It is empty for a whole site."""
+        return urlsplit(self.public_url or "").path.rstrip("/")
 
     def check(self) -> None:
         """Raises `BadInput` for a value that cannot work."""

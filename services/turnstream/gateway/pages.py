@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from litestar import Request, Response, get
 from litestar.params import FromPath
 
@@ -27,6 +28,12 @@ _PAGES = [
     "/leaderboards/{ruleset:str}",
     "/mail/confirm",
     "/mail/unsubscribe",
+    "/mail/sign-in",
+    "/sign-in",
+    "/about",
+    "/moderation",
+    "/tournaments",
+    "/tournaments/{tournament_id:str}",
 ]
 
 
@@ -72,6 +79,19 @@ async def static(request: Request[Any, Any, Any], path: FromPath[str]) -> Respon
     return file_response(request, file.name, file.read_bytes())
 
 
+@get("/static/texts/{name:str}", include_in_schema=False)
+async def texts(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[bytes]:
+    """A language's texts, such as `en.json`, gathered from the files of that language's folder."""
+    folder = _WEB / "texts" / name.removesuffix(".json")
+    gathered: dict[str, str] = {}
+    for file in _FILES.values():
+        if file.parent == folder:
+            gathered |= msgspec.json.decode(file.read_bytes())
+    if not gathered:
+        raise Rejected(404, "not_found", "there are no texts in that language")
+    return file_response(request, name, msgspec.json.encode(gathered))
+
+
 def unknown_address(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     """Gives a browser the page, which says in the player's language that nothing is here."""
     is_for_programs = request.scope["path"].strip("/").partition("/")[0] in ("api", "static")
@@ -80,4 +100,4 @@ def unknown_address(request: Request[Any, Any, Any], error: Exception) -> Respon
     return Response(_FILES["index.html"].read_bytes(), status_code=404, media_type="text/html")
 
 
-ROUTES = [page, board_frame, static]
+ROUTES = [page, board_frame, static, texts]

@@ -181,9 +181,8 @@ class Watching:
         if delivery.name_changed:
             self.on_name_changed(delivery.name_changed)
         if delivery.signed_out:
-            own = (one for one in self.clients if one.player_id == delivery.signed_out)
-            spared = delivery.new_token_digest
-            self._sign_out([one for one in own if digest_of(one.token) != spared])
+            own = [one for one in self.clients if one.player_id == delivery.signed_out]
+            self._sign_out([one for one in own if delivery.ends(digest_of(one.token))])
 
     def _after_reconnecting(self) -> None:
         """Any delivery may have been lost while this gateway was not listening to Redis."""

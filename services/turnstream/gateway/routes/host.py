@@ -25,7 +25,7 @@ async def host(caller: Caller) -> HostDocument:
         version=VERSION,
         public_keys=await catalog.public_keys(caller.gateway.redis),
         public_url=settings.public_url,
-        invite_only=settings.invite_only,
+        invite_only=settings.needs_invitation,
         mail=bool(settings.smtp_url),
         webhooks=bool(settings.webhook_hosts),
         abandon_after_days=settings.abandon_after / 86400,

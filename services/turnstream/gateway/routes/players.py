@@ -23,7 +23,7 @@ _CLOCK_SKEW_MS = 60_000
 
 
 async def _admit(gateway: Gateway, data: NewPlayer) -> None:
-    if not gateway.settings.invite_only:
+    if not gateway.settings.needs_invitation:
         return
     if data.invite is None:
         raise Rejected(403, "invite_required", "this host takes new players by invitation")

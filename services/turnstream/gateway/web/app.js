@@ -3,6 +3,7 @@
 import { signedOut } from "./core/api.js";
 import { language, t } from "./core/language.js";
 import { html, useEffect, useRef } from "./core/preact.js";
+import { local } from "./core/root.js";
 import { path } from "./core/router.js";
 import { me } from "./core/session.js";
 import { useStore } from "./core/store.js";
@@ -35,7 +36,7 @@ function NotFound() {
   return html`<section class="ts-page ts-narrow ts-card">
     <h1>${t("missing.title")}</h1>
     <p>${t("error.not_found")}</p>
-    <a href="/">${t("nav.lobby")}</a>
+    <a href=${local("/")}>${t("nav.lobby")}</a>
   </section>`;
 }
 

@@ -3,9 +3,10 @@
 /** @import { Api } from "./types.js" */
 
 import { revoking } from "./attempts.js";
+import { local } from "./root.js";
 import { KeptStore, Store } from "./store.js";
 
-export const API = "/api/v1";
+export const API = local("/api/v1");
 const PATIENCE = 12_000;
 const ANSWER_WITHIN = 60_000;
 

@@ -7,6 +7,7 @@ import { API, get } from "./api.js";
 import { useLoad } from "./hooks.js";
 import { language, pageTexts } from "./language.js";
 import { useMemo } from "./preact.js";
+import { local } from "./root.js";
 import { Store, useStore } from "./store.js";
 import { addStyles } from "./styles.js";
 import { fill, inWords, valueInWords } from "./template.js";
@@ -121,7 +122,7 @@ async function loadBoard(game) {
   const [script, styles] = [game.asset("board/board.js"), game.asset("board/board.css")];
   if (!script || new URLSearchParams(location.search).get("board") === "plain") return null;
   if (game.info.untrusted) {
-    await addStyles("/static/framed/frame.css").catch(console.error);
+    await addStyles(local("/static/framed/frame.css")).catch(console.error);
     return { link: new Link() };
   }
   try {

@@ -6,6 +6,7 @@ import { ApiError, request, write } from "./api.js";
 import { loadGames } from "./games.js";
 import { hasMove } from "./kinds.js";
 import { roughly, t, together } from "./language.js";
+import { local } from "./root.js";
 import { navigate } from "./router.js";
 import { opponentsAt } from "./seats.js";
 import { me } from "./session.js";
@@ -52,7 +53,7 @@ export function particulars(gameName, { opponents, deadline }) {
 async function notify(type, tableId, body) {
   if (!mayNotify() || document.hasFocus()) return;
   const address = `/tables/${tableId}`;
-  const details = { body, tag: tableId, icon: "/static/icon.svg", data: address };
+  const details = { body, tag: tableId, icon: local("/static/icon.svg"), data: local(address) };
   try {
     new Notification(t(`notice.${type}`), details).onclick = () => {
       focus();
@@ -60,7 +61,7 @@ async function notify(type, tableId, body) {
     };
   } catch {
     // Phones show notifications only through a service worker.
-    const worker = await navigator.serviceWorker.register("/static/notifier.js");
+    const worker = await navigator.serviceWorker.register(local("/static/notifier.js"));
     if (worker.active) await worker.showNotification(t(`notice.${type}`), details);
   }
 }

@@ -1,5 +1,6 @@
 /** The page's own texts, and dates and lengths of time in the reader's language. */
 
+import { local } from "./root.js";
 import { recall, remember, Store } from "./store.js";
 import { fill } from "./template.js";
 
@@ -11,7 +12,7 @@ export let pageTexts = {};
 
 /** @param {string} code */
 async function load(code) {
-  setLanguage(code, await (await fetch(`/static/texts/${code}.json`)).json());
+  setLanguage(code, await (await fetch(local(`/static/texts/${code}.json`))).json());
 }
 
 /** @param {string} code @param {Record<string, string>} texts */

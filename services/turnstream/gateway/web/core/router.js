@@ -1,13 +1,17 @@
 /** The address bar. Links within the client change the page without loading it again. */
 
+import { local, ROOT } from "./root.js";
 import { Store } from "./store.js";
 
-export const path = new Store(location.pathname);
+/** The path in the address bar, without the path under which the host lives. */
+export const pathNow = () => location.pathname.slice(ROOT.length) || "/";
 
-/** @param {string} address */
+export const path = new Store(pathNow());
+
+/** @param {string} address a path of this host, which may have a query */
 export function navigate(address) {
-  history.pushState(null, "", address);
-  path.set(location.pathname);
+  history.pushState(null, "", local(address));
+  path.set(pathNow());
   scrollTo(0, 0);
 }
 
@@ -18,11 +22,13 @@ export function takeFragment() {
   return fragment;
 }
 
-addEventListener("popstate", () => path.set(location.pathname));
+addEventListener("popstate", () => path.set(pathNow()));
 addEventListener("click", (event) => {
   const link = /** @type {Element} */ (event.target).closest("a");
   const elsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
-  if (!link || elsewhere || link.target || link.download || link.origin !== location.origin) return;
+  if (!link || elsewhere || link.target || link.download) return;
+  const own = location.origin + ROOT;
+  if (!link.href.startsWith(`${own}/`)) return;
   event.preventDefault();
-  navigate(link.href);
+  navigate(link.href.slice(own.length));
 });

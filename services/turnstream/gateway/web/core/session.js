@@ -5,6 +5,7 @@
 import { ApiError, get, isRefusal, randomHex, request, token, write } from "./api.js";
 import { revoking, signingUp } from "./attempts.js";
 import { badEntry } from "./errors.js";
+import { ROOT } from "./root.js";
 import { recall, remember, Store } from "./store.js";
 
 /** How often a page that has no socket reads its players' names again, in milliseconds. */
@@ -15,7 +16,7 @@ export const host = new Store(/** @type {Host | null} */ (null));
 
 /** A link to this host that others can open. @param {string} path */
 export const publicLink = (path) =>
-  (host.value?.public_url ?? location.origin).replace(/\/$/, "") + path;
+  (host.value?.public_url ?? location.origin + ROOT).replace(/\/$/, "") + path;
 
 async function identify() {
   const as = token.value;

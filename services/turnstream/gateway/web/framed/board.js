@@ -7,6 +7,7 @@
 import { pageTexts, t } from "../core/language.js";
 import { html, useLayoutEffect, useRef, useState } from "../core/preact.js";
 import { theme } from "../core/preferences.js";
+import { local } from "../core/root.js";
 import { useStore } from "../core/store.js";
 import { matches } from "../kit/moves.js";
 import { focusIsLost } from "../table/board-area.js";
@@ -114,6 +115,6 @@ export function FramedBoard({ link, scene: { game, view }, given, act, busy, hol
   }
 
   return html`<iframe class="ts-framed" ref=${frame} title=${t("board.label")} aria-busy=${busy}
-    sandbox="allow-scripts allow-forms" src="/boards/${game.info.id}/${game.info.version}"
+    sandbox="allow-scripts allow-forms" src=${local(`/boards/${game.info.id}/${game.info.version}`)}
     style=${{ "--content-height": `${height}px` }} onLoad=${onLoad} onshow=${onshow} />`;
 }

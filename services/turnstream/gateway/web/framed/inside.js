@@ -2,6 +2,7 @@
 
 import { setLanguage } from "../core/language.js";
 import { html, render, useErrorBoundary, useLayoutEffect } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { addStyles } from "../core/styles.js";
 import { fill } from "../core/template.js";
 import { BoardArea, focusMoves } from "../table/board-area.js";
@@ -130,7 +131,7 @@ async function begin({ source, data: { script, styles }, ports }) {
   if (source !== parent || page) return;
   page = ports[0];
   try {
-    const sheets = ["/static/framed/frame.css", styles].filter(Boolean).map(addStyles);
+    const sheets = [local("/static/framed/frame.css"), styles].filter(Boolean).map(addStyles);
     [board] = await Promise.all([import(script), ...sheets]);
   } catch (error) {
     return fail(error);

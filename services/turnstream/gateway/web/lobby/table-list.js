@@ -6,6 +6,7 @@ import { useLoad } from "../core/hooks.js";
 import { isWin, placeInWords, tableKindInWords, teamsAt } from "../core/kinds.js";
 import { ago, duration, roughly, t, together } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
+import { local } from "../core/root.js";
 import {
   emptySeats,
   isMe,
@@ -104,7 +105,7 @@ function Row({ table, game, playerId }) {
     table.custom_cards && t("cards.custom"),
     status === "playing" && !table.available && t("lobby.down"),
   ];
-  return html`<a class="ts-table-row" href="/tables/${table.table_id}" data-turn=${table.your_turn}>
+  return html`<a class="ts-table-row" href=${local(`/tables/${table.table_id}`)} data-turn=${table.your_turn}>
     <${Cover} game=${game} />
     <div>
       <header>

@@ -5,6 +5,7 @@
 import { ApiError, token, write } from "../core/api.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { navigate } from "../core/router.js";
 import { me, publicLink, rename, revokeToken, signUp } from "../core/session.js";
 import { useStore } from "../core/store.js";
@@ -65,7 +66,7 @@ function PrivateLink() {
 const Player = ({ player_id, name }) =>
   html`<section class="ts-card">
       <${Form} quiet submit=${t("account.rename")} onSubmit=${saveName}
-        beside=${html`<a class="ts-button" href="/players/${player_id}">${t("account.page")}</a>`}>
+        beside=${html`<a class="ts-button" href=${local(`/players/${player_id}`)}>${t("account.page")}</a>`}>
         <${Field} key=${name} name="name" label=${t("name.label")} initial=${name} required maxlength=${NAME_LENGTH} />
       <//>
     </section>

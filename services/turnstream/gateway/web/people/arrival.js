@@ -4,7 +4,7 @@
 
 import { get, token } from "../core/api.js";
 import { t } from "../core/language.js";
-import { path, takeFragment } from "../core/router.js";
+import { path, pathNow, takeFragment } from "../core/router.js";
 import { me } from "../core/session.js";
 import { remember } from "../core/store.js";
 import { confirmed } from "../ui/dialog.js";
@@ -15,7 +15,7 @@ export function readLink() {
   if (!/^#(token|invite)=/.test(location.hash)) return null;
   const carried = new URLSearchParams(takeFragment());
   if (carried.has("invite")) remember("invite", carried.get("invite"));
-  path.set(location.pathname);
+  path.set(pathNow());
   return carried.get("token");
 }
 

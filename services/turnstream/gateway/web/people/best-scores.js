@@ -7,6 +7,7 @@ import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
 import { ago, number, t } from "../core/language.js";
 import { html } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { isMe } from "../core/seats.js";
 import { NAMES_EVERY } from "../core/session.js";
 import { optionValue } from "../table/rules.js";
@@ -37,9 +38,9 @@ function ScoreList({ game, list: { ruleset_version: version, options, items } })
         ${items.map(
           ({ player_id, name, score, at, table_id }) => html`<tr data-mine=${isMe(player_id)}>
             <td>${items.findIndex((other) => other.score === score) + 1}</td>
-            <th scope="row"><a href="/players/${player_id}"><bdi>${name}</bdi></a></th>
+            <th scope="row"><a href=${local(`/players/${player_id}`)}><bdi>${name}</bdi></a></th>
             <td><b>${number(score)}</b></td>
-            <td>${table_id ? html`<a href="/tables/${table_id}/replay">${ago(at)}</a>` : ago(at)}</td>
+            <td>${table_id ? html`<a href=${local(`/tables/${table_id}/replay`)}>${ago(at)}</a>` : ago(at)}</td>
           </tr>`,
         )}
       </tbody>

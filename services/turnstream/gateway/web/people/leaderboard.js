@@ -6,6 +6,7 @@ import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
 import { number, t } from "../core/language.js";
 import { html } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { navigate } from "../core/router.js";
 import { me, NAMES_EVERY } from "../core/session.js";
 import { Loading } from "../ui/controls.js";
@@ -41,7 +42,7 @@ function Leaders({ ruleset }) {
           games,
         }) => html`<tr data-mine=${player_id === me.value?.player_id}>
           <td>${leaders.findIndex((other) => other.rating === rating) + 1}</td>
-          <th scope="row"><a href="/players/${player_id}"><bdi>${name ?? t("seat.erased")}</bdi></a></th>
+          <th scope="row"><a href=${local(`/players/${player_id}`)}><bdi>${name ?? t("seat.erased")}</bdi></a></th>
           <td><b>${number(rating)}</b></td>
           <td>${number(games)}</td>
         </tr>`,
@@ -61,7 +62,7 @@ function GameChoice({ games, shown }) {
   return html`<nav class="ts-row ts-pills" aria-label=${t("leaders.games")}>
     ${games.map(
       ({ info: { id }, name }) =>
-        html`<a href="/leaderboards/${id}" aria-current=${id === shown && "page"}>${name}</a>`,
+        html`<a href=${local(`/leaderboards/${id}`)} aria-current=${id === shown && "page"}>${name}</a>`,
     )}
   </nav>`;
 }

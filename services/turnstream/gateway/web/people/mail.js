@@ -3,6 +3,7 @@
 import { write } from "../core/api.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { Form } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
 
@@ -20,6 +21,6 @@ export function MailPage({ purpose }) {
   return html`<section class="ts-page ts-narrow ts-card">
     <h1>${say("title")}</h1>
     <p role="status">${say(done ? "done" : "body")}</p>
-    ${done ? html`<a href="/">${t("nav.lobby")}</a>` : html`<${Form} submit=${say("yes")} onSubmit=${follow} />`}
+    ${done ? html`<a href=${local("/")}>${t("nav.lobby")}</a>` : html`<${Form} submit=${say("yes")} onSubmit=${follow} />`}
   </section>`;
 }

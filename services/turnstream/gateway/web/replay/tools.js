@@ -4,6 +4,7 @@
 import { API } from "../core/api.js";
 import { t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { publicLink } from "../core/session.js";
 import { Tool } from "../table/frame.js";
 import { copy } from "../ui/controls.js";
@@ -31,7 +32,8 @@ export function Tools({ scene, hosted, position: { eyes, address }, children }) 
   const { table, view } = scene;
   const [playingOn, setPlayingOn] = useState(false);
   const path = `/tables/${table.table_id}`;
-  if (!hosted) return html`<${Tool} icon="home" label=${t("bar.lobby")} href="/" />${children}`;
+  if (!hosted)
+    return html`<${Tool} icon="home" label=${t("bar.lobby")} href=${local("/")} />${children}`;
 
   const seat = eyes === ALL_CARDS ? undefined : Number(eyes);
   return html`

@@ -6,6 +6,7 @@ import { explain } from "../core/errors.js";
 import { evidenceOf } from "../core/evidence.js";
 import { t } from "../core/language.js";
 import { html } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { CopyBox } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { trustedKeys } from "./audit.js";
@@ -43,7 +44,7 @@ function Commands({ found }) {
   return html`<h4>${t("audit.yourself")}</h4>
     <small>${t("audit.limits")}</small>
     <${CopyBox} label=${t("audit.command")} text="turnstream audit ${common.join(" ")}" />
-    <small>${t("audit.node")} <a href="/static/replay/verify.mjs" download="verify.mjs">${t("audit.node.file")}</a></small>
+    <small>${t("audit.node")} <a href=${local("/static/replay/verify.mjs")} download="verify.mjs">${t("audit.node.file")}</a></small>
     <${CopyBox} label=${t("audit.node.command")} text="node verify.mjs ${all.join(" ")}" />`;
 }
 

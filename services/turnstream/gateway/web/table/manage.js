@@ -5,6 +5,7 @@
 
 import { t } from "../core/language.js";
 import { html } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { mySeats } from "../core/seats.js";
 import { host, publicLink } from "../core/session.js";
 import { Action, CopyBox } from "../ui/controls.js";
@@ -58,7 +59,7 @@ export function Manage({ live, scene, covered }) {
       ${
         playing &&
         !covered &&
-        html`<a class="ts-button" href="/tables/${live.id}/replay">${t("replay.look_back")}</a>`
+        html`<a class="ts-button" href=${local(`/tables/${live.id}/replay`)}>${t("replay.look_back")}</a>`
       }
       ${holder && html`<${Resign} live=${live} scene=${scene} />`}
       <${StepDown} live=${live} table=${table} />
@@ -67,8 +68,8 @@ export function Manage({ live, scene, covered }) {
       <h3>${t("prefer.title")}</h3>
       <${PlayPreferences} />
       <div class="ts-row"><${LanguageAndTheme} /></div>
-      ${holder && html`<a href="/me">${t("inbox.settings")}</a>`}
-      <a href="/">${t("nav.lobby")}</a>
+      ${holder && html`<a href=${local("/me")}>${t("inbox.settings")}</a>`}
+      <a href=${local("/")}>${t("nav.lobby")}</a>
     </section>
     <section>
       <h3>${t("table.link")}</h3>

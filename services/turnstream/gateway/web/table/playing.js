@@ -7,6 +7,7 @@ import { myTables, tablesAwaitingMe } from "../core/inbox.js";
 import { hasMove } from "../core/kinds.js";
 import { t } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { me } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { Banners } from "./banners.js";
@@ -40,9 +41,10 @@ function UndoTools({ live, scene: { view }, covered }) {
 function NextTableTool() {
   useStore(myTables);
   const others = tablesAwaitingMe();
-  if (!others.length) return html`<${Tool} icon="home" label=${t("bar.lobby")} href="/" />`;
+  if (!others.length)
+    return html`<${Tool} icon="home" label=${t("bar.lobby")} href=${local("/")} />`;
   return html`<${Tool} icon="last" label=${t("bar.next")} short=${t("bar.next.short")}
-    count=${others.length} href="/tables/${others[0].table_id}" />`;
+    count=${others.length} href=${local(`/tables/${others[0].table_id}`)} />`;
 }
 
 /** @param {{live: LiveTable, scene: Scene}} props */

@@ -4,6 +4,7 @@
 import { sidesAt, tableKindInWords, teamsAt } from "../core/kinds.js";
 import { duration, t } from "../core/language.js";
 import { html } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { valueInWords } from "../core/template.js";
 
 /** @param {Game} game @param {string} name @param {unknown} value */
@@ -51,7 +52,7 @@ export function Choices({ game, table }) {
     settings.hot_seat && [t("setting.hot_seat"), yesOrNo(true)],
     origin && [
       t("choices.origin"),
-      html`<a href="/tables/${origin[0]}/replay?at=${origin[1]}">${t("choices.origin.link")}</a>`,
+      html`<a href=${local(`/tables/${origin[0]}/replay?at=${origin[1]}`)}>${t("choices.origin.link")}</a>`,
     ],
   ];
   return html`<dl class="ts-choices">

@@ -9,6 +9,7 @@ import { useLoad } from "../core/hooks.js";
 import { sideOf, teamName, teamsAt } from "../core/kinds.js";
 import { t, together } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
+import { local } from "../core/root.js";
 import {
   emptySeats,
   inCharge,
@@ -150,7 +151,7 @@ export function Seats({ live, table }) {
       const { player_id, bot } = table.players[seat];
       const chip = html`<${SeatChip} seat=${seat} name=${names[seat]} />`;
       const linked = player_id && table.names?.[seat];
-      const occupant = linked ? html`<a href="/players/${player_id}">${chip}</a>` : chip;
+      const occupant = linked ? html`<a href=${local(`/players/${player_id}`)}>${chip}</a>` : chip;
       const position = former[seat] && t("seat.position", { name: former[seat] });
       return html`<li data-empty=${!player_id && !bot}>
         ${nameable.includes(seat) ? html`<${SeatName} live=${live} table=${table} seat=${seat} />` : occupant}

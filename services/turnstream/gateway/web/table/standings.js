@@ -8,6 +8,7 @@ import { useLoad } from "../core/hooks.js";
 import { isWin, placeInWords, sideOf } from "../core/kinds.js";
 import { number, t } from "../core/language.js";
 import { html, useMemo } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { emptySeats, isMe, mySeats, replacedPlayers, seatNamesAt } from "../core/seats.js";
 import { Chart } from "../ui/chart.js";
 import { Action } from "../ui/controls.js";
@@ -126,7 +127,7 @@ export function Outcome({ scene }) {
           <//>`
         }
         ${view.state !== null && html`<a class="ts-button" href="${path}/replay">${t("result.replay")}</a>`}
-        ${table.settings.best_scores && html`<a class="ts-button" href="/leaderboards/${table.ruleset}">${t("best.title")}</a>`}
+        ${table.settings.best_scores && html`<a class="ts-button" href=${local(`/leaderboards/${table.ruleset}`)}>${t("best.title")}</a>`}
       </div>
     </header>
     ${view.result && html`<${Standings} scene=${scene} result=${view.result} />`}

@@ -13,6 +13,7 @@ import {
 } from "../core/inbox.js";
 import { ago, t } from "../core/language.js";
 import { html, useEffect, useState } from "../core/preact.js";
+import { local } from "../core/root.js";
 import { path } from "../core/router.js";
 import { myDeadline, opponentsAt } from "../core/seats.js";
 import { me } from "../core/session.js";
@@ -60,7 +61,7 @@ function Inbox({ onClose }) {
     <ul class="ts-notices">
       ${items.map(
         ({ id, type, table_id, ruleset, at, noticed, ...facts }) => html`<li key=${id}>
-          <a href="/tables/${table_id}" onClick=${onClose}>
+          <a href=${local(`/tables/${table_id}`)} onClick=${onClose}>
             <b>${t(`notice.${type}`)}</b>
             ${noticed && at > readBefore && html`<span class="ts-tag ts-lit">${t("inbox.new")}</span>`}
             <small>${particulars(games?.find((game) => game.info.id === ruleset)?.name, facts)} · ${ago(at)}</small>
@@ -68,7 +69,7 @@ function Inbox({ onClose }) {
         </li>`,
       )}
     </ul>
-    <a href="/me" onClick=${onClose}>${t("inbox.settings")}</a>
+    <a href=${local("/me")} onClick=${onClose}>${t("inbox.settings")}</a>
   <//>`;
 }
 
@@ -90,7 +91,7 @@ function NextTable() {
   useStore(tableInView);
   const others = tablesAwaitingMe();
   if (!others.length || path.value === "/") return null;
-  return html`<a class="ts-tag ts-lit" href="/tables/${others[0].table_id}">
+  return html`<a class="ts-tag ts-lit" href=${local(`/tables/${others[0].table_id}`)}>
     ${t("bar.next")}${others.length > 1 && ` (${others.length})`}
   </a>`;
 }
@@ -99,14 +100,14 @@ export function Header() {
   const player = me.value;
   return html`<header class="ts-header">
     <button class="ts-skip" onClick=${() => document.querySelector("main")?.focus()}>${t("nav.skip")}</button>
-    <a class="ts-brand" href="/"><img src="/static/icon.svg" alt="" /><span>Turnstream</span></a>
+    <a class="ts-brand" href=${local("/")}><img src=${local("/static/icon.svg")} alt="" /><span>Turnstream</span></a>
     <nav aria-label=${t("nav.label")}>
       <${NextTable} />
-      <a class="ts-bare" href="/leaderboards" title=${t("nav.leaderboards")}>
+      <a class="ts-bare" href=${local("/leaderboards")} title=${t("nav.leaderboards")}>
         <${Icon} name="crown" /><span class="ts-wordy">${t("nav.leaderboards")}</span>
       </a>
       ${player && html`<${Bell} />`}
-      <a class="ts-bare" href="/me" title=${t("nav.me")}>
+      <a class="ts-bare" href=${local("/me")} title=${t("nav.me")}>
         <${Icon} name="person" /><bdi class="ts-wordy">${player?.name ?? t("nav.sign_up")}</bdi>
       </a>
     </nav>
@@ -115,7 +116,7 @@ export function Header() {
 
 export function Footer() {
   return html`<footer class="ts-footer">
-    <a href="/logs">${t("nav.logs")}</a>
+    <a href=${local("/logs")}>${t("nav.logs")}</a>
     <${LanguageAndTheme} />
   </footer>`;
 }
