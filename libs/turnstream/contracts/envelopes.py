@@ -85,12 +85,14 @@ class Delivery(Struct, omit_defaults=True):
     """As `announcements`, each with the only players who are to get it."""
     ended_digests: tuple[str, ...] | None = None
     """With `signed_out`: only the sockets that were opened with these tokens are closed."""
+    kept_digests: tuple[str, ...] = ()
+    """With `signed_out`: the sockets of these devices stay open too."""
 
     def ends(self, token_digest: str) -> bool:
         """Whether `signed_out` concerns a socket that was opened with this token."""
         if self.ended_digests is not None:
             return token_digest in self.ended_digests
-        return token_digest != self.new_token_digest
+        return token_digest not in (self.new_token_digest, *self.kept_digests)
 
 
 class PlayerErased(Struct, frozen=True, tag=True):

@@ -1,15 +1,38 @@
-"""The bodies and answers of the HTTP API for what is a player's own: token, notes and read mark."""
+"""The bodies and answers of the HTTP API for what is a player's own, such as devices and notes."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from turnstream.contracts import limits
-from turnstream.contracts.api import Body, Name, RetryKey
+from turnstream.contracts.api import Body, Me, Name, RetryKey
 
 
 class NewToken(Body):
     retry_key: RetryKey | None = None
+    keep_devices: bool = False
+    """Without this, all browsers are signed out, as the old token may have let some in."""
+
+
+class SignedIn(Struct):
+    player: Me | None
+    """Null for a browser that is not signed in."""
+
+
+class Device(Struct, frozen=True):
+    device_id: str
+    """The hash of its token."""
+    label: str
+    """The kind of browser and system, as far as they could be told."""
+    signed_in_at: int
+    used_at: int
+    """When it last opened a page."""
+
+
+class DeviceList(Struct):
+    items: list[Device]
+    this_device: str | None
+    """The id of the one that asks, if the request came with a cookie."""
 
 
 class NotesChange(Body):

@@ -14,10 +14,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 
 from turnstream.contracts import limits
 from turnstream.contracts.api import Credentials, Me
+from turnstream.contracts.errors import Problem, Rejected
 from turnstream.store import keys
 from turnstream.store.connection import Connection, Script
 
 _PLAYER_ID = re.compile(r"p[0-9a-f]{16}")
+
+DEVICE = "device:"
+"""With a token's hash after it, this names the field of one signed-in browser."""
+BANNED = "banned"
+"""While a player's hash has this field, none of their tokens signs them in."""
+IS_BANNED = Problem(403, "banned", "a moderator has banned this player")
 
 _CREATE = Script("""#!lua
 if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('HSET', KEYS[1], unpack(ARGV)) end
@@ -31,7 +38,8 @@ return redis.call('HMGET', KEYS[1], 'seed', 'done')
 """)
 _REPLACE_TOKEN = Script("""#!lua
 local old, new, seed, seconds = unpack(ARGV)
-if redis.call('HGET', KEYS[1], 'token') == old then
+if redis.call('HGET', KEYS[1], 'token') == old
+    or redis.call('HEXISTS', KEYS[1], 'device:' .. old) == 1 then
     redis.call('HSET', KEYS[1], 'token', new)
     redis.call('SET', KEYS[2], seed, 'EX', seconds)
     return seed
@@ -64,7 +72,7 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def _new_token(player_id: str) -> str:
+def new_token(player_id: str) -> str:
     # A token starts with the player's id, so that its stored hash can be found without an index.
     return f"{player_id}.{secrets.token_urlsafe(24)}"
 
@@ -80,7 +88,7 @@ class Players:
 
     async def create(self, name: str) -> Credentials:
         player_id = "p" + secrets.token_hex(8)
-        credentials = Credentials(player_id, _new_token(player_id))
+        credentials = Credentials(player_id, new_token(player_id))
         await self._store(credentials, name)
         return credentials
 
@@ -117,13 +125,25 @@ class Players:
         await self._redis.write(_CREATE, (keys.player(credentials.player_id),), fields)
 
     async def authenticate(self, token: str) -> Me | None:
-        player_id = token.partition(".")[0]
+        """Whose token this is, or None if it is nobody's or its player is banned."""
+        holder, banned = await self.holder_of(token)
+        return None if banned else holder
+
+    async def holder_of(self, token: str) -> tuple[Me | None, bool]:
+        """Whose token this is, be it their own or a device's, and whether they are banned."""
+        player_id, digest = token.partition(".")[0], digest_of(token)
         if not is_player_id(player_id):
-            return None
-        name, digest = await self._redis.client.hmget(keys.player(player_id), "name", "token")
-        if digest is None or not hmac.compare_digest(digest.decode(), digest_of(token)):
-            return None
-        return Me(player_id, name.decode())
+            return None, False
+        name, own, device, banned = await self._redis.client.hmget(
+            keys.player(player_id), "name", "token", DEVICE + digest, BANNED
+        )
+        if not device and not hmac.compare_digest(own or b"", digest.encode()):
+            return None, False
+        return Me(player_id, name.decode()), bool(banned)
+
+    async def require_not_banned(self, player_id: str) -> None:
+        if await self._redis.client.hget(keys.player(player_id), BANNED):
+            raise Rejected.of(IS_BANNED)
 
     async def salt(self, player_id: str) -> str | None:
         """A random text of this player's own, which never leaves the server."""
@@ -137,7 +157,7 @@ class Players:
 
     async def reissue(self, player_id: str) -> Credentials | None:
         """Issues a new token, which invalidates the old one. Returns None for an unknown player."""
-        token = _new_token(player_id)
+        token = new_token(player_id)
         known = await self.update(player_id, token=digest_of(token))
         return Credentials(player_id, token) if known else None
 

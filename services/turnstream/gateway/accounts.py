@@ -13,6 +13,7 @@ from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START, UNREADABLE, decode_infos
 from turnstream.gateway import chat
+from turnstream.players import devices
 from turnstream.players.records import Players, digest_of
 from turnstream.readmodels import lobby
 from turnstream.runtime.dispatcher import Dispatcher
@@ -24,17 +25,32 @@ _TABLES_PER_DELIVERY = 500
 
 
 async def reissue(redis: Connection, player_id: str) -> Credentials | None:
-    """Issues a new token, and closes the sockets that were opened with the old one."""
+    """Issues a new token, and signs out whatever was signed in."""
     credentials = await Players(redis).reissue(player_id)
     if credentials:
-        await close_old_sockets(redis, credentials)
+        await end_old_token(redis, credentials, keep_devices=False)
     return credentials
 
 
-async def close_old_sockets(redis: Connection, new: Credentials) -> None:
-    """Closes a player's sockets, except those that were opened with their new token."""
-    delivery = Delivery(signed_out=new.player_id, new_token_digest=digest_of(new.token))
+async def end_old_token(redis: Connection, new: Credentials, *, keep_devices: bool) -> None:
+    """Closes the sockets of the token that `new` replaces, and perhaps signs all browsers out."""
+    device_ids = [device.device_id for device in await devices.of_player(redis, new.player_id)]
+    if device_ids and not keep_devices:
+        await devices.remove(redis, new.player_id, device_ids)
+    delivery = Delivery(
+        signed_out=new.player_id,
+        new_token_digest=digest_of(new.token),
+        kept_digests=tuple(device_ids if keep_devices else ()),
+    )
     await messaging.tell_gateways(redis, delivery)
+
+
+async def sign_out(redis: Connection, player_id: str, device_ids: list[str]) -> None:
+    """Signs some of a player's browsers out, and closes their sockets."""
+    if device_ids:
+        await devices.remove(redis, player_id, device_ids)
+        delivery = Delivery(signed_out=player_id, ended_digests=tuple(device_ids))
+        await messaging.tell_gateways(redis, delivery)
 
 
 async def announce_name(

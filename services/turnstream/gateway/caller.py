@@ -10,14 +10,22 @@ from turnstream.contracts import limits
 from turnstream.contracts.api import Me
 from turnstream.contracts.commands import Command
 from turnstream.contracts.errors import Problem, Rejected
+from turnstream.gateway import cookies
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.edge import address_of
 from turnstream.gateway.ratelimit import TOO_FAST
+from turnstream.players.records import IS_BANNED, digest_of
 from turnstream.runtime.dispatcher import TIMEOUT_SECONDS
 
 SLOW_QUERY_SECONDS = 60
 
 BAD_TOKEN = Problem(401, "unauthorized", "the token is not valid")
+_NO_TOKEN = Problem(401, "unauthorized", "send the header Authorization: Bearer TOKEN")
+MEMBERS_ONLY = Problem(401, "members_only", "this host shows nothing until you sign in")
+
+OPEN = {"open": True}
+"""The `opt` of a route that a members-only host answers for strangers too. Such a route must tell
+nothing about players, tables or chat."""
 
 
 class Visit:
@@ -25,6 +33,12 @@ class Visit:
         self.gateway = gateway
         self.reader = reader
         """The player who makes the request, or None for a spectator."""
+        self.token = ""
+        """The token that signed them in."""
+        self.device_id: str | None = None
+        """Their browser, if that token came in its cookie."""
+        self.refusal: Problem | None = None
+        """Why the request's token has signed nobody in, if its sender should be told."""
         self._address = address
         self._paid = 0
 
@@ -34,7 +48,7 @@ class Visit:
 
     def require_player(self) -> Me:
         if self.reader is None:
-            raise Rejected(401, "unauthorized", "send the header Authorization: Bearer TOKEN")
+            raise Rejected.of(self.refusal or _NO_TOKEN)
         return self.reader
 
     def charge(self, cost: int) -> None:
@@ -82,16 +96,27 @@ def token_of(request: Request[Any, Any, Any]) -> str:
 async def identify_leniently(request: Request[Any, Any, Any]) -> Visit:
     """Like `identify`, but takes the sender of a token that is not valid for a spectator."""
     gateway: Gateway = request.app.state.gateway
-    reader = await gateway.players.authenticate(token_of(request))
-    visit = Visit(gateway, reader, address_of(request.scope))
+    by_cookie = "authorization" not in request.headers
+    token = cookies.token_in(gateway.settings, request) if by_cookie else token_of(request)
+    holder, banned = await gateway.players.holder_of(token)
+    visit = Visit(gateway, None if banned else holder, address_of(request.scope))
     visit.charge(1)
+    if visit.reader:
+        visit.token, visit.device_id = token, digest_of(token) if by_cookie else None
+    elif banned or not by_cookie:
+        visit.refusal = IS_BANNED if banned else BAD_TOKEN
+    if gateway.settings.members_only and not (
+        visit.reader or request.route_handler.opt.get("open")
+    ):
+        raise Rejected.of(visit.refusal or MEMBERS_ONLY)
     return visit
 
 
 async def identify(request: Request[Any, Any, Any]) -> Visit:
+    """A cookie that has ended counts as none, since a page cannot leave it out."""
     visit = await identify_leniently(request)
-    if visit.reader is None and "authorization" in request.headers:
-        raise Rejected.of(BAD_TOKEN)
+    if visit.refusal and "authorization" in request.headers:
+        raise Rejected.of(visit.refusal)
     return visit
 
 

@@ -2,21 +2,28 @@
 
 from turnstream.gateway.routes import (
     chat,
+    devices,
     evidence,
     host,
     lists,
+    mail_sign_in,
+    moderation,
     notes,
     notifications,
     play,
     players,
+    push,
     rematch,
     scores,
     tables,
+    tournaments,
 )
 
 ROUTES = [
     *host.ROUTES,
     *players.ROUTES,
+    *devices.ROUTES,
+    *mail_sign_in.ROUTES,
     *tables.ROUTES,
     *rematch.ROUTES,
     *lists.ROUTES,
@@ -26,4 +33,7 @@ ROUTES = [
     *notes.ROUTES,
     *scores.ROUTES,
     *notifications.ROUTES,
+    *push.ROUTES,
+    *moderation.ROUTES,
+    *tournaments.ROUTES,
 ]

@@ -12,13 +12,13 @@ from turnstream.contracts.api import HostDocument, RulesetDocument, Rulesets
 from turnstream.contracts.errors import Rejected
 from turnstream.engine.cards.template import Template, write_workbook
 from turnstream.eventlog import catalog
-from turnstream.gateway.caller import Caller
+from turnstream.gateway.caller import OPEN, Caller
 from turnstream.gateway.files import file_response
 
 VERSION = package_version("turnstream")
 
 
-@get("/host", summary="This host's settings and public keys")
+@get("/host", summary="This host's settings and public keys", opt=OPEN)
 async def host(caller: Caller) -> HostDocument:
     settings = caller.gateway.settings
     return HostDocument(
@@ -32,7 +32,7 @@ async def host(caller: Caller) -> HostDocument:
     )
 
 
-@get("/rulesets", summary="The games")
+@get("/rulesets", summary="The games", opt=OPEN)
 async def rulesets(caller: Caller) -> Rulesets:
     infos = await caller.gateway.rulesets()
     running = caller.gateway.dispatcher.roster.workers
@@ -41,7 +41,7 @@ async def rulesets(caller: Caller) -> Rulesets:
     )
 
 
-@get("/rulesets/{ruleset:str}/{version:int}", summary="One version of a game")
+@get("/rulesets/{ruleset:str}/{version:int}", summary="One version of a game", opt=OPEN)
 async def ruleset_version(
     caller: Caller, ruleset: FromPath[str], version: FromPath[int]
 ) -> RulesetDocument:
@@ -52,7 +52,7 @@ async def ruleset_version(
     raise Rejected(404, "unknown_ruleset", "this host does not have that version of the game")
 
 
-@get("/rulesets/{ruleset:str}/{version:int}/assets/{path:path}", include_in_schema=False)
+@get("/rulesets/{ruleset:str}/{version:int}/assets/{path:path}", include_in_schema=False, opt=OPEN)
 async def asset(
     request: Request[Any, Any, Any],
     caller: Caller,
@@ -66,7 +66,7 @@ async def asset(
     return file_response(request, path, content)
 
 
-@get("/rulesets/{ruleset:str}/{version:int}/cards.xlsx", include_in_schema=False)
+@get("/rulesets/{ruleset:str}/{version:int}/cards.xlsx", include_in_schema=False, opt=OPEN)
 async def workbook(
     request: Request[Any, Any, Any],
     caller: Caller,

@@ -1,17 +1,15 @@
-"""Players, their tokens, and how far they have read their notices."""
+"""Players, their names, and how far they have read their notices."""
 
 from functools import partial
-from typing import Any
 
-from litestar import Request, delete, get, patch, post, put
-from litestar.di import Provide
+from litestar import delete, get, patch, post, put
 from litestar.params import JSONBody
 
 from turnstream.contracts.api import Credentials, Me, NewPlayer, Rename
 from turnstream.contracts.errors import Rejected
-from turnstream.contracts.people import NewToken, ReadMark
+from turnstream.contracts.people import ReadMark
 from turnstream.gateway import accounts, chat
-from turnstream.gateway.caller import BAD_TOKEN, Caller, identify_leniently, token_of
+from turnstream.gateway.caller import BAD_TOKEN, OPEN, Caller
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.input import clean_line
 from turnstream.players import read_marks
@@ -31,7 +29,7 @@ async def _admit(gateway: Gateway, data: NewPlayer) -> None:
         raise Rejected(403, "bad_invite", "the invitation is unknown, used up or too old")
 
 
-@post("/players", summary="Become a player")
+@post("/players", summary="Become a player", opt=OPEN)
 async def create_player(caller: Caller, data: JSONBody[NewPlayer]) -> Credentials:
     caller.charge(4)
     players, name = caller.gateway.players, clean_line(data.name, "a name")
@@ -61,25 +59,6 @@ async def rename(caller: Caller, data: JSONBody[Rename]) -> Me:
     return renamed
 
 
-@post(
-    "/me/token",
-    status_code=200,
-    summary="Get a new token, which ends the old one everywhere",
-    # A repeat comes with the token that its first attempt has ended.
-    dependencies={"caller": Provide(identify_leniently)},
-)
-async def reissue(
-    request: Request[Any, Any, Any], caller: Caller, data: JSONBody[NewToken]
-) -> Credentials:
-    if data.retry_key is None and caller.reader is None:
-        raise Rejected.of(BAD_TOKEN)
-    credentials = await caller.gateway.players.replace_token(token_of(request), data.retry_key)
-    if credentials is None:
-        raise Rejected.of(BAD_TOKEN)
-    await accounts.close_old_sockets(caller.gateway.redis, credentials)
-    return credentials
-
-
 @delete("/me", summary="Erase oneself, leaving or resigning every unfinished table")
 async def erase(caller: Caller) -> None:
     await accounts.erase(caller.gateway.redis, caller.gateway.dispatcher, caller.me.player_id)
@@ -100,4 +79,4 @@ async def mark_read(caller: Caller, data: JSONBody[ReadMark]) -> ReadMark:
     return ReadMark(mark)
 
 
-ROUTES = [create_player, me, rename, reissue, erase, read_mark, mark_read]
+ROUTES = [create_player, me, rename, erase, read_mark, mark_read]

@@ -8,12 +8,15 @@ import { path } from "./core/router.js";
 import { me } from "./core/session.js";
 import { useStore } from "./core/store.js";
 import { Lobby } from "./lobby/page.js";
+import { ModerationPage } from "./moderation/page.js";
 import { AccountPage } from "./people/account.js";
 import { LeaderboardPage } from "./people/leaderboard.js";
 import { MailPage } from "./people/mail.js";
 import { PlayerPage } from "./people/player.js";
 import { LogPage, ReplayPage } from "./replay/page.js";
 import { TablePage } from "./table/page.js";
+import { TournamentsPage } from "./tournaments/list.js";
+import { TournamentPage } from "./tournaments/page.js";
 import { Confirmation } from "./ui/dialog.js";
 import { Footer, Header } from "./ui/frame.js";
 import { useTitle } from "./ui/title.js";
@@ -28,7 +31,10 @@ const PAGES = [
   [/^\/me\/?$/, AccountPage],
   [/^\/players\/(?<id>[^/]+)\/?$/, PlayerPage],
   [/^\/leaderboards(\/(?<ruleset>[^/]+))?\/?$/, LeaderboardPage],
-  [/^\/mail\/(?<purpose>confirm|unsubscribe)\/?$/, MailPage],
+  [/^\/mail\/(?<purpose>confirm|unsubscribe|sign-in)\/?$/, MailPage],
+  [/^\/moderation\/?$/, ModerationPage],
+  [/^\/tournaments\/?$/, TournamentsPage],
+  [/^\/tournaments\/(?<id>[^/]+)\/?$/, TournamentPage],
 ];
 
 function NotFound() {

@@ -1,0 +1,5 @@
+"""What moderators do."""
+
+from litestar.handlers import HTTPRouteHandler
+
+ROUTES: list[HTTPRouteHandler] = []

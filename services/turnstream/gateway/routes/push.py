@@ -1,0 +1,5 @@
+"""Web Push."""
+
+from litestar.handlers import HTTPRouteHandler
+
+ROUTES: list[HTTPRouteHandler] = []

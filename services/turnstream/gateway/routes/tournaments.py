@@ -1,0 +1,5 @@
+"""Tournaments."""
+
+from litestar.handlers import HTTPRouteHandler
+
+ROUTES: list[HTTPRouteHandler] = []
