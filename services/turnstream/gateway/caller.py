@@ -12,7 +12,6 @@ from turnstream.contracts.commands import Command
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.gateway import cookies
 from turnstream.gateway.context import Gateway
-from turnstream.gateway.edge import address_of
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.players.records import IS_BANNED, digest_of
 from turnstream.runtime.dispatcher import TIMEOUT_SECONDS
@@ -85,6 +84,11 @@ class Visit:
         """Like `query`, for work in the ruleset's process pool: it costs more and waits longer."""
         self.charge(cost)
         return await self.query(table_id, query, service, SLOW_QUERY_SECONDS)
+
+
+def address_of(scope: Any) -> str:
+    client = scope.get("client")
+    return client[0] if client else ""
 
 
 def token_of(request: Request[Any, Any, Any]) -> str:

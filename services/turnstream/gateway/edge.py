@@ -5,6 +5,7 @@ from typing import Any
 from turnstream.contracts import limits
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.gateway import input, problems
+from turnstream.gateway.caller import address_of
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.files import ANY_HOST
 from turnstream.gateway.probes import GatewayProbes
@@ -27,11 +28,6 @@ _DEFAULT_HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
 ]
-
-
-def address_of(scope: Any) -> str:
-    client = scope.get("client")
-    return client[0] if client else ""
 
 
 async def _read_body(scope: Any, receive: Any) -> bytes:
