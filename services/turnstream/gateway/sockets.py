@@ -21,6 +21,7 @@ from turnstream.contracts.frames import (
     WatchFrame,
 )
 from turnstream.gateway import input
+from turnstream.gateway.caller import MEMBERS_ONLY
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.gateway.watching import SIGNED_OUT, SocketClient, to_json
@@ -58,12 +59,13 @@ def _id_of(text: bytes) -> str | int | None:
 class Conversation:
     """Takes one socket's frames, in order."""
 
-    __slots__ = ("_address", "_backlog", "_client", "_gateway", "_working")
+    __slots__ = ("_address", "_backlog", "_client", "_cookie", "_gateway", "_working")
 
-    def __init__(self, gateway: Gateway, client: SocketClient, address: str) -> None:
+    def __init__(self, gateway: Gateway, client: SocketClient, address: str, cookie: str) -> None:
         self._gateway = gateway
         self._client = client
         self._address = address
+        self._cookie = cookie
         self._backlog: deque[bytes] | None = None
         self._working: asyncio.Task[None] | None = None
         gateway.watching.admit(client)
@@ -123,6 +125,8 @@ class Conversation:
 
     async def _act(self, frame: ClientFrame) -> None:
         client, gateway = self._client, self._gateway
+        if gateway.settings.members_only and not (client.player_id or isinstance(frame, Hello)):
+            raise Rejected.of(MEMBERS_ONLY)
         match frame:
             case Hello(token, names):
                 await self._sign_in(token)
@@ -143,7 +147,8 @@ class Conversation:
         client = self._client
         if client.player_id or client.watches:
             raise Rejected(400, "late_hello", "hello must be the first frame")
-        if token is None:
+        by_cookie, token = token is None, token or self._cookie
+        if not token:
             return
         # On failure the socket is closed, or its later frames would be taken as a spectator's.
         try:
@@ -154,7 +159,7 @@ class Conversation:
             return
         if me:
             client.player_id, client.token = me.player_id, token
-        else:
+        elif not by_cookie:  # A cookie that has ended counts as none.
             client.refuse(Problem(401, "unauthorized", "the token is not valid"))
             client.wire.hang_up(SIGNED_OUT, "unauthorized")
 
@@ -173,10 +178,12 @@ class Conversation:
         )
 
 
-async def converse(gateway: Gateway, scope: Any, receive: Any, send: Any, address: str) -> None:
+async def converse(
+    gateway: Gateway, scope: Any, receive: Any, send: Any, address: str, cookie: str = ""
+) -> None:
     """The ASGI app of one socket. It returns once the socket is open and has a listener."""
     handshake: Handshake = scope["extensions"][EXTENSION]["handshake"]
     await receive()
     await send({"type": "websocket.accept"})
     if wire := handshake.hand_over():
-        wire.listener = Conversation(gateway, SocketClient(wire), address)
+        wire.listener = Conversation(gateway, SocketClient(wire), address, cookie)
