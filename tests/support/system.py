@@ -19,6 +19,8 @@ TURNSTREAM = str(Path(sys.executable).with_name("turnstream"))
 
 def clean_environment(**more):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("TURNSTREAM_")}
+    if "PYTHONPATH" in more and "PYTHONPATH" in inherited:
+        more["PYTHONPATH"] = f"{more['PYTHONPATH']}{os.pathsep}{inherited['PYTHONPATH']}"
     return {**inherited, **{name: str(value) for name, value in more.items()}}
 
 
