@@ -29,6 +29,8 @@ class ServerSettings:
     """Where finished tables go: a directory, or s3://BUCKET/PREFIX."""
     archive_after: float = 3600
     """Seconds for which a finished table stays in Redis."""
+    rewrite_every: float = 12 * 3600
+    """Seconds between rewrites of Redis's files, by which erased data leaves them. 0 is never."""
     abandon_after: float = 30 * 24 * 3600
     """Seconds with no new entry after which a table is abandoned."""
     shortest_clock: int = 60
@@ -92,6 +94,7 @@ class ServerSettings:
             "partitions": (1, MAX_PARTITIONS),
             "replica_acks": (0, 16),
             "archive_after": (0, 10**9),
+            "rewrite_every": (0, 10**9),
             "abandon_after": (1, 10**9),
             "shortest_clock": (1, 86400),
             "cached_tables": (1, 10**9),
