@@ -243,7 +243,11 @@ class ChatMessage(Struct):
     at: int
     spectator: bool = False
     """Its author had no seat when writing, and did not organise the table."""
+    moderator: bool = False
+    """Its author is one of the host's moderators."""
 
 
 class Chat(Struct):
     items: list[ChatMessage]
+    spectators: bool = True
+    """False while the table shuts spectators out of its chat."""

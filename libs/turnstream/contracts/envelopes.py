@@ -65,6 +65,23 @@ class NameChanged(Struct, frozen=True):
     erased: bool = False
 
 
+class SelectiveFrame(Struct, frozen=True):
+    """A frame for some of those who watch a table."""
+
+    table_id: str
+    text: bytes
+    only: frozenset[str] | None = None
+    """If given, only these players get it."""
+    hidden_from: frozenset[str] = frozenset()
+    needs_names: bool = False
+    """It corrects earlier frames, so it goes only to sockets that have asked for `renamed` too."""
+
+    def is_for(self, player_id: str | None, wants_names: bool) -> bool:
+        is_admitted = self.only is None or player_id in self.only
+        is_wanted = wants_names or not self.needs_names
+        return is_admitted and is_wanted and player_id not in self.hidden_from
+
+
 class Delivery(Struct, omit_defaults=True):
     """One message to a process's own channel."""
 
@@ -87,6 +104,7 @@ class Delivery(Struct, omit_defaults=True):
     """With `signed_out`: only the sockets that were opened with these tokens are closed."""
     kept_digests: tuple[str, ...] = ()
     """With `signed_out`: the sockets of these devices stay open too."""
+    selective_frame: SelectiveFrame | None = None
 
     def ends(self, token_digest: str) -> bool:
         """Whether `signed_out` concerns a socket that was opened with this token."""

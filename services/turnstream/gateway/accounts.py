@@ -88,16 +88,21 @@ async def require_room(redis: Connection, player_id: str, table_id: str, most: i
 async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> None:
     """Withdraws a player from their tables and forgets them. Logs keep the bare id."""
     # The tables come first, so that after a failure the token still serves to ask again.
-    table_ids = await _unfinished_tables(redis, player_id)
-    for start in range(0, len(table_ids), _TABLES_AT_ONCE):
-        some = table_ids[start : start + _TABLES_AT_ONCE]
-        await asyncio.gather(*(_withdraw(redis, dispatcher, player_id, one) for one in some))
+    await leave_tables(redis, dispatcher, player_id)
     chat_tables = await chat.tables_of(redis, player_id)
     await chat.erase(redis, player_id)
     await Players(redis).erase(player_id)
     for service in {model.service for model in READ_MODELS}:
         await messaging.tell_service(redis, service, PlayerErased(player_id))
     await announce_name(redis, player_id, chat_tables, erased=True)
+
+
+async def leave_tables(redis: Connection, dispatcher: Dispatcher, player_id: str) -> None:
+    """Makes a player leave, cancel or resign each of their unfinished tables."""
+    table_ids = await _unfinished_tables(redis, player_id)
+    for start in range(0, len(table_ids), _TABLES_AT_ONCE):
+        some = table_ids[start : start + _TABLES_AT_ONCE]
+        await asyncio.gather(*(_withdraw(redis, dispatcher, player_id, one) for one in some))
 
 
 def _commands_to_leave(info: TableInfo, player_id: str) -> list[c.Command]:
