@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct
 
-from turnstream.contracts.api import Body
+from turnstream.contracts.api import Body, RetryKey
 
 
 class NoticeKind(NamedTuple):
@@ -13,7 +13,7 @@ class NoticeKind(NamedTuple):
     """
 
     delayed: bool = False
-    """Mail and webhooks wait for `--notice-delay`, since the player may be about to act."""
+    """It is sent only after `--notice-delay`, since the player may be about to act."""
     scheduled: bool = False
     """Its `at` may lie ahead, and it is neither shown nor sent until then."""
     sent_after_the_end: bool = False
@@ -49,6 +49,7 @@ else:
     NoticeType = Literal[*NOTICE_KINDS]
 
 Language: TypeAlias = Literal["en", "it"]
+MailTrouble: TypeAlias = Literal["delayed", "undeliverable"]
 WebhookFormat: TypeAlias = Literal["plain", "discord", "slack"]
 
 
@@ -81,6 +82,50 @@ class Inbox(Struct):
 class NewEmail(Body):
     address: Annotated[str, Meta(max_length=254)]
     language: Language = "en"
+    notices: bool = True
+    """Without notices, the address serves only for signing in."""
+
+
+class NewSignInLink(Body):
+    address: Annotated[str, Meta(max_length=254)]
+    language: Language = "en"
+    next: Annotated[str, Meta(max_length=500)] = "/"
+    """The page of this host to open after signing in, such as `/tables/ID`."""
+
+
+class SignInLinkRequested(Struct):
+    """The same for every address."""
+
+    requested: bool = True
+
+
+class SignInLink(Body):
+    secret: Annotated[str, Meta(max_length=100)]
+    """What follows the `#` in the link."""
+    retry_key: RetryKey | None = None
+    """The key that has spent a link can use it again, so that a lost answer does not cost it."""
+
+
+class SignInByLink(SignInLink):
+    player_id: Annotated[str, Meta(max_length=100)] | None = None
+    """Needed only if several players share the address."""
+
+
+class LinkedPlayer(Struct):
+    player_id: str
+    name: str
+    confirmed_at: int
+    """When the address was confirmed for this player."""
+
+
+class LinkedPlayers(Struct):
+    items: list[LinkedPlayer]
+    """The one who confirmed the address first is at the front."""
+
+
+class SignedInByLink(Struct):
+    player_id: str
+    next: str
 
 
 class NewWebhook(Body):
@@ -89,9 +134,13 @@ class NewWebhook(Body):
     language: Language = "en"
 
 
-class EmailDocument(Struct):
+class EmailDocument(Struct, omit_defaults=True):
     address: str
     confirmed: bool
+    notices: bool = True
+    """Given only if it is false."""
+    trouble: MailTrouble | None = None
+    """Given only if the mail server has not taken the mail that asks for confirmation."""
 
 
 class WebhookDocument(Struct):
@@ -117,6 +166,13 @@ class Email(Struct, frozen=True):
     """Signs the links in the mail to this address."""
     asked_at: int
     confirmed: bool = False
+    notices: bool = True
+    confirmed_at: int = 0
+    """0 if that time was not recorded."""
+
+    @property
+    def gets_notices(self) -> bool:
+        return self.confirmed and self.notices
 
 
 class Webhook(Struct, frozen=True):
