@@ -126,7 +126,22 @@ class ConfirmationWanted(Struct, frozen=True, tag=True):
     asked_at: int
 
 
-ServiceMessage: TypeAlias = PlayerErased | ConfirmationWanted
+class AddressChanged(Struct, frozen=True, tag=True):
+    """To notifications: this player's address has been confirmed, replaced or removed."""
+
+    player_id: str
+
+
+class SignInWanted(Struct, frozen=True, tag=True):
+    """To notifications: if a player has confirmed this address, mail it a link that signs in."""
+
+    address_digest: str
+    language: str
+    next: str
+    asked_at: int
+
+
+ServiceMessage: TypeAlias = PlayerErased | ConfirmationWanted | AddressChanged | SignInWanted
 """What one service asks another to write into that service's own store. It gets no answer."""
 
 

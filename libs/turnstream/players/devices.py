@@ -13,6 +13,9 @@ from turnstream.store import keys
 from turnstream.store.connection import Connection, Script
 from turnstream.store.messaging import encode
 
+PUSH = "push:"
+"""With a device's id after it, this names the field of that device's push subscription."""
+
 _SET_IF_THERE = Script("""#!lua
 if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then redis.call('HSET', KEYS[1], unpack(ARGV)) end
 """)
@@ -50,4 +53,5 @@ async def note_use(redis: Connection, player_id: str, device_id: str, now: int) 
 
 
 async def remove(redis: Connection, player_id: str, device_ids: list[str]) -> None:
-    await redis.write(_REMOVE, (keys.player(player_id),), [DEVICE + one for one in device_ids])
+    fields = [prefix + one for one in device_ids for prefix in (DEVICE, PUSH)]
+    await redis.write(_REMOVE, (keys.player(player_id),), fields)

@@ -68,13 +68,17 @@ class ServerSettings:
     oidc_admits: bool = False
     """Whoever that provider signs in may become a player with no invitation."""
     smtp_url: str | None = None
-    """The mail server: smtp://HOST:PORT or smtps://USER:PASSWORD@HOST."""
+    """The mail server: smtp://HOST:PORT or smtps://USER:PASSWORD@HOST, perhaps with ?tls=MODE."""
     mail_from: str | None = None
     """The sender of mail."""
     webhook_hosts: str = ""
     """Hosts, with commas, to which players may have webhooks sent."""
+    push_hosts: str = (
+        "fcm.googleapis.com,updates.push.services.mozilla.com,*.push.apple.com,*.notify.windows.com"
+    )
+    """The push services, with commas, through which browsers may be notified, or `off`."""
     notice_delay: float = 60
-    """Seconds that a turn waits for its move before mail or a webhook tells of it."""
+    """Seconds that a turn waits for its move before mail, a webhook or a push tells of it."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """`debug` logs every command with its correlation id."""
 
