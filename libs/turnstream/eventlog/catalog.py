@@ -2,19 +2,29 @@
 
 import time
 from collections.abc import Mapping
+from itertools import chain
 
 import msgspec
 
 from turnstream.contracts.catalog import RulesetInfo
 from turnstream.store import keys
-from turnstream.store.connection import Connection
+from turnstream.store.connection import Connection, Script
+from turnstream.store.full import call_even_if_full
 from turnstream.store.messaging import encode
+
+_ANNOUNCE = Script("""#!lua flags=allow-oom
+for i = 3, #ARGV, 2 do redis.call('HSET', KEYS[2], ARGV[i], ARGV[i + 1]) end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
+""")
 
 
 async def announce(redis: Connection, info: RulesetInfo, assets: Mapping[str, bytes]) -> None:
-    if assets:
-        await redis.client.hset(keys.assets(info.service), mapping=assets)
-    await redis.client.hset(keys.RULESETS, info.service, encode(info))
+    """Works on a full Redis too, since a game that cannot start can neither show nor end tables."""
+    await redis.run(
+        _ANNOUNCE,
+        (keys.RULESETS, keys.assets(info.service)),
+        (info.service, encode(info), *chain.from_iterable(assets.items())),
+    )
 
 
 async def is_announced(redis: Connection, service: str) -> bool:
@@ -34,7 +44,7 @@ async def asset(redis: Connection, service: str, path: str) -> bytes | None:
 
 
 async def publish_key(redis: Connection, public_key: str) -> None:
-    await redis.client.zadd(keys.PUBLIC_KEYS, {public_key: time.time()})
+    await call_even_if_full(redis, "ZADD", keys.PUBLIC_KEYS, time.time(), public_key)
 
 
 async def public_keys(redis: Connection) -> list[str]:
@@ -43,7 +53,7 @@ async def public_keys(redis: Connection) -> list[str]:
 
 
 async def note_data_directory(redis: Connection, path: bytes) -> None:
-    await redis.client.set(keys.DATA_DIRECTORY, path)
+    await call_even_if_full(redis, "SET", keys.DATA_DIRECTORY, path)
 
 
 async def data_directory(redis: Connection) -> bytes | None:

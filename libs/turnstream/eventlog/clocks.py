@@ -107,6 +107,8 @@ async def uptimes(redis: Connection, partition: int) -> dict[str, Uptime]:
 
 
 def store_uptimes(commit: Commit, partition: int, by_service: dict[str, Uptime]) -> None:
+    # Nobody can move while Redis is full, so that time must count as an outage.
+    commit.require_room()
     commit.set_fields(keys.uptime(partition), {k: encode(v) for k, v in by_service.items()})
 
 

@@ -1,9 +1,28 @@
 """Sets up logging: readable lines on a terminal, and JSON lines elsewhere."""
 
 import logging
+import os
 import sys
+from contextlib import suppress
+from typing import Any
 
 import structlog
+
+
+class _StandardError:
+    """Drops what cannot be written, since a log file on a full disk must not stop a service."""
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            unwritten = text.encode(errors="backslashreplace")
+            while unwritten:
+                unwritten = unwritten[os.write(2, unwritten) :]
+
+    def flush(self) -> None:
+        """Nothing is buffered."""
+
+
+STANDARD_ERROR: Any = _StandardError()
 
 
 def configure(service: str, level: str) -> None:
@@ -23,10 +42,10 @@ def configure(service: str, level: str) -> None:
     structlog.configure(
         processors=[*shared, renderer],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=structlog.WriteLoggerFactory(STANDARD_ERROR),
         cache_logger_on_first_use=True,
     )
-    libraries = logging.StreamHandler()
+    libraries = logging.StreamHandler(STANDARD_ERROR)
     libraries.setFormatter(
         structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=shared)
     )

@@ -120,6 +120,14 @@ def server_client(address: Address, host: Host | None) -> Any:
     return Redis.from_pool(_Pool(**options))
 
 
+def for_any_server(address: Address) -> Address:
+    """Leaves out the options that are about a Unix socket or about the sentinels."""
+    left_out = {"path", "sentinel_username", "sentinel_password"}
+    if not _uses_tls(address):
+        left_out.add("connection_class")
+    return Address([], {k: v for k, v in address.options.items() if k not in left_out})
+
+
 def cluster_client(address: Address) -> Any:
     options = {**_COMMON, **address.options}
     connection_class = _tuned(options.pop("connection_class", Connection))

@@ -51,6 +51,11 @@ class Commit:
         self._keys = {guard: 1}
         self._expected: list[str | int] = []
         self._calls: list[Any] = []
+        self._needs_room = False
+
+    def require_room(self) -> None:
+        """Makes a full Redis refuse this commit. Others finish work that has been accepted."""
+        self._needs_room = True
 
     def expect(self, heads: str, versions: Mapping[str, int]) -> None:
         """Also requires these versions in a hash of `Head`s. Call it before any `add`."""
@@ -71,8 +76,8 @@ class Commit:
             self.add("HSET", key, *flat[start : start + 2 * _FIELDS_PER_CALL])
 
     async def run(self, redis: Connection, frees_memory: bool = False) -> None:
-        """Returns once the replicas have it too. A full Redis refuses it unless `frees_memory`."""
-        script = _COMMIT_EVEN_IF_FULL if frees_memory else _COMMIT
+        """Returns once the replicas have it too. `frees_memory` overrides `require_room`."""
+        script = _COMMIT if self._needs_room and not frees_memory else _COMMIT_EVEN_IF_FULL
         args = [self._value, len(self._expected) // 2, *self._expected, *self._calls]
         outcome = await redis.write(script, list(self._keys), args)
         if outcome == b"fenced":

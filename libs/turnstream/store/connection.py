@@ -49,6 +49,7 @@ async def _hello(server: Any) -> dict[str, str]:
 class Connection:
     def __init__(self, client: Any, replica_acks: int = 0, sentinels: Any = None) -> None:
         self.client = client
+        self.address = Address([], {})
         self.replica_acks = replica_acks
         self._sentinels = sentinels
 
@@ -93,6 +94,10 @@ class Connection:
     async def masters(self) -> dict[str, Any]:
         """A client for each master, by a name to call it in a message."""
         return {"Redis": self.client}
+
+    def client_at(self, host: str, port: int) -> Any:
+        """A new client of one server, such as a replica, with this connection's user and TLS."""
+        return clients.server_client(clients.for_any_server(self.address), (host, port))
 
     async def _master_of(self, key: str) -> Any:
         return self.client
@@ -145,12 +150,12 @@ class ClusterConnection(Connection):
 
     def __init__(self, address: Address, replica_acks: int = 0) -> None:
         super().__init__(clients.cluster_client(address), replica_acks)
-        self._address = address
+        self.address = address
         self._nodes: dict[Host, Any] = {}
 
     def _node(self, host: str, port: int) -> Any:
         if (host, port) not in self._nodes:
-            self._nodes[host, port] = clients.server_client(self._address, (host, port))
+            self._nodes[host, port] = clients.server_client(self.address, (host, port))
         return self._nodes[host, port]
 
     def _last_known_master(self, key: str) -> Any:
@@ -235,6 +240,7 @@ async def _open(address: Address, shown: str, replica_acks: int) -> Connection:
 
 async def _checked(redis: Connection, address: Address, shown: str) -> Connection:
     """Checks the server's version and role. For a cluster node, returns a cluster connection."""
+    redis.address = address
     try:
         await redis.client.ping()
         server = await _hello(redis.client)

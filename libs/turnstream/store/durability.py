@@ -29,7 +29,7 @@ async def _risks_of(server: Any, replica_acks: int) -> list[str]:
             "keeps no append-only file, so a crash loses every move since its last snapshot; "
             "set appendonly yes and appendfsync always"
         )
-    elif (fsync := await _setting(server, "appendfsync")) not in (None, "always"):
+    elif (fsync := await setting_of(server, "appendfsync")) not in (None, "always"):
         found.append(
             f"has appendfsync {fsync}, so a power cut can lose acknowledged moves; "
             "set appendfsync always"
@@ -42,7 +42,8 @@ async def _risks_of(server: Any, replica_acks: int) -> list[str]:
     return found
 
 
-async def _setting(server: Any, name: str) -> str | None:
+async def setting_of(server: Any, name: str) -> str | None:
+    """Returns None if the server hides it."""
     try:
         value: str | None = (await server.config_get(name)).get(name)
     except ResponseError:

@@ -8,19 +8,28 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from turnstream.engine.errors import BadInput
+from turnstream.store.disk import cannot_write
 
 
 def load_key(path: Path) -> Ed25519PrivateKey:
     """The key in a PEM file, which is made if it is missing. Raises `BadInput`."""
+    create_if_missing(path)
     try:
-        if not path.exists():
-            _create(path)
         key = serialization.load_pem_private_key(path.read_bytes(), password=None)
     except (OSError, ValueError, TypeError) as error:
         raise BadInput(f"cannot use the signing key {path}: {error}") from None
     if not isinstance(key, Ed25519PrivateKey):
         raise BadInput(f"the signing key {path} is not an Ed25519 key")
     return key
+
+
+def create_if_missing(path: Path) -> None:
+    """Raises `DiskFull`, or another `BadInput`."""
+    try:
+        if not path.exists():
+            _create(path)
+    except OSError as error:
+        raise cannot_write("the signing key", path, error) from None
 
 
 def _create(path: Path) -> None:
