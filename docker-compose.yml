@@ -5,9 +5,6 @@ name: turnstream
 x-service: &service
   image: turnstream
   pull_policy: never
-  build:
-    context: .
-    dockerfile: deploy/Dockerfile
   environment:
     TURNSTREAM_REDIS: redis://redis:6379
     TURNSTREAM_HOST: 0.0.0.0
@@ -61,6 +58,10 @@ services:
   gateway:
     <<: *service
     command: [service, gateway]
+    # This builds the image for every service. Several builds with one tag would collide.
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
 
   sessions:
     <<: *service
@@ -85,6 +86,10 @@ services:
   bots:
     <<: *service
     command: [service, bots]
+
+  tournaments:
+    <<: *service
+    command: [service, tournaments]
 
   dragon:
     <<: *service

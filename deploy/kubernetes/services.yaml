@@ -103,6 +103,21 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  name: turnstream-tournaments
+spec:
+  selector:
+    matchLabels: {turnstream/service: tournaments}
+  template:
+    metadata:
+      labels: {turnstream/service: tournaments}
+    spec:
+      containers:
+        - name: service
+          args: [service, tournaments]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
   name: turnstream-dragon
 spec:
   selector:

@@ -30,6 +30,11 @@ def test_compose_and_kubernetes_run_every_service():
     assert sorted(service["command"] for service in OURS.values()) == expected
 
 
+def test_compose_builds_the_shared_image_once():
+    assert [name for name, service in OURS.items() if "build" in service] == ["gateway"]
+    assert {service["pull_policy"] for service in OURS.values()} == {"never"}
+
+
 def on_this_machine(value, service, volumes, redis_port):
     """Only what a container has to itself is replaced: its addresses and its volumes."""
     value = re.sub(r"\$\{\w+:-(.*?)\}", r"\1", value)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from turnstream.contracts.entries import AbandonReason
-from turnstream.contracts.tables import BotLevel, Kind, Origin, Settings, Wait
+from turnstream.contracts.tables import BotLevel, Fixture, Kind, Origin, Settings, Wait
 from turnstream.contracts.views import UndoScope
 
 
@@ -36,6 +36,8 @@ class CreateTable(Struct, frozen=True, tag=True):
     private_chat: bool = False
     bot_seats: tuple[int, ...] = ()
     """The seats of `bots`, if they are not to take the last."""
+    tournament: Fixture | None = None
+    """Only the host makes such a table. It seats `kept_for` in order, and starts at once."""
 
 
 class Start(Struct, frozen=True, tag=True):
@@ -244,6 +246,56 @@ class InspectLog(Struct, frozen=True, tag=True):
     receipts: tuple[str, ...] = ()
 
 
+# To tournaments. A request's `table_id` is then the tournament's id, which has the same form.
+
+
+class OpenTournament(Struct, frozen=True, tag=True):
+    rounds: int
+    plans: tuple[Plan, ...]
+    """One for each size that a table may have, the largest first."""
+    settings: Settings
+
+
+class JoinTournament(Struct, frozen=True, tag=True):
+    nonce: str | None = None
+
+
+class LeaveTournament(Struct, frozen=True, tag=True):
+    pass
+
+
+class RemoveEntrant(Struct, frozen=True, tag=True):
+    player_id: str
+
+
+class StartTournament(Struct, frozen=True, tag=True):
+    pass
+
+
+class CallOffTable(Struct, frozen=True, tag=True):
+    table_id: str
+
+
+class CancelTournament(Struct, frozen=True, tag=True):
+    pass
+
+
+class ForgetEntrant(Struct, frozen=True, tag=True):
+    """From the host: this entrant or organiser has been erased."""
+
+    player_id: str
+
+
+TournamentCommand: TypeAlias = (
+    OpenTournament
+    | JoinTournament
+    | LeaveTournament
+    | RemoveEntrant
+    | StartTournament
+    | CallOffTable
+    | CancelTournament
+    | ForgetEntrant
+)
 Query: TypeAlias = (
     GetView
     | GetEvents
@@ -288,4 +340,5 @@ Command: TypeAlias = (
     | Restart
     | Refresh
     | Query
+    | TournamentCommand
 )

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from turnstream.contracts.tables import Kind, Origin, Settings
+from turnstream.contracts.tables import Fixture, Kind, Origin, Settings
 
 FORMAT = 1
 
@@ -37,6 +37,7 @@ class Header(Struct, frozen=True, kw_only=True, dict=True):
     private_chat: bool = False
     kind: Kind | UnsetType = UNSET
     """It is left out where everyone plays for themselves and the highest score wins."""
+    tournament: Fixture | UnsetType = UNSET
 
     @classmethod
     def from_stored(cls, fields: dict[str, Any]) -> "Header":

@@ -13,8 +13,10 @@ PROJECTIONS = "projections"
 SCORING = "scoring"
 NOTIFICATIONS = "notifications"
 BOTS = "bots"
+TOURNAMENTS = "tournaments"
+"""A host that holds no tournaments need not run it."""
 
-PLATFORM = (GATEWAY, SESSIONS, PROJECTIONS, SCORING, NOTIFICATIONS, BOTS)
+PLATFORM = (GATEWAY, SESSIONS, PROJECTIONS, SCORING, NOTIFICATIONS, BOTS, TOURNAMENTS)
 """Every service that is not a game's."""
 
 

@@ -111,6 +111,13 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     """The whole position, for a game that deals anew only what nobody could know."""
 
 
+class Fixture(Struct, frozen=True):
+    """The round of a tournament that a table belongs to."""
+
+    tournament_id: str
+    round: int
+
+
 class FormerPlayer(Struct, frozen=True):
     """Someone, or a bot, who was removed from a seat."""
 
@@ -189,20 +196,22 @@ class TableInfo(Struct, frozen=True, kw_only=True):
     ending: Ending | None = None
     private_chat: bool = False
     kind: Kind = Kind()
+    tournament: Fixture | None = None
+    """At a tournament's table, `creator` is `host` and nobody is in charge."""
 
     @property
     def manager(self) -> str | None:
         """`in_charge`, also for a snapshot of release 0.1.0, which does not name anyone."""
-        return self.in_charge or (None if self.in_charge_since else self.creator)
+        is_the_creators = not (self.in_charge_since or self.tournament)
+        return self.in_charge or (self.creator if is_the_creators else None)
 
     @property
     def people(self) -> list[str]:
         """All who made the table, sit at it, have played at it, or have a seat kept at it."""
         former = (one.player_id for one in self.former_players if one.state != "waiting")
         seated = (who.player_id for who in self.players)
-        return [
-            one for one in dict.fromkeys((*seated, *former, self.creator, *self.kept_for)) if one
-        ]
+        maker = None if self.tournament else self.creator
+        return [one for one in dict.fromkeys((*seated, *former, maker, *self.kept_for)) if one]
 
     @property
     def has_closed_chat(self) -> bool:

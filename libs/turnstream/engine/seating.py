@@ -38,7 +38,7 @@ class Seating:
             one for one in dict.fromkeys(header.kept_for) if one != header.creator
         )
         self.filled_at: int | None = None
-        self.in_charge: str | None = header.creator
+        self.in_charge: str | None = None if header.tournament else header.creator
         self.in_charge_since: int | None = None
         self._organises = True
         """The creator has neither sat down nor left."""
@@ -125,6 +125,8 @@ class Seating:
 
     def _pass_on_charge(self, at: int) -> None:
         """T4: the powers go to whoever has sat longest, and by preference to one who is present."""
+        if self.header.tournament:
+            return  # T24: nobody is ever in charge.
         if self.is_organiser(self.in_charge) or self.plays(self.in_charge):
             return
         players = [one for one in self._by_player if self.plays(one)]

@@ -465,6 +465,7 @@ class Table(Seating):
             ending=self.ending,
             private_chat=header.private_chat,
             kind=self.kind,
+            tournament=header.tournament or None,
         )
 
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Awaitable
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec import UNSET
 
 from turnstream.contracts import commands as c
 from turnstream.contracts import entries as e
@@ -61,8 +62,9 @@ class SessionsDecider(Decider):
         return started
 
     def _create(self, request: Request, work: Work) -> LiveTable:
-        wish, creator = request.command, request.player_id
+        wish = request.command
         assert isinstance(wish, c.CreateTable)
+        creator = e.HOST if wish.tournament else request.player_id
         if creator is None:
             raise Rejected(401, "unauthorized", "a table needs a creator")
         plan, secret = wish.plan, secrets.token_bytes(32)
@@ -84,10 +86,12 @@ class SessionsDecider(Decider):
             kept_for=wish.kept_for,
             private_chat=wish.private_chat,
             kind=in_header(plan.kind),
+            tournament=wish.tournament or UNSET,
         )
         live = work.created[request.table_id] = LiveTable(Table(header, secret))
         work.write(live, request, e.TableOpened())
         referee = work.referee(live, request)
+        referee.write_what_follows()
         for seat, level in zip(wish.bot_seats, wish.bots, strict=False):
             referee.carry_out(c.AddBot(level, seat))
         if wish.sit:

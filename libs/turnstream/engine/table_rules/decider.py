@@ -58,7 +58,7 @@ def decide(
 def consequence(table: Table, at: int) -> TableEntry | None:
     """The entry that the host must write now, with no command, if there is one."""
     if table.status == "open":
-        return seats.automatic_start(table)
+        return seats.assigned_seat(table) or seats.automatic_start(table)
     if not table.questions:
         return None
     return undoing.agreed_undo(table) or timing.agreed_pause(table, at)

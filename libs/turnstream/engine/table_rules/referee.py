@@ -65,6 +65,11 @@ class Referee:
             self._write(e.OutageExcused(seat, milliseconds), e.HOST)
         self._by = self._by._replace(excused={})
 
+    def write_what_follows(self) -> None:
+        """Adds the entries that the host owes with no command."""
+        while following := consequence(self._table, self._stamp.at):
+            self._write(following, e.HOST)
+
     def _decide(self, command: c.Command) -> int | Problem:
         table = self._table
         entries = decide(table, self._game.checkpoints if self._game else [], self._by, command)
@@ -73,8 +78,8 @@ class Referee:
         for entry in entries:
             self.excuse_outages()
             self._write(entry, self._stamp.actor)
-        while entries and (following := consequence(table, self._stamp.at)):
-            self._write(following, e.HOST)
+        if entries:
+            self.write_what_follows()
         if isinstance(command, c.Join | c.AddBot):
             taken = [entry.seat for entry in entries if isinstance(entry, e.SeatTaken)]
             return (taken or table.seats_of(self._by.player_id))[0]

@@ -141,6 +141,13 @@ def start(table: Table, by: Attempt, nonce: str | None) -> Decision:
     return [started(table, nonce)]
 
 
+def assigned_seat(table: Table) -> e.SeatTaken | None:
+    """T24: at a tournament's table, the host seats the players as they were paired."""
+    paired = table.header.kept_for if table.header.tournament else ()
+    waiting = (seat for seat, who in enumerate(table.players[: len(paired)]) if who.empty)
+    return next((e.SeatTaken(seat, paired[seat]) for seat in waiting), None)
+
+
 def automatic_start(table: Table) -> e.TableStarted | None:
     """T5: with `auto_start`, a table starts by itself as soon as it is full."""
     full = table.status == "open" and not any(who.empty for who in table.players)

@@ -72,6 +72,8 @@ def pause(table: Table, by: Attempt, wish: c.PauseClocks) -> Decision:
 def _may_not_touch_the_clocks(table: Table, by: Attempt, wish: c.PauseClocks) -> Problem | None:
     if table.started_at is None:
         return unless_running(table)
+    if table.header.tournament:
+        return Problem(403, "tournament_table", "a tournament's table cannot be paused", "T24")
     may_ask = table.plays(by.player_id) and (wish.ask or _ends_an_endless_pause(table, wish))
     if refusal := (None if may_ask else unless_in_charge(table, by)) or if_over(table):
         return refusal

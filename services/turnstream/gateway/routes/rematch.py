@@ -12,7 +12,7 @@ from turnstream.contracts.errors import Rejected
 from turnstream.contracts.frames import RematchFrame
 from turnstream.contracts.tables import TableInfo
 from turnstream.gateway.caller import Caller, Visit
-from turnstream.gateway.routes.tables import make_table
+from turnstream.gateway.routes.tables import make_table, plan_table
 from turnstream.gateway.summaries import document, rematch_of
 
 
@@ -73,9 +73,7 @@ async def _plan(caller: Visit, info: TableInfo) -> c.Plan:
     options = {name: value for name, value in header.options.items() if name in offered}
     if header.custom_cards:
         options["cards"] = header.cards
-    query = c.PlanTable(info.seats, msgspec.json.encode(options))
-    planned = await caller.query(info.table_id, query, current.service)
-    return msgspec.json.decode(planned, type=c.Plan)
+    return await plan_table(caller, info.table_id, current, info.seats, options)
 
 
 ROUTES = [rematch]

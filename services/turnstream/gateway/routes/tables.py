@@ -1,5 +1,7 @@
 """Making tables, and their seats."""
 
+from typing import Any
+
 import msgspec
 from litestar import get, post
 from litestar.params import FromPath, JSONBody
@@ -7,19 +9,21 @@ from litestar.params import FromPath, JSONBody
 from turnstream.contracts import api
 from turnstream.contracts import commands as c
 from turnstream.contracts.api import SeatAnswer, TableDocument, VersionAnswer
+from turnstream.contracts.catalog import RulesetInfo
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.services import SESSIONS
+from turnstream.contracts.tables import Settings
 from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller, Key, Visit
 from turnstream.gateway.summaries import document
 
 
-async def _new_id(caller: Visit, key: str | None) -> str:
-    """Derives a table's id from the idempotency key, if any, so that a retry finds its table."""
+async def new_id(caller: Visit, key: str | None, kind: str = "") -> str:
+    """Derives an id from the idempotency key, if any, so that a retry finds what it has made."""
     player_id = caller.me.player_id
     # The key is salted, or the id could be guessed: a player's id is public, and a key may be "1".
     salt = await caller.gateway.players.salt(player_id) if key else None
-    return await caller.gateway.new_table_id(salt and f"{salt} {key}")
+    return await caller.gateway.new_table_id(salt and f"{kind}{salt} {key}")
 
 
 async def _require_room(caller: Visit, table_id: str) -> None:
@@ -40,12 +44,32 @@ def _bar_to_best_scores(command: c.CreateTable) -> str | None:
     return next((name for name, applies in bars.items() if applies), None)
 
 
-async def make_table(caller: Visit, table_id: str, command: c.CreateTable) -> None:
-    seconds, shortest = command.settings.clock_seconds, caller.gateway.settings.shortest_clock
+def require_a_sound_clock(caller: Visit, settings: Settings) -> None:
+    seconds, shortest = settings.clock_seconds, caller.gateway.settings.shortest_clock
     if seconds and seconds < shortest:
         raise Rejected(422, "bad_option", f"a clock needs at least {shortest} seconds")
-    if command.settings.increment_seconds is not None and not seconds:
+    if settings.increment_seconds is not None and not seconds:
         raise Rejected(422, "bad_option", "increment_seconds needs clock_seconds, the bank")
+
+
+async def game_called(caller: Visit, ruleset: str) -> RulesetInfo:
+    games = await caller.gateway.rulesets()
+    if ruleset not in games:
+        detail = f"there is no game {ruleset!r}; there are: {', '.join(games) or 'none yet'}"
+        raise Rejected(422, "unknown_ruleset", detail)
+    return games[ruleset]
+
+
+async def plan_table(
+    caller: Visit, table_id: str, game: RulesetInfo, seats: int, options: dict[str, Any] | None
+) -> c.Plan:
+    """Has the game's own service check the seats and the options."""
+    query = c.PlanTable(seats, msgspec.json.encode(options or {}))
+    return msgspec.json.decode(await caller.query(table_id, query, game.service), type=c.Plan)
+
+
+async def make_table(caller: Visit, table_id: str, command: c.CreateTable) -> None:
+    require_a_sound_clock(caller, command.settings)
     if command.settings.random_seats and command.plan.origin:
         raise Rejected(422, "bad_option", "a table that plays on cannot have random seats")
     if command.settings.best_scores and (bar := _bar_to_best_scores(command)):
@@ -58,14 +82,9 @@ async def make_table(caller: Visit, table_id: str, command: c.CreateTable) -> No
 async def create_table(
     caller: Caller, data: JSONBody[api.NewTable], key: Key = None
 ) -> TableDocument:
-    table_id = await _new_id(caller, key)
-    games = await caller.gateway.rulesets()
-    if data.ruleset not in games:
-        detail = f"there is no game {data.ruleset!r}; there are: {', '.join(games) or 'none yet'}"
-        raise Rejected(422, "unknown_ruleset", detail)
-    query = c.PlanTable(data.seats, msgspec.json.encode(data.options or {}))
-    planned = await caller.query(table_id, query, games[data.ruleset].service)
-    plan = msgspec.json.decode(planned, type=c.Plan)
+    table_id = await new_id(caller, key)
+    game = await game_called(caller, data.ruleset)
+    plan = await plan_table(caller, table_id, game, data.seats, data.options)
     await make_table(caller, table_id, c.CreateTable(plan, data.settings, data.sit, data.nonce))
     return await document(caller.gateway, table_id, caller.reader)
 
@@ -74,11 +93,11 @@ async def create_table(
 async def play_on(
     caller: Caller, table_id: FromPath[str], data: JSONBody[api.PlayOn], key: Key = None
 ) -> TableDocument:
-    new_id = await _new_id(caller, key)
+    made_id = await new_id(caller, key)
     planned = await caller.slow_query(table_id, c.PlanPlayOn(data.version, data.seat))
     plan = msgspec.json.decode(planned, type=c.Plan)
-    await make_table(caller, new_id, c.CreateTable(plan, data.settings, nonce=data.nonce))
-    return await document(caller.gateway, new_id, caller.reader)
+    await make_table(caller, made_id, c.CreateTable(plan, data.settings, nonce=data.nonce))
+    return await document(caller.gateway, made_id, caller.reader)
 
 
 @get("/tables/{table_id:str}", summary="One table")

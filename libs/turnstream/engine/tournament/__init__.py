@@ -1,0 +1,1 @@
+"""The rules of a tournament, as pure functions. docs/tournaments.md states them."""

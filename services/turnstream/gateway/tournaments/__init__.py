@@ -1,0 +1,1 @@
+"""What the gateway does for tournaments: their names, documents and exports."""

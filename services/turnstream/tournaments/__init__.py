@@ -1,0 +1,1 @@
+"""Keeps tournaments' logs, makes the tables of each round, and records their results."""
