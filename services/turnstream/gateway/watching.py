@@ -10,7 +10,14 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from turnstream.contracts.commands import Unwatch, Watch
-from turnstream.contracts.envelopes import Delivery, Frame, NameChanged, Outcome, Push
+from turnstream.contracts.envelopes import (
+    Delivery,
+    Frame,
+    NameChanged,
+    Outcome,
+    Push,
+    SelectiveFrame,
+)
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.frames import ErrorFrame, Heartbeat
 from turnstream.eventlog.logs import Logs
@@ -174,6 +181,8 @@ class Watching:
             self._pass_on_announcement(table_id, frame)
         for table_id, frame, only in delivery.closed_announcements:
             self._pass_on_announcement(table_id, frame, only)
+        if delivery.selective_frame:
+            self._pass_on_selectively(delivery.selective_frame)
         for table_id in delivery.moved_tables:
             self._watch_afresh(self._tables.get(table_id, ()))
         if delivery.taken_over:
@@ -209,6 +218,11 @@ class Watching:
         for watch in self._tables.get(table_id, ()):
             if only is None or watch.client.player_id in only:
                 watch.client.wire.send_text(frame)
+
+    def _pass_on_selectively(self, frame: SelectiveFrame) -> None:
+        for watch in self._tables.get(frame.table_id, ()):
+            if frame.is_for(watch.client.player_id, watch.client.wants_names):
+                watch.client.wire.send_text(frame.text)
 
     def _after_takeover(self, partition: int, service: str) -> None:
         """The partition's new worker knows no watchers, so they all have to register with it."""
