@@ -41,6 +41,15 @@ def lab(tmp_path_factory):
         yield system
 
 
+@pytest.fixture(scope="session")
+def club(tmp_path_factory):
+    """A shared members-only host, with mail and a provider, under a path behind nginx."""
+    from tests.support.club import running_club
+
+    with running_club(tmp_path_factory.mktemp("club")) as system:
+        yield system
+
+
 @pytest.fixture
 def ada(lab):
     return lab.player("Ada")

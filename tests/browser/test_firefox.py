@@ -31,7 +31,7 @@ def visit(server, session):
 
 
 def client_of(server, tab):
-    return server.client(tab.evaluate("JSON.parse(localStorage.token)"))
+    return server.client(tab.token)
 
 
 def press_move(tab, chance):

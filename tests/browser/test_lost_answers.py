@@ -120,11 +120,12 @@ def test_signing_up_revoking_and_erasing(server, visit):
     assert server.client(old).get("/me")["name"] == "Adele"
 
     lose_answers(tab, "**/me/token")
-    tab.button("Revoke it").click()
-    tab.press("Yes, revoke it")
+    tab.button("Make a private link").click()
+    tab.press("Yes, make it")
     expect_failure(tab)
     assert refusal(server.client(old).get, "/me").code == "unauthorized"
-    tab.go("/me").button("Show the link").click()
+    tab.go("/me").button("Make a private link").click()
+    tab.press("Yes, make it")
     new = page.get_by_label("Your private link").input_value().split("#token=")[1]
     assert server.client(new).get("/me")["name"] == "Adele"
 

@@ -1,13 +1,15 @@
 """A player's name, link, addresses and results."""
 
+import json
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.notifications.receivers import Mailbox
-from tests.support.browser import PHONE
-from tests.support.playing import refusal
+from tests.support.browser import PHONE, Tab
+from tests.support.playing import refusal, started_table
 from tests.support.system import System
 from tests.support.waiting import eventually
 
@@ -22,32 +24,91 @@ def name_in_header(tab):
     return tab.page.locator(".ts-header bdi")
 
 
-def test_a_private_link_carries_a_player_until_it_is_revoked(server, visit):
+def private_link(tab):
+    tab.button("Make a private link").click()
+    tab.press("Yes, make it")
+    return tab.page.get_by_label("Your private link").input_value()
+
+
+def test_a_player_outlives_the_browsers_storage_and_is_carried_by_a_private_link(server, visit):
     ada = server.player("Ada")
     home = visit("/me", ada, tolerate=["401"])
     home.page.get_by_label("Your name").fill("Adele")
     home.button("Save the name").click()
     expect(name_in_header(home)).to_have_text("Adele")
-    home.button("Show the link").click()
-    link = home.page.get_by_label("Your private link").input_value()
+    readable = home.page.evaluate("JSON.stringify(localStorage) + document.cookie")
+    assert ada.token not in readable
+    assert home.token not in readable
+    home.page.evaluate("localStorage.clear()")
+    expect(name_in_header(home.go("/me"))).to_have_text("Adele")
+    link = private_link(home)
 
     phone = visit(link, server.player("Bo"), size=PHONE, tolerate=["401"])
     assert "#" not in phone.page.url
     expect(name_in_header(phone)).to_have_text("Bo")
     phone.button("Yes, switch").click()
     expect(name_in_header(phone)).to_have_text("Adele")
+    phone.go("/me").page.get_by_text("This one").wait_for()
+    phone.assert_accessible()
 
-    home.button("Revoke it").click()
-    home.button("Yes, revoke it").click()
-    expect(home.page.get_by_label("Your private link")).not_to_have_value(link)
+    home.go("/me").button("Sign out Chrome, Linux").click()
+    expect(home.page.locator(".ts-devices li")).to_have_count(1)
     expect(phone.go("/").page.get_by_role("alert")).to_contain_text("signed out")
-    token = home.page.get_by_label("Your private link").input_value().split("#token=")[1]
-    assert server.client(token).get("/me")["name"] == "Adele"
+    home.button("Sign out everywhere else").click()
+    home.press("Yes, sign them out")
+    expect(home.page.locator(".ts-toast")).to_contain_text("Only this browser")
+    expect(phone.go(link).page.locator(".ts-toast")).to_contain_text("no longer valid")
 
+    with home.page.expect_download() as download:
+        home.button("Download my data").click()
+    assert json.loads(download.value.path().read_bytes())["player"]["name"] == "Adele"
+
+    other_tab, script = home.context.new_page(), server.client(home.token)
+    other_tab.goto("/")
+    expect(other_tab.locator(".ts-header bdi")).to_have_text("Adele")
     home.button("Erase my player").click()
     home.button("Yes, erase it").click()
     expect(name_in_header(home)).to_have_text("Choose a name")
-    assert refusal(server.client(token).get, "/me").code == "unauthorized"
+    expect(other_tab.locator(".ts-header bdi")).to_have_text("Choose a name")
+    assert refusal(script.get, "/me").code == "unauthorized"
+
+
+def test_a_page_on_another_port_can_neither_write_nor_open_a_socket(server, lab, visit):
+    """To the browser both are one site, so it does send the cookie."""
+    ada = server.player("Ada")
+    tab = visit("/", ada, tolerate=["403"])
+    tab.page.route("**/forger", lambda route: route.fulfill(content_type="text/html", body="<p>"))
+    tab.context.grant_permissions(["local-network-access"])
+    tab.page.goto(f"{lab.url}/forger")
+    with tab.page.expect_response("**/me/token") as forged:
+        tab.page.evaluate(
+            "(to) => void fetch(to, {method: 'POST', mode: 'no-cors', credentials: 'include'})",
+            f"{server.url}/api/v1/me/token",
+        )
+    assert forged.value.status == 403
+    opens = """(to) => new Promise((tell) =>
+        Object.assign(new WebSocket(to), {onopen: () => tell(true), onerror: () => tell(false)}))"""
+    assert not tab.page.evaluate(opens, f"ws{server.url[4:]}/api/v1/ws")
+    tab.context.clear_cookies()
+    assert tab.page.evaluate(opens, f"ws{server.url[4:]}/api/v1/ws")
+
+
+def test_behind_a_proxy_that_hides_the_hosts_name_the_page_keeps_its_token(server, browser):
+    ada = server.player("Ada")
+    table_id = started_table([ada, server.player("Bo")], "dragon")
+    with closing(Tab(browser, server.url, ada)) as tab:
+        tab.tolerate("403")
+
+        def as_another_origin(route):
+            headers = {**route.request.all_headers(), "origin": "http://club.example"}
+            route.fulfill(response=route.fetch(headers=headers))
+
+        tab.page.route("**/api/v1/session", as_another_origin)
+        tab.go(f"/tables/{table_id}").open_panel("Chat")
+        tab.page.get_by_label("Write a message").fill("still me")
+        tab.press("Send")
+        (said,) = eventually(lambda: ada.get(f"/tables/{table_id}/chat")["items"])
+        assert (said["name"], tab.context.cookies()) == ("Ada", [])
 
 
 def test_results_in_italian_and_back_in_english(finished, visit):

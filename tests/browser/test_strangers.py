@@ -3,6 +3,7 @@
 import json
 import shutil
 import threading
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -10,12 +11,12 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, Tab
 from tests.support.playing import moves_made, next_turn, play, refusal, started_table
 from tests.support.redis import running_redis
 from tests.support.sandbox import needs_node, needs_sandbox
 from tests.support.system import System, turnstream
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, free_port
 from turnstream.engine.scaffold import write_game
 
 pytestmark = [needs_sandbox, needs_node]
@@ -242,6 +243,17 @@ def test_the_page_takes_only_the_shown_seats_moves_and_only_plain_answers(system
     expect(tab.page.locator(".ts-rules")).to_contain_text("<img id=planted>")
 
 
+def test_a_strangers_board_is_shown_under_a_path_too(system, browser):
+    ada, port = system.player(), free_port()
+    url = f"http://127.0.0.1:{port}/club/games"
+    gateway = system.service("gateway", port, env={"TURNSTREAM_PUBLIC_URL": url})
+    table_id = started_table([ada], "rogue", bots=1)
+    system.wait_until_ready(url)
+    with closing(Tab(browser, url, ada)) as tab:
+        expect(frame_of(tab.go(f"/tables/{table_id}")).locator(MOVES).first).to_be_visible()
+    gateway.stop()
+
+
 def test_a_games_texts_stay_text_and_its_files_cannot_be_opened_as_pages(system, visit):
     ada = system.player()
     tab = visit("/", ada, system)
@@ -260,4 +272,4 @@ def test_a_games_texts_stay_text_and_its_files_cannot_be_opened_as_pages(system,
     # The control is the same file without those headers.
     tab.page.route("**/page.html", lambda route: route.fulfill(path=BOARD / "page.html"))
     tab.page.goto(f"{ASSETS}/page.html")
-    assert ada.token in tab.page.evaluate("localStorage.stolen")
+    assert ada.player_id in eventually(lambda: tab.page.evaluate("localStorage.stolen"))

@@ -39,7 +39,7 @@ class Witness:
     """Makes the moves of two tabs' players, and notes each one that the server acknowledges."""
 
     def __init__(self, system, table_id, tabs):
-        tokens = [tab.page.evaluate("JSON.parse(localStorage.token)") for tab in tabs]
+        tokens = [tab.token for tab in tabs]
         self._tabs = dict(zip(map(system.client, tokens), tabs, strict=True))
         self._table_id = table_id
         self._chance = random.Random(0)

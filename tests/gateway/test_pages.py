@@ -1,4 +1,4 @@
-"""What a request for an unknown address gets."""
+"""What a request for an unknown address gets, and what HEAD gets."""
 
 import httpx
 import pytest
@@ -12,6 +12,14 @@ def test_a_browser_gets_the_page_with_404(lab, path):
     assert (answer.status_code, answer.text) == (404, page.text)
     for header in ("content-type", "content-security-policy"):
         assert answer.headers[header] == page.headers[header]
+
+
+@pytest.mark.parametrize("path", ["/", "/me", "/static/main.js", "/api/v1/host", "/healthz", "/x"])
+def test_head_gives_what_get_gives_without_the_body(lab, path):
+    with httpx.Client(base_url=lab.url) as client:
+        head, get = client.head(path), client.get(path)
+    assert (head.status_code, head.content) == (get.status_code, b"")
+    assert head.headers["content-length"] == str(len(get.content))
 
 
 @pytest.mark.parametrize(

@@ -94,12 +94,13 @@ class Tab:
     ):
         kept = {"token": player and player.token, "confirm": confirm}
         stored = [{"name": k, "value": json.dumps(v)} for k, v in kept.items() if v is not None]
+        self.url, origin = url, "/".join(url.split("/")[:3])
         self.context = browser.new_context(
             base_url=url,
             viewport=size,
             locale=language,
             has_touch=size["width"] < 500,
-            storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
+            storage_state={"cookies": [], "origins": [{"origin": origin, "localStorage": stored}]},
             color_scheme=theme,
             reduced_motion="reduce",
         )
@@ -128,9 +129,15 @@ class Tab:
         assert not self.errors, self.errors
 
     def go(self, path):
-        self.page.goto(path)
+        self.page.goto(self.url + path if path.startswith("/") else path)
         self.page.locator("main > :not(.ts-loading)").first.wait_for()
         return self
+
+    @property
+    def token(self):
+        """The token in the cookie, with which a script can act as this tab's player."""
+        (cookie,) = self.context.cookies()
+        return cookie["value"]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

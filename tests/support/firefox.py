@@ -110,6 +110,13 @@ class FirefoxTab:
     def close(self):
         self._session.call("browser.removeUserContext", userContext=self._user)
 
+    @property
+    def token(self):
+        """The token in the cookie, with which a script can act as this tab's player."""
+        own = {"type": "context", "context": self._context}
+        (cookie,) = self._session.call("storage.getCookies", partition=own)["cookies"]
+        return cookie["value"]["value"]
+
     def _call(self, method, **params):
         return self._session.call(method, context=self._context, **params)
 

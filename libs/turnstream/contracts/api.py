@@ -58,6 +58,16 @@ class HostDocument(Struct):
     mail: bool
     webhooks: bool
     abandon_after_days: float
+    name: str = "Turnstream"
+    members_only: bool = False
+    about: bool = False
+    """The host has a text of its own."""
+    provider: str | None = None
+    """The name of the OpenID Connect provider at which people can sign in, if there is one."""
+
+
+class About(Struct):
+    html: str
 
 
 class NewPlayer(Body):

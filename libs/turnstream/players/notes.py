@@ -42,6 +42,13 @@ async def read(redis: Connection, player_id: str, table_id: str, seats: int) -> 
     return Notes(text.decode() if text else "", names + [None] * (seats - len(names)))
 
 
+async def of_player(redis: Connection, player_id: str) -> dict[str, Notes]:
+    table_ids = [
+        one.decode() for one in await redis.client.zrange(keys.noted_tables(player_id), 0, -1)
+    ]
+    return {table_id: await read(redis, player_id, table_id, seats=0) for table_id in table_ids}
+
+
 async def write(redis: Connection, player_id: str, table_id: str, change: NotesChange) -> bool:
     """Returns False, with nothing stored, if the player is erased.
 

@@ -1,5 +1,6 @@
 """The settings of `up` and `service`. Each is a flag, and a `TURNSTREAM_*` variable."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -7,6 +8,8 @@ from urllib.parse import urlsplit
 
 from turnstream.engine.errors import BadInput
 from turnstream.store.keys import MAX_PARTITIONS
+
+_PUBLIC_URL = re.compile(r"(?i)https?://[^/?#\s]+(/[a-z0-9_~-][a-z0-9._~-]*)*/?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +21,7 @@ class ServerSettings:
     port: int | None = None
     """The port to listen on. `up` takes 8000; `service` listens only if given one."""
     public_url: str | None = None
-    """The address at which players reach this host, for links."""
+    """The address at which players reach this host, for links. It may end in a path."""
     partitions: int | None = None
     """How many workers can share one service: 1 for `up`, 4 for `service`. The highest counts."""
     signing_key: Path | None = None
@@ -113,5 +116,18 @@ class ServerSettings:
             value = getattr(self, name)
             if value is not None and not least <= value <= most:
                 raise BadInput(f"--{name.replace('_', '-')} must be {least} to {most}, got {value}")
-        if self.public_url and urlsplit(self.public_url).scheme not in ("http", "https"):
-            raise BadInput(f"--public-url must begin with http:// or https://: {self.public_url}")
+        self._check_addresses()
+        if not (self.host_name.strip() and self.host_name.isprintable()) or self.host_name[60:]:
+            raise BadInput("--host-name must be one line of 1 to 60 characters")
+
+    def _check_addresses(self) -> None:
+        for flag, url in (("--public-url", self.public_url), ("--oidc-issuer", self.oidc_issuer)):
+            if url and not url.lower().startswith(("http://", "https://")):
+                raise BadInput(f"{flag} must begin with http:// or https://: {url}")
+        if self.public_url and not _PUBLIC_URL.fullmatch(self.public_url):
+            raise BadInput(
+                "--public-url must look like https://example.org or https://example.org/games, "
+                f"with only letters, digits and -._~ in its path: {self.public_url}"
+            )
+        if self.oidc_issuer and not (self.oidc_client_id and self.public_url):
+            raise BadInput("--oidc-issuer needs --oidc-client-id and --public-url")

@@ -147,6 +147,11 @@ def token_seed(player_id: str) -> str:
     return f"{player(player_id)}:token-seed"
 
 
+def identity(account_hash: str) -> str:
+    """The player who signs in with an account at the OpenID Connect provider."""
+    return f"ts:identity:{account_hash}"
+
+
 def sign_up(retry_key_hash: str) -> str:
     """What a repeated sign-up needs, beside its retry key."""
     return f"ts:sign-up:{retry_key_hash}"

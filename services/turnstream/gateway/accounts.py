@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 
 from turnstream.contracts import commands as c
@@ -13,7 +14,7 @@ from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START, UNREADABLE, decode_infos
 from turnstream.gateway import chat
-from turnstream.players import devices
+from turnstream.players import devices, identities
 from turnstream.players.records import Players, digest_of
 from turnstream.readmodels import lobby
 from turnstream.runtime.dispatcher import Dispatcher
@@ -28,19 +29,17 @@ async def reissue(redis: Connection, player_id: str) -> Credentials | None:
     """Issues a new token, and signs out whatever was signed in."""
     credentials = await Players(redis).reissue(player_id)
     if credentials:
-        await end_old_token(redis, credentials, keep_devices=False)
+        await end_old_token(redis, credentials)
     return credentials
 
 
-async def end_old_token(redis: Connection, new: Credentials, *, keep_devices: bool) -> None:
-    """Closes the sockets of the token that `new` replaces, and perhaps signs all browsers out."""
-    device_ids = [device.device_id for device in await devices.of_player(redis, new.player_id)]
-    if device_ids and not keep_devices:
-        await devices.remove(redis, new.player_id, device_ids)
+async def end_old_token(redis: Connection, new: Credentials, kept: Sequence[str] = ()) -> None:
+    """Signs out whatever the token that `new` replaces had signed in, except the devices `kept`."""
+    found = await devices.of_player(redis, new.player_id)
+    if others := [device.device_id for device in found if device.device_id not in kept]:
+        await devices.remove(redis, new.player_id, others)
     delivery = Delivery(
-        signed_out=new.player_id,
-        new_token_digest=digest_of(new.token),
-        kept_digests=tuple(device_ids if keep_devices else ()),
+        signed_out=new.player_id, new_token_digest=digest_of(new.token), kept_digests=tuple(kept)
     )
     await messaging.tell_gateways(redis, delivery)
 
@@ -91,6 +90,7 @@ async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> No
     await leave_tables(redis, dispatcher, player_id)
     chat_tables = await chat.tables_of(redis, player_id)
     await chat.erase(redis, player_id)
+    await identities.erase(redis, player_id)
     await Players(redis).erase(player_id)
     for service in {model.service for model in READ_MODELS}:
         await messaging.tell_service(redis, service, PlayerErased(player_id))

@@ -73,8 +73,9 @@ def _schemas() -> dict[str, Any]:
 
 
 @cache
-def _openapi(app: Litestar) -> bytes:
+def _openapi(app: Litestar, root: str = "") -> bytes:
     document = app.openapi_schema.to_schema()
+    document["servers"] = [{"url": root or "/"}]
     schemas = document["components"]["schemas"] | _schemas()
     document["components"]["schemas"] = dict(sorted(schemas.items()))
     document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
@@ -89,7 +90,7 @@ def _openapi(app: Litestar) -> bytes:
 
 @get("/openapi.json", include_in_schema=False)
 async def openapi(request: Request[Any, Any, Any]) -> Response[Any]:
-    return passed_on(_openapi(request.app))
+    return passed_on(_openapi(request.app, request.app.state.gateway.shell.root))
 
 
 def openapi_document() -> bytes:

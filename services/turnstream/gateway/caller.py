@@ -109,9 +109,8 @@ async def identify_leniently(request: Request[Any, Any, Any]) -> Visit:
         visit.token, visit.device_id = token, digest_of(token) if by_cookie else None
     elif banned or not by_cookie:
         visit.refusal = IS_BANNED if banned else BAD_TOKEN
-    if gateway.settings.members_only and not (
-        visit.reader or request.route_handler.opt.get("open")
-    ):
+    is_closed = gateway.settings.members_only and not request.route_handler.opt.get("open")
+    if is_closed and visit.reader is None:
         raise Rejected.of(visit.refusal or MEMBERS_ONLY)
     return visit
 

@@ -1,16 +1,34 @@
 """What the routes and the sockets of one gateway share."""
 
+from typing import TYPE_CHECKING
+
 from turnstream.contracts.catalog import RulesetInfo
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.tables import TableInfo
+from turnstream.engine.errors import BadInput
 from turnstream.eventlog import catalog
 from turnstream.gateway.ratelimit import RateLimit
 from turnstream.gateway.renames import Renames
+from turnstream.gateway.shell import Shell
 from turnstream.gateway.watching import Watching
 from turnstream.players.records import Players
 from turnstream.runtime.dispatcher import NO_TABLE, Dispatcher, service_down
 from turnstream.runtime.service import Service
+from turnstream.runtime.settings import ServerSettings
 from turnstream.store import keys
+
+if TYPE_CHECKING:
+    from turnstream.gateway.oidc import Provider
+
+
+def _provider_of(settings: ServerSettings) -> "Provider | None":
+    if not settings.oidc_issuer:
+        return None
+    try:
+        from turnstream.gateway.oidc import Provider
+    except ModuleNotFoundError:
+        raise BadInput("--oidc-issuer needs the extra oidc: pip install '.[oidc]'") from None
+    return Provider(settings)
 
 
 class Gateway:
@@ -24,6 +42,8 @@ class Gateway:
         self.watching = Watching(self.dispatcher, service.logs, self.players)
         self.renames = Renames(self.watching, service.logs, self.players)
         self.rate_limit = RateLimit(service.settings.rate_limit)
+        self.shell = Shell(service.settings)
+        self.provider = _provider_of(service.settings)
 
     async def table(self, table_id: str) -> TableInfo:
         info = await self.logs.info(table_id) if keys.is_table_id(table_id) else None

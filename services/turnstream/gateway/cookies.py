@@ -6,6 +6,7 @@ socket may use the cookie only if the browser says that one of this host's own p
 
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 from urllib.parse import urlsplit
 
 from litestar.connection import ASGIConnection
@@ -55,20 +56,15 @@ def make(
 
 
 def is_from_own_page(settings: ServerSettings, headers: Mapping[str, str]) -> bool:
-    # Browsers leave this header out on plain HTTP, and some leave it out for sockets.
-    if site := headers.get("sec-fetch-site"):
-        return site == "same-origin"
-    origin, public = (
-        headers.get("origin", "").lower(),
-        urlsplit((settings.public_url or "").lower()),
-    )
-    scheme, _, host = origin.partition("://")
-    if host == public.netloc:
-        return bool(host) and scheme == public.scheme
-    return bool(host) and host == headers.get("host", "").lower()
+    """Goes by `Origin`, the one header that every browser sends with writes and sockets alike."""
+    public = urlsplit((settings.public_url or "").lower())
+    scheme, _, host = headers.get("origin", "").lower().partition("://")
+    if not host:
+        return False
+    return scheme == public.scheme if host == public.netloc else host == headers.get("host", "")
 
 
-def token_in(settings: ServerSettings, connection: ASGIConnection) -> str:  # type: ignore[type-arg]
+def token_in(settings: ServerSettings, connection: ASGIConnection[Any, Any, Any, Any]) -> str:
     """The token in the cookie, or nothing. Raises `Rejected` for a forged write or socket."""
     token = connection.cookies.get(name_of(settings, connection.headers), "")
     # A read changes nothing, and the browser does not let another site see its answer.

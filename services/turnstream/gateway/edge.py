@@ -1,13 +1,15 @@
 """The outermost ASGI app: probes, limits and security headers, before any route."""
 
+import ipaddress
 from typing import Any
 
+from litestar.connection import ASGIConnection
+
 from turnstream.contracts import limits
-from turnstream.contracts.errors import Problem, Rejected
-from turnstream.gateway import input, problems
-from turnstream.gateway.caller import address_of
+from turnstream.contracts.errors import Rejected
+from turnstream.gateway import cookies, input, problems
+from turnstream.gateway.caller import MEMBERS_ONLY, address_of
 from turnstream.gateway.context import Gateway
-from turnstream.gateway.files import ANY_HOST
 from turnstream.gateway.probes import GatewayProbes
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.gateway.sockets import converse
@@ -15,15 +17,7 @@ from turnstream.runtime.http import respond
 
 API = "/api/v1"
 _LOG_UPLOAD = f"{API}/logs"
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "font-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; frame-src 'self'"
-    # A second policy narrows the first, and keeps a board from steering its frame anywhere else.
-    f", frame-src {ANY_HOST}/boards/"
-)
 _DEFAULT_HEADERS = [
-    (b"content-security-policy", _POLICY.encode()),
     (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
@@ -60,13 +54,32 @@ async def _read_body(scope: Any, receive: Any) -> bytes:
     return json or b"{}"
 
 
+def _take_root_off(scope: Any, root: str) -> None:
+    """A proxy may pass on the path under which the host lives, or take it off itself."""
+    path = scope["path"]
+    # The metrics stay at their one address, which the host's proxy knows to keep closed.
+    if root and f"{path}/".startswith(f"{root}/") and path != f"{root}/metrics":
+        scope["path"] = path.removeprefix(root) or "/"
+        scope["raw_path"] = scope["raw_path"].removeprefix(root.encode()) or b"/"
+
+
+def _is_from_outside(scope: Any) -> bool:
+    """Whether a request came through a proxy, or from an address on the internet."""
+    names = {name for name, _ in scope["headers"]}
+    is_forwarded = not names.isdisjoint((b"x-forwarded-for", b"x-real-ip", b"forwarded"))
+    return is_forwarded or ipaddress.ip_address(address_of(scope)).is_global
+
+
 class Edge:
     def __init__(self, gateway: Gateway, app: Any) -> None:
         self._gateway = gateway
         self._app = app
         self._probes = GatewayProbes(gateway)
+        policy = (b"content-security-policy", gateway.shell.policy.encode())
+        self._headers = [policy, *_DEFAULT_HEADERS]
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        _take_root_off(scope, self._gateway.shell.root)
         if scope["type"] == "websocket":
             await self._socket(scope, receive, send)
             return
@@ -75,7 +88,7 @@ class Edge:
             if message["type"] == "http.response.start":
                 own = [*message.get("headers", ())]
                 named = {name for name, _ in own}
-                message["headers"] = own + [h for h in _DEFAULT_HEADERS if h[0] not in named]
+                message["headers"] = own + [h for h in self._headers if h[0] not in named]
             await send(message)
 
         try:
@@ -86,9 +99,14 @@ class Edge:
             await respond(send_guarded, refusal.problem.status, body, problems.MEDIA_TYPE, *more)
 
     async def _request(self, scope: Any, receive: Any, send: Any) -> None:
+        is_private = scope["path"] == "/metrics" and self._gateway.settings.members_only
+        if is_private and _is_from_outside(scope):
+            raise Rejected.of(MEMBERS_ONLY)
         if await self._probes.answer(scope["path"], send):
             return
         if scope["method"] in ("GET", "HEAD"):
+            # The server leaves the body out of its answer to HEAD, going by its own `scope`.
+            scope = {**scope, "method": "GET"}
             await self._app(scope, receive, send)
             return
         unread = [{"type": "http.request", "body": await _read_body(scope, receive)}]
@@ -99,16 +117,24 @@ class Edge:
 
         await self._app(scope, replay, send)
 
-    async def _socket(self, scope: Any, receive: Any, send: Any) -> None:
-        gateway, address = self._gateway, address_of(scope)
+    def _admit_socket(self, scope: Any) -> str:
+        """Gives the token in the socket's cookie, if any. Raises `Rejected`."""
+        gateway = self._gateway
         if scope["path"] != f"{API}/ws":
-            problem = Problem(404, "not_found", f"the WebSocket is at {API}/ws")
-        elif len(gateway.watching.clients) >= gateway.settings.max_sockets:
-            problem = Problem(503, "too_many_sockets", "this gateway takes no more sockets")
-        elif not gateway.rate_limit.allows(address):
-            problem = TOO_FAST
+            raise Rejected(404, "not_found", f"the WebSocket is at {API}/ws")
+        if len(gateway.watching.clients) >= gateway.settings.max_sockets:
+            raise Rejected(503, "too_many_sockets", "this gateway takes no more sockets")
+        if not gateway.rate_limit.allows(address_of(scope)):
+            raise Rejected.of(TOO_FAST)
+        return cookies.token_in(gateway.settings, ASGIConnection(scope))
+
+    async def _socket(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            cookie = self._admit_socket(scope)
+        except Rejected as refusal:
+            problem = refusal.problem
         else:
-            await converse(gateway, scope, receive, send, address)
+            await converse(self._gateway, scope, receive, send, address_of(scope), cookie)
             return
         body, headers = problems.render(problem)
         headers = {**headers, "content-type": problems.MEDIA_TYPE}

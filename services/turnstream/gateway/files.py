@@ -11,7 +11,7 @@ ANY_HOST = "http://*:*"
 HTTPS too."""
 
 _NEVER_A_PAGE = ("text/javascript", "text/css", "application/json")
-# A game's HTML or SVG that was opened as a page of this host could read the player's token.
+# A game's HTML or SVG that was opened as a page of this host could act as the player.
 _NOT_AS_A_PAGE = {
     "content-disposition": "attachment",
     "content-security-policy": (

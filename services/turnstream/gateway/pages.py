@@ -1,7 +1,6 @@
 """The web client's files."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,10 +10,10 @@ from litestar.params import FromPath
 from turnstream.contracts.errors import Rejected
 from turnstream.gateway import problems
 from turnstream.gateway.edge import API
-from turnstream.gateway.files import ANY_HOST, file_response, with_etag
+from turnstream.gateway.files import file_response, with_etag
+from turnstream.gateway.shell import WEB, Shell
 
-_WEB = Path(__file__).with_name("web")
-_FILES = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.is_file()}
+_FILES = {path.relative_to(WEB).as_posix(): path for path in WEB.rglob("*") if path.is_file()}
 
 # All these paths get the same HTML page, and web/app.js tells them apart.
 _PAGES = [
@@ -30,6 +29,7 @@ _PAGES = [
     "/mail/unsubscribe",
     "/mail/sign-in",
     "/sign-in",
+    "/sign-in/provider",
     "/about",
     "/moderation",
     "/tournaments",
@@ -37,38 +37,31 @@ _PAGES = [
 ]
 
 
+def _shell(request: Request[Any, Any, Any]) -> Shell:
+    shell: Shell = request.app.state.gateway.shell
+    return shell
+
+
 @get(_PAGES, include_in_schema=False)
 async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
-    return with_etag(request, _FILES["index.html"].read_bytes(), "text/html", {})
+    return with_etag(request, _shell(request).page, "text/html", {})
 
 
 @get("/boards/{ruleset:str}/{version:int}", include_in_schema=False)
 async def board_frame(
     request: Request[Any, Any, Any], ruleset: FromPath[str], version: FromPath[int]
 ) -> Response[bytes]:
-    """The frame for a stranger's board: the page's styles, with another script."""
+    """The frame in which a stranger's board runs."""
     if not re.fullmatch("[a-z0-9_-]+", ruleset):
         raise Rejected(404, "not_found", "there is no such game")
-    html = _FILES["index.html"].read_bytes().replace(b"/main.js", b"/framed/inside.js")
+    shell, assets = _shell(request), f"{API}/rulesets/{ruleset}/{version}/assets/"
     headers = {
-        "content-security-policy": _frame_policy(f"{API}/rulesets/{ruleset}/{version}/assets/"),
+        "content-security-policy": shell.frame_policy(assets),
         # These cover what no policy does: WebRTC, and links that look a host up or connect to it.
         "connection-allowlist": "(response-origin)",
         "x-dns-prefetch-control": "off",
     }
-    return with_etag(request, html, "text/html", headers)
-
-
-def _frame_policy(assets: str) -> str:
-    """Two policies, which both apply: one allows only this host, the other only these paths."""
-    return (
-        "sandbox allow-scripts allow-forms; default-src 'none'; script-src 'self'; "
-        "style-src 'self'; img-src 'self' data:; font-src 'self'; worker-src 'none'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'self'; "
-        # With markup from a string, a board could make an inner frame and get WebRTC back.
-        "require-trusted-types-for 'script'; trusted-types 'none', "
-        f"default-src {ANY_HOST}/static/ {ANY_HOST}{assets} data:"
-    )
+    return with_etag(request, shell.frame, "text/html", headers)
 
 
 @get("/static/{path:path}", include_in_schema=False)
@@ -82,7 +75,7 @@ async def static(request: Request[Any, Any, Any], path: FromPath[str]) -> Respon
 @get("/static/texts/{name:str}", include_in_schema=False)
 async def texts(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[bytes]:
     """A language's texts, such as `en.json`, gathered from the files of that language's folder."""
-    folder = _WEB / "texts" / name.removesuffix(".json")
+    folder = WEB / "texts" / name.removesuffix(".json")
     gathered: dict[str, str] = {}
     for file in _FILES.values():
         if file.parent == folder:
@@ -97,7 +90,7 @@ def unknown_address(request: Request[Any, Any, Any], error: Exception) -> Respon
     is_for_programs = request.scope["path"].strip("/").partition("/")[0] in ("api", "static")
     if is_for_programs or "text/html" not in request.headers.get("accept", "").lower():
         return problems.handle(request, error)
-    return Response(_FILES["index.html"].read_bytes(), status_code=404, media_type="text/html")
+    return Response(_shell(request).page, status_code=404, media_type="text/html")
 
 
 ROUTES = [page, board_frame, static, texts]

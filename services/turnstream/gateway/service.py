@@ -6,6 +6,7 @@ from typing import Any
 from turnstream.contracts import limits
 from turnstream.contracts.services import GATEWAY
 from turnstream.engine.errors import BadInput
+from turnstream.gateway import about
 from turnstream.gateway.app import create_app
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.edge import Edge
@@ -22,6 +23,8 @@ async def main(service: Service, around: Callable[[Any], Any] = lambda app: app)
     listener = service.listener
     if listener is None:
         raise BadInput("a gateway needs --port")
+    if service.settings.about:
+        about.as_html(service.settings.about)  # A file that cannot be shown is refused at once.
     gateway = Gateway(service)
     app = Edge(gateway, around(create_app(gateway)))
     proxies = service.settings.trusted_proxies

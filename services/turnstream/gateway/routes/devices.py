@@ -74,7 +74,11 @@ async def reissue(
     )
     if credentials is None:
         raise Rejected.of(caller.refusal or BAD_TOKEN)
-    await accounts.end_old_token(gateway.redis, credentials, keep_devices=data.keep_devices)
+    found = await devices.of_player(gateway.redis, credentials.player_id)
+    kept = [
+        one.device_id for one in found if data.keep_devices or one.device_id == caller.device_id
+    ]
+    await accounts.end_old_token(gateway.redis, credentials, kept)
     return credentials
 
 

@@ -2,18 +2,24 @@
 
 from importlib.metadata import version as package_version
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
+import structlog
 from litestar import Request, Response, get
 from litestar.params import FromPath, FromQuery
 from msgspec.structs import asdict
 
-from turnstream.contracts.api import HostDocument, RulesetDocument, Rulesets
+from turnstream.contracts.api import About, HostDocument, RulesetDocument, Rulesets
 from turnstream.contracts.errors import Rejected
 from turnstream.engine.cards.template import Template, write_workbook
+from turnstream.engine.errors import BadInput
 from turnstream.eventlog import catalog
+from turnstream.gateway import about
 from turnstream.gateway.caller import OPEN, Caller
 from turnstream.gateway.files import file_response
+
+log = structlog.get_logger()
 
 VERSION = package_version("turnstream")
 
@@ -29,7 +35,24 @@ async def host(caller: Caller) -> HostDocument:
         mail=bool(settings.smtp_url),
         webhooks=bool(settings.webhook_hosts),
         abandon_after_days=settings.abandon_after / 86400,
+        name=settings.host_name,
+        members_only=settings.members_only,
+        about=settings.about is not None,
+        provider=settings.oidc_issuer
+        and (settings.oidc_name or urlsplit(settings.oidc_issuer).hostname),
     )
+
+
+@get("/host/about", summary="This host's own text", opt=OPEN)
+async def own_text(caller: Caller) -> About:
+    path = caller.gateway.settings.about
+    if path is None:
+        raise Rejected(404, "not_found", "this host has no text of its own")
+    try:
+        return About(about.as_html(path))
+    except BadInput as error:
+        log.error("the host's own text cannot be shown", error=str(error))
+        raise Rejected(404, "not_found", "the host's text cannot be read") from None
 
 
 @get("/rulesets", summary="The games", opt=OPEN)
@@ -81,4 +104,4 @@ async def workbook(
     return file_response(request, "cards.xlsx", write_workbook(template, language))
 
 
-ROUTES = [host, rulesets, ruleset_version, asset, workbook]
+ROUTES = [host, own_text, rulesets, ruleset_version, asset, workbook]

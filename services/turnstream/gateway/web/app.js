@@ -1,11 +1,10 @@
 /** Which page goes with which address. `gateway/pages.py` lists the same addresses. */
 
-import { signedOut } from "./core/api.js";
 import { language, t } from "./core/language.js";
 import { html, useEffect, useRef } from "./core/preact.js";
 import { local } from "./core/root.js";
 import { path } from "./core/router.js";
-import { me } from "./core/session.js";
+import { host, me, turnedAway } from "./core/session.js";
 import { useStore } from "./core/store.js";
 import { Lobby } from "./lobby/page.js";
 import { ModerationPage } from "./moderation/page.js";
@@ -13,10 +12,12 @@ import { AccountPage } from "./people/account.js";
 import { LeaderboardPage } from "./people/leaderboard.js";
 import { MailPage } from "./people/mail.js";
 import { PlayerPage } from "./people/player.js";
+import { FromProviderPage, SignInPage } from "./people/sign-in.js";
 import { LogPage, ReplayPage } from "./replay/page.js";
 import { TablePage } from "./table/page.js";
 import { TournamentsPage } from "./tournaments/list.js";
 import { TournamentPage } from "./tournaments/page.js";
+import { AboutPage } from "./ui/about.js";
 import { Confirmation } from "./ui/dialog.js";
 import { Footer, Header } from "./ui/frame.js";
 import { useTitle } from "./ui/title.js";
@@ -35,7 +36,13 @@ const PAGES = [
   [/^\/moderation\/?$/, ModerationPage],
   [/^\/tournaments\/?$/, TournamentsPage],
   [/^\/tournaments\/(?<id>[^/]+)\/?$/, TournamentPage],
+  [/^\/sign-in\/?$/, SignInPage],
+  [/^\/sign-in\/provider\/?$/, FromProviderPage],
+  [/^\/about\/?$/, AboutPage],
 ];
+
+/** The pages that a members-only host shows to strangers too. */
+const FOR_STRANGERS = /^\/(mail\/|sign-in|about)/;
 
 function NotFound() {
   useTitle(t("missing.title"));
@@ -48,6 +55,9 @@ function NotFound() {
 
 /** @param {string} address */
 function pageAt(address) {
+  if (host.value?.members_only && !me.value && !FOR_STRANGERS.test(address)) {
+    return html`<${SignInPage} next=${address + location.search} />`;
+  }
   for (const [pattern, Page] of PAGES) {
     const match = pattern.exec(address);
     if (match) return html`<${Page} key=${address} ...${match.groups} />`;
@@ -61,13 +71,14 @@ export function App() {
   const arrivedAt = useRef(address);
   useStore(language);
   useStore(me);
+  const why = useStore(turnedAway);
   useEffect(() => {
     // Move the focus to the new page, so that a screen reader starts reading at its top.
     if (address !== arrivedAt.current) main.current?.focus({ preventScroll: true });
     arrivedAt.current = address;
   }, [address]);
   return html`<${Header} />
-    ${useStore(signedOut) && html`<p class="ts-page ts-banner" role="alert">${t("banner.signed_out")}</p>`}
+    ${why && html`<p class="ts-page ts-banner" role="alert"><span>${t(`banner.${why}`)} ${why === "signed_out" && html`<a href=${local(`/sign-in?next=${encodeURIComponent(address)}`)}>${t("sign_in.title")}</a>`}</span></p>`}
     <main ref=${main} tabindex="-1">${pageAt(address)}</main>
     <${Footer} />
     <${Confirmation} />

@@ -3,10 +3,11 @@ import { watchInbox } from "./core/inbox.js";
 import { loadLanguage } from "./core/language.js";
 import { html, render } from "./core/preact.js";
 import { openSession } from "./core/session.js";
-import { becomeLinkedPlayer, readLink } from "./people/arrival.js";
+import { becomeLinkedPlayer, followMailLink, readLink } from "./people/arrival.js";
 
 const carried = readLink();
 await Promise.all([loadLanguage(), openSession()]);
+followMailLink();
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));
 watchInbox();
 addEventListener("hashchange", () => becomeLinkedPlayer(readLink()));

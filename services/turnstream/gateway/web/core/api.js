@@ -2,7 +2,6 @@
 
 /** @import { Api } from "./types.js" */
 
-import { revoking } from "./attempts.js";
 import { local } from "./root.js";
 import { KeptStore, Store } from "./store.js";
 
@@ -10,21 +9,11 @@ export const API = local("/api/v1");
 const PATIENCE = 12_000;
 const ANSWER_WITHIN = 60_000;
 
+/** A token that has yet to be traded for the cookie. It stays only where the cookie does not work. */
 export const token = new KeptStore("token", /** @type {string | null} */ (null));
 
-/** True when the server no longer knows the token that this browser had. */
-export const signedOut = new Store(false);
-
-/** Forgets a token that the server refused, in this tab only. It stays in storage, because another
- * tab may be about to store its replacement.
- * @param {string | null} refused */
-export function dropToken(refused) {
-  // A token that this browser is replacing is refused a moment before the new one arrives.
-  if (!refused || refused !== token.value || refused === revoking.value?.token) return;
-  token.setHere(null);
-  signedOut.set(true);
-}
-token.subscribe(() => signedOut.set(false));
+/** Is set whenever the server has answered as if this browser were not signed in. */
+export const doubted = new Store(true);
 
 export class ApiError extends Error {
   /** @param {Partial<Api["ProblemDocument"]> & Pick<Api["ProblemDocument"], "status" | "code">} problem */
@@ -59,7 +48,7 @@ export function randomHex() {
  * @typedef {object} Wishes
  * @property {unknown} [body] JSON, or a Blob
  * @property {string} [key] the idempotency key
- * @property {string | null} [as] a token other than this browser's
+ * @property {string | null} [as] a token to send, or null for none, whatever this browser holds
  * @property {boolean} [file] answer with a Blob
  * @property {number} [patience] for how many milliseconds to try again through an outage
  */
@@ -84,11 +73,8 @@ async function once(method, path, wishes) {
   // The answer may be a proxy's error page, which is not JSON.
   const json = answer.type.includes("json") ? JSON.parse(await answer.text()) : null;
   if (response.ok) return json;
-  if (response.status === 401 && as && !wishes.as) {
-    dropToken(as);
-    // Try a read again without the token, since it may be open to spectators.
-    if (method === "GET") return once(method, path, { ...wishes, as: null });
-  }
+  const isAboutSession = "as" in wishes || path === "/session";
+  if ((response.status === 401 || json?.code === "banned") && !isAboutSession) doubted.set(true);
   throw new ApiError({ code: "offline", ...json, status: response.status });
 }
 

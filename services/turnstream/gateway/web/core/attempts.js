@@ -12,9 +12,3 @@ export const makingTable = new KeptStore("making table", /** @type {TableAttempt
 
 /** The retry key of a sign-up. */
 export const signingUp = new KeptStore("signing up", /** @type {string | null} */ (null));
-
-/** The token that is being replaced, and the retry key with which it can still fetch the new one. */
-export const revoking = new KeptStore(
-  "revoking",
-  /** @type {{token: string, key: string} | null} */ (null),
-);

@@ -3,14 +3,20 @@
 import { local, ROOT } from "./root.js";
 import { Store } from "./store.js";
 
+// The gateway also answers outside the host's path, and at that path with no slash after it.
+if (!location.pathname.startsWith(`${ROOT}/`)) {
+  const inside = location.pathname === ROOT ? "/" : location.pathname;
+  history.replaceState(null, "", local(inside) + location.search + location.hash);
+}
+
 /** The path in the address bar, without the path under which the host lives. */
-export const pathNow = () => location.pathname.slice(ROOT.length) || "/";
+export const pathNow = () => location.pathname.slice(ROOT.length);
 
 export const path = new Store(pathNow());
 
 /** @param {string} address a path of this host, which may have a query */
-export function navigate(address) {
-  history.pushState(null, "", local(address));
+export function navigate(address, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", local(address));
   path.set(pathNow());
   scrollTo(0, 0);
 }

@@ -2,7 +2,8 @@
 
 /** @import { Api, ServerFrame } from "./types.js" */
 
-import { API, dropToken, token } from "./api.js";
+import { API, doubted, token } from "./api.js";
+import { me } from "./session.js";
 
 /** A socket that is silent for this long is dead: the server sends a heartbeat every three
  * seconds. */
@@ -19,13 +20,16 @@ export class Socket {
   #timer = 0;
   #failures = 0;
   #unsubscribe;
+  /** @type {string | undefined} */
+  #playerId;
 
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
     this.#connect();
-    // The server ties a socket to one player, so a change of token needs a new socket.
-    this.#unsubscribe = token.subscribe(() => {
+    // The server ties a socket to one player, so a change of player needs a new socket.
+    this.#unsubscribe = me.subscribe((player) => {
+      if (player?.player_id === this.#playerId) return;
       this.#hangUp();
       this.#connect();
     });
@@ -49,12 +53,12 @@ export class Socket {
   }
 
   #connect() {
-    const greeting = token.value;
+    this.#playerId = me.value?.player_id;
     const wire = new WebSocket(`${location.origin.replace("http", "ws")}${API}/ws`);
     this.#wire = wire;
     this.#expectNews();
     wire.onopen = () => {
-      this.send({ type: "hello", token: greeting, names: true });
+      this.send({ type: "hello", token: token.value, names: true });
       this.#listener.onOpen();
     };
     wire.onmessage = ({ data }) => {
@@ -64,7 +68,7 @@ export class Socket {
     };
     wire.onclose = ({ code }) => {
       this.#reconnect();
-      if (code === SIGNED_OUT) dropToken(greeting);
+      if (code === SIGNED_OUT) doubted.set(true);
     };
   }
 

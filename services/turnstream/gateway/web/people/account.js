@@ -1,21 +1,22 @@
-/** The player's own page: name, private link, notifications, erasure. */
+/** The player's own page: name, devices, notifications, erasure. */
 
 /** @import { Me } from "../core/types.js" */
 
-import { ApiError, token, write } from "../core/api.js";
+import { ApiError, get, write } from "../core/api.js";
 import { t } from "../core/language.js";
-import { html, useState } from "../core/preact.js";
+import { html } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { navigate } from "../core/router.js";
-import { me, publicLink, rename, revokeToken, signUp } from "../core/session.js";
-import { useStore } from "../core/store.js";
-import { Action, CopyBox, Field, Form } from "../ui/controls.js";
+import { me, rename, signOut } from "../core/session.js";
+import { Action, Field, Form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { PlayPreferences } from "../ui/preferences.js";
 import { useTitle } from "../ui/title.js";
 import { toast } from "../ui/toast.js";
 import { Channels } from "./channels.js";
-import { NAME_LENGTH, NameFields } from "./name.js";
+import { NAME_LENGTH } from "./name.js";
+import { WaysIn } from "./sign-in.js";
+import { WaysBack } from "./ways-back.js";
 
 /** @param {FormData} fields */
 async function saveName(fields) {
@@ -23,15 +24,9 @@ async function saveName(fields) {
   toast(t("account.saved"));
 }
 
-async function revoke() {
-  if (!(await confirmed("revoke"))) return;
-  await revokeToken();
-  toast(t("account.revoked"));
-}
-
-async function signOut() {
+async function leave() {
   if (!(await confirmed("sign_out"))) return;
-  token.set(null);
+  await signOut();
   navigate("/");
 }
 
@@ -43,23 +38,15 @@ async function erase() {
     // If the first answer was lost, the repeat finds that the player is gone.
     if (!(error instanceof ApiError && error.status === 401)) throw error;
   }
-  token.set(null);
+  await signOut();
   navigate("/");
   toast(t("account.erased"));
 }
 
-function PrivateLink() {
-  const [shown, setShown] = useState(false);
-  const link = publicLink(`/#token=${useStore(token)}`);
-  return html`<section class="ts-card">
-    <h2>${t("account.link")}</h2>
-    <p>${t("account.link.help")}</p>
-    ${shown && html`<${CopyBox} label=${t("account.link")} text=${link} />`}
-    <div class="ts-row">
-      <button onClick=${() => setShown(!shown)}>${t(shown ? "account.link.hide" : "account.link.show")}</button>
-      <${Action} does=${revoke}>${t("account.revoke")}<//>
-    </div>
-  </section>`;
+async function download() {
+  const href = URL.createObjectURL(await get("/me/data", { file: true }));
+  Object.assign(document.createElement("a"), { href, download: "my-data.json" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {Me} props */
@@ -70,13 +57,14 @@ const Player = ({ player_id, name }) =>
         <${Field} key=${name} name="name" label=${t("name.label")} initial=${name} required maxlength=${NAME_LENGTH} />
       <//>
     </section>
-    <${PrivateLink} />
+    <${WaysBack} />
     <section class="ts-card"><h2>${t("prefer.title")}</h2><${PlayPreferences} /></section>
     <${Channels} />
     <section class="ts-card">
       <h2>${t("account.leaving")}</h2>
       <div class="ts-row">
-        <${Action} does=${signOut}>${t("account.sign_out")}<//>
+        <${Action} icon="download" does=${download}>${t("account.download")}<//>
+        <${Action} does=${leave}>${t("account.sign_out")}<//>
         <${Action} does=${erase}>${t("account.erase")}<//>
       </div>
     </section>`;
@@ -88,10 +76,7 @@ export function AccountPage() {
     ${
       me.value
         ? html`<${Player} key=${me.value.player_id} ...${me.value} />`
-        : html`<section class="ts-card">
-          <${Form} submit=${t("account.sign_up")} onSubmit=${signUp}><${NameFields} /><//>
-          <small>${t("account.elsewhere")}</small>
-        </section>`
+        : html`<${WaysIn} next="/" />`
     }
   </div>`;
 }

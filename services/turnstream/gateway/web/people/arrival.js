@@ -1,11 +1,11 @@
-/** Links that carry an invitation or a player. */
+/** Links that carry an invitation or a player, or that come from a mail. */
 
 /** @import { Me } from "../core/types.js" */
 
-import { get, token } from "../core/api.js";
+import { get } from "../core/api.js";
 import { t } from "../core/language.js";
-import { path, pathNow, takeFragment } from "../core/router.js";
-import { me } from "../core/session.js";
+import { navigate, path, pathNow, takeFragment } from "../core/router.js";
+import { me, signIn } from "../core/session.js";
 import { remember } from "../core/store.js";
 import { confirmed } from "../ui/dialog.js";
 import { complain, toast } from "../ui/toast.js";
@@ -19,6 +19,15 @@ export function readLink() {
   return carried.get("token");
 }
 
+/** A mail goes only to a player, so on a browser that is not signed in, its link leads to the
+ * sign-in page first. */
+export function followMailLink() {
+  if (location.hash !== "#from=mail") return;
+  takeFragment();
+  const next = encodeURIComponent(pathNow() + location.search);
+  if (!me.value) navigate(`/sign-in?next=${next}`, { replace: true });
+}
+
 /** Signs in with the token of a private link. If another player is signed in, it asks first.
  * @param {string | null} carried */
 export async function becomeLinkedPlayer(carried) {
@@ -29,7 +38,7 @@ export async function becomeLinkedPlayer(carried) {
     const current = me.value;
     const replaces = current && current.player_id !== other.player_id;
     if (replaces && !(await confirmed("switch", { from: current.name, to: other.name }))) return;
-    token.set(carried);
+    await signIn(carried);
     toast(t("account.welcome", other));
   } catch (error) {
     complain(error);

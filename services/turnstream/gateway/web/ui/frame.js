@@ -16,7 +16,7 @@ import { html, useEffect, useState } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { path } from "../core/router.js";
 import { myDeadline, opponentsAt } from "../core/seats.js";
-import { me } from "../core/session.js";
+import { host, me } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { Dialog } from "./dialog.js";
 import { Icon } from "./icon.js";
@@ -98,10 +98,11 @@ function NextTable() {
 
 export function Header() {
   const player = me.value;
+  const isStranger = host.value?.members_only && !player;
   return html`<header class="ts-header">
     <button class="ts-skip" onClick=${() => document.querySelector("main")?.focus()}>${t("nav.skip")}</button>
-    <a class="ts-brand" href=${local("/")}><img src=${local("/static/icon.svg")} alt="" /><span>Turnstream</span></a>
-    <nav aria-label=${t("nav.label")}>
+    <a class="ts-brand" href=${local("/")}><img src=${local("/static/icon.svg")} alt="" /><span>${host.value?.name}</span></a>
+    <nav aria-label=${t("nav.label")} hidden=${isStranger}>
       <${NextTable} />
       <a class="ts-bare" href=${local("/leaderboards")} title=${t("nav.leaderboards")}>
         <${Icon} name="crown" /><span class="ts-wordy">${t("nav.leaderboards")}</span>
@@ -116,6 +117,7 @@ export function Header() {
 
 export function Footer() {
   return html`<footer class="ts-footer">
+    ${host.value?.about && html`<a href=${local("/about")}>${t("about.title")}</a>`}
     <a href=${local("/logs")}>${t("nav.logs")}</a>
     <${LanguageAndTheme} />
   </footer>`;

@@ -1,0 +1,58 @@
+"""A real nginx in front of a system, set up with the `location` block that hosts are given."""
+
+import getpass
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import platformdirs
+
+from tests.support.waiting import eventually
+
+LOCATION = Path(__file__).parents[2] / "deploy/nginx-under-a-path.conf"
+
+
+def _program():
+    """The nginx on PATH, or else conda-forge's, which is fetched once."""
+    if found := shutil.which("nginx"):
+        return found
+    folder = platformdirs.user_cache_path("turnstream") / "test-nginx"
+    if not (folder / "complete").exists():
+        fetch = [sys.executable, "-m", "turnstream.cli.embedded.conda", folder, "nginx"]
+        subprocess.run(fetch, check=True)
+        (folder / "complete").touch()
+    return folder / "bin/nginx"
+
+
+@contextmanager
+def nginx(directory, port, gateway_port):
+    directory.mkdir()
+    temporary = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    location = LOCATION.read_text().replace("127.0.0.1:8000", f"127.0.0.1:{gateway_port}")
+    (directory / "nginx.conf").write_text(f"""
+        daemon off; pid {directory}/pid; user {getpass.getuser()}; events {{}}
+        http {{
+            access_log off;
+            {"".join(f"{name}_temp_path {directory}/{name};" for name in temporary)}
+            server {{
+                listen 127.0.0.1:{port};
+                location / {{ return 404 "the rest of the site"; }}
+                {location}
+            }}
+        }}""")
+    command = [_program(), "-e", directory / "errors", "-c", directory / "nginx.conf"]
+    with subprocess.Popen(command) as process:
+
+        def answers():
+            assert process.poll() is None, (directory / "errors").read_text()
+            with suppress(httpx.TransportError):
+                return httpx.get(f"http://127.0.0.1:{port}/")
+
+        try:
+            eventually(answers)
+            yield
+        finally:
+            process.terminate()
