@@ -14,6 +14,7 @@ from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START, UNREADABLE, decode_infos
 from turnstream.gateway import chat
+from turnstream.gateway.tournaments import people
 from turnstream.players import devices, identities
 from turnstream.players.records import Players, digest_of
 from turnstream.readmodels import lobby
@@ -87,6 +88,7 @@ async def require_room(redis: Connection, player_id: str, table_id: str, most: i
 async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> None:
     """Withdraws a player from their tables and forgets them. Logs keep the bare id."""
     # The tables come first, so that after a failure the token still serves to ask again.
+    await people.erase(redis, player_id)
     await leave_tables(redis, dispatcher, player_id)
     chat_tables = await chat.tables_of(redis, player_id)
     await chat.erase(redis, player_id)

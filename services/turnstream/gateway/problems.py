@@ -10,8 +10,7 @@ from litestar.exceptions import HTTPException
 
 from turnstream.contracts.api import ProblemDocument
 from turnstream.contracts.errors import Problem, Rejected
-from turnstream.runtime import metrics
-from turnstream.runtime.dispatcher import NO_REDIS
+from turnstream.runtime import metrics, outages
 from turnstream.store.connection import OUTAGE
 
 log = structlog.get_logger()
@@ -27,6 +26,7 @@ _HEADERS = {
 
 def render(problem: Problem) -> tuple[bytes, dict[str, str]]:
     """The body and the headers."""
+    problem = outages.with_cause(problem)
     metrics.REFUSALS.labels(problem.code).inc()
     title = HTTPStatus(problem.status).phrase
     document = ProblemDocument(
@@ -45,7 +45,7 @@ def _problem_of(error: Exception) -> Problem:
     if isinstance(error, Rejected):
         return error.problem
     if isinstance(error, OUTAGE):
-        return NO_REDIS
+        return outages.problem_of(error)
     if isinstance(error, HTTPException) and error.status_code < 500:
         causes = error.extra if isinstance(error.extra, list) else []
         detail = "; ".join(f"{cause.get('key', 'body')}: {cause['message']}" for cause in causes)

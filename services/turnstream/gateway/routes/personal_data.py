@@ -9,9 +9,11 @@ from turnstream.contracts.people import Device, Identity, Notes
 from turnstream.contracts.results import Result
 from turnstream.contracts.scores import GameRecord
 from turnstream.contracts.tables import TableInfo
+from turnstream.contracts.tournaments import TournamentSummary
 from turnstream.gateway import chat
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
+from turnstream.gateway.tournaments import people
 from turnstream.players import contacts, devices, identities, notes, read_marks
 from turnstream.readmodels import inboxes, lobby, scores
 
@@ -45,6 +47,7 @@ class PersonalData(Struct):
     """By table."""
     chat: dict[str, list[ChatMessage]]
     """By table, the player's own messages."""
+    tournaments: list[TournamentSummary]
 
 
 async def _table_ids(gateway: Gateway, player_id: str) -> list[str]:
@@ -100,6 +103,7 @@ async def download(caller: Caller) -> PersonalData:
         tables=await _tables(gateway, player_id),
         notes=await notes.of_player(redis, player_id),
         chat=await _chat(gateway, caller.me),
+        tournaments=await people.of_player(redis, player_id),
     )
 
 
