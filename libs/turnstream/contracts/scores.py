@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnstream.contracts.api import TableSummary
+
 
 class RatedResult(Struct, frozen=True):
     """One entry of the stream of rated results."""
@@ -17,6 +19,9 @@ class RatedResult(Struct, frozen=True):
     """The players whose rating this game may lower, but not raise."""
     teams: tuple[int | None, ...] = ()
     """In a game of teams, the team of each player in `ranks`."""
+    gave_up: tuple[str, ...] | None = None
+    """The players who resigned, or ran out of time and stayed away. Null in a result from before
+    the limits on repeated games, which is rated without them."""
 
 
 class Skill(Struct, frozen=True, array_like=True):
@@ -74,7 +79,37 @@ class GameRecord(Struct):
     average_sources: dict[str, float]
 
 
+class GamePlayer(Struct):
+    player_id: str
+    name: str | None
+    """Null for an erased player."""
+    rank: int
+    score: int | None
+    """Null if the game was not played out."""
+    gave_up: bool
+
+
+class PastGame(Struct):
+    """A finished game in a player's history."""
+
+    ruleset: str
+    ended_at: int
+    rated: bool
+    voided: bool
+    players: list[GamePlayer]
+    """Those for whom the game counts, the best first."""
+    table: TableSummary | None
+    """Null for a link-only table that the reader may not open."""
+
+
+class PastGames(Struct):
+    items: list[PastGame]
+    next: int | None
+    """The `before` of the next page; null on the last."""
+
+
 class PlayerPage(Struct):
     player_id: str
     name: str
     games: list[GameRecord]
+    moderator: bool = False

@@ -46,7 +46,7 @@ def list_key(generation: Generation, ruleset: str, terms: bytes) -> str:
 
 
 def run_key(listing: str, player_id: str) -> str:
-    """A sorted set that is cut down to one encoded `Run`, the player's best on this list."""
+    """A sorted set of the player's encoded `Run`s on this list. The next best follows a void."""
     return f"{listing}:{player_id}"
 
 

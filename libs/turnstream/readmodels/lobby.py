@@ -1,6 +1,6 @@
 """The lists of tables. They hold ids alone: what a table looks like is read when it is shown."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple, get_args
 
 from turnstream.contracts.tables import Status, TableInfo
@@ -11,11 +11,18 @@ from turnstream.store.connection import Connection
 LOBBY = "lobby"
 
 _GAMES = "games"
+_ROWS_PER_READ = 200
 
 
 class Listed(NamedTuple):
     table_ids: list[str]
     next: str | None
+
+
+class Finished(NamedTuple):
+    ended_at: int
+    table_id: str
+    public: bool
 
 
 def _public(status: str, ruleset: str) -> str:
@@ -84,6 +91,26 @@ async def finished_tables(
 ) -> Listed:
     listings = [_finished(player_id, public) for public in {True, not link_only_too}]
     return await generations.read(redis, LOBBY, lambda one: _newest(one, listings, after, limit))
+
+
+async def finished_before(
+    redis: Connection, player_id: str, before: int | None
+) -> AsyncIterator[list[Finished]]:
+    """All of a player's tables that finished before a time, newest first, some at a time."""
+    newest = "+" if before is None else f"({before:014d}"
+
+    async def look(generation: Generation) -> list[tuple[str, bool]]:
+        rows = []
+        for public in (True, False):
+            listing = generation.key(_finished(player_id, public))
+            members = await redis.client.zrevrangebylex(listing, newest, "-", 0, _ROWS_PER_READ)
+            rows += [(member.decode(), public) for member in members]
+        return sorted(rows, reverse=True)[:_ROWS_PER_READ]
+
+    while rows := await generations.read(redis, LOBBY, look):
+        parts = ((member.partition("."), public) for member, public in rows)
+        yield [Finished(int(at), table_id, public) for (at, _, table_id), public in parts]
+        newest = f"({rows[-1][0]}"
 
 
 async def unfinished_tables(redis: Connection, player_id: str) -> list[str] | None:

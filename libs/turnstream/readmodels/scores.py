@@ -12,6 +12,8 @@ from turnstream.readmodels.generations import Generation
 from turnstream.store.connection import Connection
 
 SCORES = "scores"
+RATED_TABLES = f"ts:{{{SCORES}}}:results:tables"
+"""The ids of the tables in the stream of rated results."""
 SOURCE_PREFIX = "source:"
 """Among a player's totals, this marks the points from one of the game's score sources."""
 _skill = msgspec.msgpack.Decoder(Skill).decode
@@ -30,6 +32,12 @@ def leaderboard_key(generation: Generation, ruleset: str) -> str:
 
 def totals_key(generation: Generation, player_id: str) -> str:
     return generation.key(f"totals:{player_id}")
+
+
+async def among_rated(redis: Connection, table_ids: list[str]) -> set[str]:
+    """Those of these tables that have a rated result, void or not."""
+    found = await redis.client.smismember(RATED_TABLES, table_ids) if table_ids else []
+    return {table_id for table_id, is_rated in zip(table_ids, found, strict=True) if is_rated}
 
 
 async def skills(generation: Generation, wanted: Iterable[Contestant]) -> dict[Contestant, Skill]:
@@ -72,7 +80,9 @@ async def game_records(redis: Connection, player_id: str) -> list[GameRecord]:
     async def look(generation: Generation) -> list[GameRecord]:
         totals = await totals_by_game(generation, player_id)
         known = await skills(generation, ((ruleset, player_id) for ruleset in totals))
-        return [_game_record(one, totals[one], known.get((one, player_id))) for one in totals]
+        records = (_game_record(one, totals[one], known.get((one, player_id))) for one in totals)
+        # A player has totals but no games if all of those were voided.
+        return [record for record in records if record.games]
 
     return await generations.read(redis, SCORES, look)
 

@@ -1,6 +1,7 @@
 """Writing the best scores of solo games."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from turnstream.contracts.tables import TableInfo
 from turnstream.engine.evidence import canonical
@@ -8,6 +9,17 @@ from turnstream.players.records import Players
 from turnstream.readmodels.best_scores import Run, Terms, list_key, lists_key, run_key
 from turnstream.readmodels.generations import Generation
 from turnstream.store.commit import Commit
+from turnstream.store.connection import Script
+
+_TAKE_BACK = Script("""#!lua flags=allow-oom
+local runs, listing, lists = unpack(KEYS)
+local run, player, terms = unpack(ARGV)
+if redis.call('ZREM', runs, run) == 0 then return end
+redis.call('ZINCRBY', lists, -1, terms)
+local place = redis.call('ZRANGE', runs, 0, 0, 'WITHSCORES')[2]
+redis.call('ZREM', listing, player)
+if place then redis.call('ZADD', listing, place, player) end
+""")
 
 
 def entrant(info: TableInfo) -> str | None:
@@ -17,20 +29,40 @@ def entrant(info: TableInfo) -> str | None:
     return who.player_id if counts else None
 
 
+class _Entry(NamedTuple):
+    player_id: str
+    terms: bytes
+    place: int
+    run: bytes
+
+
+def _entry_of(info: TableInfo) -> _Entry | None:
+    player_id = entrant(info)
+    if player_id is None or info.result is None:
+        return None
+    score = info.result.standings[0].score
+    terms = Terms(info.ruleset_version, info.options)
+    run = Run(info.ended_at or 0, score, info.table_id if info.settings.public else None)
+    return _Entry(player_id, canonical(terms), -info.kind.sign * score, canonical(run))
+
+
 async def enter(generation: Generation, commit: Commit, infos: Sequence[TableInfo]) -> None:
-    entries = [(info, player_id) for info in infos if (player_id := entrant(info))]
-    not_erased = await Players(generation.redis).names(player_id for _, player_id in entries)
-    for info, player_id in entries:
-        if info.result is None or player_id not in not_erased:
-            continue
-        score = info.result.standings[0].score
-        terms, place = canonical(Terms(info.ruleset_version, info.options)), -info.kind.sign * score
-        listing = list_key(generation, info.ruleset, terms)
-        run = Run(info.ended_at or 0, score, info.table_id if info.settings.public else None)
-        commit.add("ZINCRBY", lists_key(generation, info.ruleset), 1, terms)
-        commit.add("ZADD", listing, "LT", place, player_id)
-        commit.add("ZADD", run_key(listing, player_id), place, canonical(run))
-        commit.add("ZREMRANGEBYRANK", run_key(listing, player_id), 1, -1)
+    entries = [(info.ruleset, entry) for info in infos if (entry := _entry_of(info))]
+    not_erased = await Players(generation.redis).names(entry.player_id for _, entry in entries)
+    for ruleset, (player_id, terms, place, run) in entries:
+        if player_id in not_erased:
+            listing = list_key(generation, ruleset, terms)
+            commit.add("ZINCRBY", lists_key(generation, ruleset), 1, terms)
+            commit.add("ZADD", listing, "LT", place, player_id)
+            commit.add("ZADD", run_key(listing, player_id), place, run)
+
+
+async def take_back(generation: Generation, info: TableInfo) -> None:
+    """Puts the player's next best score in the place of a void one. A repeat changes nothing."""
+    if entry := _entry_of(info):
+        listing = list_key(generation, info.ruleset, entry.terms)
+        names = (run_key(listing, entry.player_id), listing, lists_key(generation, info.ruleset))
+        await generation.redis.write(_TAKE_BACK, names, (entry.run, entry.player_id, entry.terms))
 
 
 async def drop(generation: Generation, ruleset: str, player_id: str) -> None:

@@ -13,7 +13,7 @@ from itertools import groupby
 from turnstream.contracts.results import Standing
 from turnstream.contracts.scores import RatedResult, Skill
 from turnstream.contracts.tables import TableInfo
-from turnstream.engine.table_rules.results import credits
+from turnstream.engine.table_rules.results import Credit, credits
 from turnstream.readmodels.scores import Contestant
 
 NEWCOMER = Skill(mu=25, sigma=25 / 3, games=0)
@@ -37,7 +37,15 @@ def rated_result(info: TableInfo) -> RatedResult | None:
         return None
     ranks = tuple((player_id, credit.rated_rank) for player_id, credit in counted.items())
     no_gain = tuple(player_id for player_id, credit in counted.items() if not credit.may_gain)
-    return RatedResult(info.table_id, info.ruleset, info.ended_at or 0, ranks, no_gain, teams)
+    gave_up = tuple(player_id for player_id, credit in counted.items() if _gave_up(credit))
+    # The results of release 0.1.0 keep their ratings, also when they are found again in the logs.
+    limited = gave_up if info.table_rules > 1 else None
+    ended_at = info.ended_at or 0
+    return RatedResult(info.table_id, info.ruleset, ended_at, ranks, no_gain, teams, limited)
+
+
+def _gave_up(credit: Credit) -> bool:
+    return credit.standing.resigned or credit.standing.timed_out or not credit.may_gain
 
 
 def rate(result: RatedResult, skills: Mapping[Contestant, Skill]) -> dict[Contestant, Skill]:

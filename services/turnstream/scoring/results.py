@@ -6,7 +6,7 @@ from typing import NamedTuple
 from turnstream.contracts.scores import RatedResult
 from turnstream.eventlog.topics import PAGE, START, read_page
 from turnstream.readmodels.generations import Generation
-from turnstream.readmodels.scores import SCORES
+from turnstream.readmodels.scores import RATED_TABLES, SCORES, among_rated
 from turnstream.store.commit import FIELD, Commit
 from turnstream.store.connection import Connection, Script
 from turnstream.store.messaging import encode
@@ -14,14 +14,27 @@ from turnstream.store.messaging import encode
 # The stream shares the ratings' hash slot, so a failover cannot leave them ahead of it.
 RESULTS = f"ts:{{{SCORES}}}:results"
 """Never trimmed, and not derived: the logs do not say in which order games were rated."""
-RECORDED = f"{RESULTS}:tables"
-_RECORD = Script(f"""#!lua
+RECORDED = RATED_TABLES
+_RECORD = Script(f"""#!lua flags=allow-oom
 for i = 1, #ARGV, 2 do
   if redis.call('SADD', KEYS[2], ARGV[i]) == 1 then
     redis.call('XADD', KEYS[1], '*', '{FIELD.decode()}', ARGV[i + 1])
   end
 end
 """)
+
+
+class Progress(NamedTuple):
+    """How far a generation's ratings have come."""
+
+    position: str
+    """The last result that is rated. It is empty before the first."""
+    voids: int
+    """How many voids the ratings respect."""
+
+    def as_stored(self) -> str:
+        """Until the first void it is the position alone, which older releases can read."""
+        return f"{self.position} {self.voids}" if self.voids else self.position
 
 
 class Unrated(NamedTuple):
@@ -39,15 +52,30 @@ async def record(redis: Connection, results: Sequence[RatedResult]) -> None:
 
 
 async def unrecorded(redis: Connection, results: Sequence[RatedResult]) -> list[RatedResult]:
-    ids = [result.table_id for result in results]
-    known = await redis.client.smismember(RECORDED, ids) if ids else []
-    return [result for result, recorded in zip(results, known, strict=True) if not recorded]
+    known = await among_rated(redis, [result.table_id for result in results])
+    return [result for result in results if result.table_id not in known]
 
 
-async def next_unrated(generation: Generation) -> Unrated:
-    key = generation.key("rated-up-to")
-    stored = (await generation.redis.client.get(key) or b"").decode()
-    page = await read_page(generation.redis, RESULTS, stored or START)
-    commit = Commit(key, stored)
-    commit.add("SET", key, page.position)
-    return Unrated(page.messages, commit)
+def _progress_key(generation: Generation) -> str:
+    return generation.key("rated-up-to")
+
+
+async def progress(generation: Generation) -> Progress:
+    stored = await generation.redis.client.get(_progress_key(generation))
+    position, _, voids = (stored or b"").decode().partition(" ")
+    return Progress(position, int(voids or 0))
+
+
+def advance(generation: Generation, before: Progress, after: Progress) -> Commit:
+    """Starts a commit that is fenced if another worker has got further meanwhile."""
+    commit = Commit(_progress_key(generation), before.as_stored())
+    commit.add("SET", _progress_key(generation), after.as_stored())
+    return commit
+
+
+async def next_unrated(generation: Generation, before: Progress | None = None) -> Unrated:
+    before = before or await progress(generation)
+    page = await read_page(generation.redis, RESULTS, before.position or START)
+    return Unrated(
+        page.messages, advance(generation, before, Progress(page.position, before.voids))
+    )

@@ -1,38 +1,27 @@
 """From finished tables to totals and rated results, and from those to ratings."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
-
-import msgspec
-import structlog
 
 from turnstream.contracts.scores import RatedResult
 from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog.logs import Logs
-from turnstream.eventlog.topics import UNREADABLE
-from turnstream.readmodels import scores
+from turnstream.eventlog.voids import VOIDED_TABLES
 from turnstream.readmodels.generations import Generation, Row
 from turnstream.readmodels.projection import Projection
 from turnstream.readmodels.scores import SCORES
-from turnstream.scoring import best_scores, results, writes
-from turnstream.scoring.ratings import own_standings, rate, rated_result
+from turnstream.scoring import best_scores, rater, results, writes
+from turnstream.scoring.ratings import own_standings, rated_result
 from turnstream.store.commit import Commit, Fenced
 from turnstream.store.connection import Connection
 
-log = structlog.get_logger()
 
-
-def _results(messages: list[bytes]) -> Iterator[RatedResult]:
-    for message in messages:
-        try:
-            result = msgspec.msgpack.decode(message, type=RatedResult)
-            if len(dict(result.ranks)) < max(2, len(result.ranks)):
-                raise ValueError("it needs two or more players, each once")
-            if len(result.teams) not in (0, len(result.ranks)):
-                raise ValueError("it needs a team for every player, or for none")
-            yield result
-        except UNREADABLE as error:
-            log.error("a rated result cannot be read, and is passed over", error=str(error))
+def _count(generation: Generation, commit: Commit, info: TableInfo, times: int) -> None:
+    scored = info.ending != "claimed"
+    for player_id, standing in own_standings(info).items():
+        contestant = (info.ruleset, player_id)
+        writes.count_game(generation, commit, contestant, standing, scored, info.seats, times)
 
 
 class Scores(Projection):
@@ -41,6 +30,7 @@ class Scores(Projection):
     def __init__(self, redis: Connection, logs: Logs) -> None:
         super().__init__(redis, logs)
         self._found_in_logs: list[RatedResult] = []
+        self._settling = asyncio.Lock()
 
     def concerns(self, info: TableInfo) -> bool:
         return info.status == "finished"
@@ -49,15 +39,7 @@ class Scores(Projection):
         self, generation: Generation, infos: Sequence[TableInfo], commit: Commit
     ) -> dict[str, list[Row]]:
         for info in infos:
-            for player_id, standing in own_standings(info).items():
-                writes.count_game(
-                    generation,
-                    commit,
-                    (info.ruleset, player_id),
-                    standing,
-                    scored=info.ending != "claimed",
-                    seats=info.seats,
-                )
+            _count(generation, commit, info, times=1)
         await best_scores.enter(generation, commit, infos)
         rated = [result for result in map(rated_result, infos) if result]
         if generation.draft:
@@ -75,17 +57,28 @@ class Scores(Projection):
         if generation.draft:
             await results.record(self.redis, _in_order(self._found_in_logs))
             self._found_in_logs.clear()
-        while (unrated := await results.next_unrated(generation)).messages:
-            if not generation.draft and not await generation.is_current():
-                return
-            rated = list(_results(unrated.messages))
-            wanted = ((one.ruleset, player_id) for one in rated for player_id, _ in one.ranks)
-            skills = await scores.skills(generation, wanted)
-            for result in rated:
-                skills |= rate(result, skills)
-            await writes.set_skills(generation, unrated.commit, skills)
+        # The partitions of one worker take turns, or each would rate everything again after a void.
+        async with self._settling:
+            await self._take_back_voids(generation)
+            await rater.catch_up(generation)
+
+    async def _take_back_voids(self, generation: Generation) -> None:
+        """Takes void games out of the totals and best scores, each once, after it was counted.
+
+        `project` counts them like any other. If it left them out, it could race with a new void.
+        """
+        taken_back = generation.key("taken-back")
+        waiting = [one.decode() for one in await self.redis.client.sdiff(VOIDED_TABLES, taken_back)]
+        counted = await generation.marks(waiting)
+        for table_id, info in (await self.logs.infos(counted, partial=True)).items():
+            await best_scores.take_back(generation, info)
+            guard = f"{taken_back}:{table_id}"
+            commit = Commit(guard, "")
+            commit.add("SET", guard, 1)
+            commit.add("SADD", taken_back, table_id)
+            _count(generation, commit, info, times=-1)
             with suppress(Fenced):
-                await unrated.commit.run(self.redis)
+                await commit.run(self.redis)
 
 
 def _in_order(rated: list[RatedResult]) -> list[RatedResult]:

@@ -39,8 +39,12 @@ def count_game(
     standing: Standing,
     scored: bool = True,
     seats: int = 2,
+    times: int = 1,
 ) -> None:
-    """A game that was not played out is not `scored`, and stays out of the averages."""
+    """A game that was not played out is not `scored`, and stays out of the averages.
+
+    Counting a game -1 `times` takes it back.
+    """
     ruleset, player_id = contestant
     amounts = {"games": 1, "wins": int(is_win(standing, seats)), "score": standing.score}
     if not scored:
@@ -48,7 +52,8 @@ def count_game(
     amounts |= {SOURCE_PREFIX + source: points for source, points in standing.sources.items()}
     for name, amount in amounts.items():
         # The float command cannot overflow, and is exact for any real score.
-        commit.add("HINCRBYFLOAT", totals_key(generation, player_id), f"{ruleset} {name}", amount)
+        field = f"{ruleset} {name}"
+        commit.add("HINCRBYFLOAT", totals_key(generation, player_id), field, times * amount)
 
 
 async def drop_from_leaderboards(redis: Connection, player_id: str) -> None:
