@@ -11,7 +11,7 @@ from turnstream.contracts.views import Update
 class Hello(Struct, tag="hello"):
     token: Word | None = None
     names: bool = False
-    """Asks for `renamed` frames."""
+    """Asks for `renamed`, `chat_deleted` and `chat_access` frames."""
 
 
 class WatchFrame(Struct, tag="watch"):
@@ -57,6 +57,17 @@ class ChatFrame(Struct, tag="chat"):
     message: ChatMessage
 
 
+class ChatDeletedFrame(Struct, tag="chat_deleted"):
+    table_id: str
+    message_ids: list[str]
+
+
+class ChatAccessFrame(Struct, tag="chat_access"):
+    table_id: str
+    spectators: bool
+    """Whether spectators may read and write the table's chat from now on."""
+
+
 class RematchFrame(Struct, tag="rematch"):
     table_id: str
     next_table_id: str
@@ -69,5 +80,13 @@ class RenamedFrame(Struct, tag="renamed"):
 
 
 ServerFrame: TypeAlias = (
-    Update | Ack | ErrorFrame | Heartbeat | ChatFrame | RematchFrame | RenamedFrame
+    Update
+    | Ack
+    | ErrorFrame
+    | Heartbeat
+    | ChatFrame
+    | ChatDeletedFrame
+    | ChatAccessFrame
+    | RematchFrame
+    | RenamedFrame
 )

@@ -77,6 +77,24 @@ async def read(redis: Connection, table_id: str) -> list[ChatMessage]:
     return list(_messages(await redis.client.xrange(keys.chat(table_id))))
 
 
+async def delete(redis: Connection, table_id: str, message_ids: list[str]) -> None:
+    await redis.client.xdel(keys.chat(table_id), *message_ids)
+
+
+def _without_spectators(table_id: str) -> str:
+    """A set of the tables in this one's partition that shut spectators out of their chat."""
+    return f"ts:{{p{keys.partition_of(table_id)}}}:chat:without-spectators"
+
+
+async def admits_spectators(redis: Connection, table_id: str) -> bool:
+    return not await redis.client.sismember(_without_spectators(table_id), table_id)
+
+
+async def admit_spectators(redis: Connection, table_id: str, admitted: bool) -> None:
+    change = redis.client.srem if admitted else redis.client.sadd
+    await change(_without_spectators(table_id), table_id)
+
+
 async def tables_of(redis: Connection, player_id: str) -> list[str]:
     """The tables at which a player has chatted."""
     return [one.decode() for one in await redis.client.smembers(keys.player_chats(player_id))]
@@ -85,5 +103,5 @@ async def tables_of(redis: Connection, player_id: str) -> list[str]:
 async def erase(redis: Connection, player_id: str) -> None:
     for table_id in await tables_of(redis, player_id):
         if own := [one.id for one in await read(redis, table_id) if one.player_id == player_id]:
-            await redis.client.xdel(keys.chat(table_id), *own)
+            await delete(redis, table_id, own)
     await redis.client.delete(keys.player_chats(player_id))

@@ -9,10 +9,12 @@ from msgspec.structs import asdict
 
 from turnstream.contracts import limits
 from turnstream.contracts.api import MyTable, MyTables, TablePage, TableSummary
+from turnstream.contracts.scores import PastGames
 from turnstream.contracts.tables import Status, TableInfo
 from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
+from turnstream.gateway.history import past_games
 from turnstream.gateway.routes.scores import name_of
 from turnstream.gateway.summaries import summaries
 from turnstream.readmodels import lobby
@@ -72,4 +74,15 @@ async def history(
     return TablePage(await summaries(gateway, await _infos(gateway, listed.table_ids)), listed.next)
 
 
-ROUTES = [public_tables, my_tables, history]
+@get("/players/{player_id:str}/games", summary="A player's public and rated games, newest first")
+async def player_games(
+    caller: Caller,
+    player_id: FromPath[str],
+    before: Annotated[int | None, QueryParameter(ge=0, lt=10**14)] = None,
+    limit: Limit = PAGE,
+) -> PastGames:
+    await name_of(caller.gateway, player_id)
+    return await past_games(caller, player_id, before, limit)
+
+
+ROUTES = [public_tables, my_tables, history, player_games]

@@ -11,7 +11,8 @@ from turnstream.contracts.people import ReadMark
 from turnstream.gateway import accounts, chat
 from turnstream.gateway.caller import BAD_TOKEN, OPEN, Caller
 from turnstream.gateway.context import Gateway
-from turnstream.gateway.input import clean_line
+from turnstream.gateway.moderation import statuses
+from turnstream.gateway.names import clean_name
 from turnstream.players import read_marks
 from turnstream.runtime.clock import now_ms
 
@@ -32,7 +33,7 @@ async def _admit(gateway: Gateway, data: NewPlayer) -> None:
 @post("/players", summary="Become a player", opt=OPEN)
 async def create_player(caller: Caller, data: JSONBody[NewPlayer]) -> Credentials:
     caller.charge(4)
-    players, name = caller.gateway.players, clean_line(data.name, "a name")
+    players, name = caller.gateway.players, clean_name(data.name)
     admit = partial(_admit, caller.gateway, data)
     if data.retry_key is None:
         await admit()
@@ -50,10 +51,11 @@ async def me(caller: Caller) -> Me:
 
 @patch("/me", summary="Change one's name")
 async def rename(caller: Caller, data: JSONBody[Rename]) -> Me:
-    redis, renamed = caller.gateway.redis, Me(caller.me.player_id, clean_line(data.name, "a name"))
+    redis, renamed = caller.gateway.redis, Me(caller.me.player_id, clean_name(data.name))
     chat_tables = await chat.tables_of(redis, renamed.player_id)
     caller.charge(_RENAME_COST + len(chat_tables) // _CHAT_TABLES_PER_REQUEST)
-    if not await caller.gateway.players.update(renamed.player_id, name=renamed.name):
+    await statuses.require_voice(redis, renamed.player_id)
+    if not await statuses.rename_self(redis, renamed.player_id, renamed.name):
         raise Rejected.of(BAD_TOKEN)
     await accounts.announce_name(redis, renamed.player_id, chat_tables)
     return renamed

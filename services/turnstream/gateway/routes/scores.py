@@ -8,6 +8,7 @@ from turnstream.contracts.scores import BestScores, Leaderboard, PlayerPage
 from turnstream.eventlog import catalog
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
+from turnstream.gateway.moderation import statuses
 from turnstream.players.records import is_player_id
 from turnstream.readmodels import best_scores, scores
 
@@ -45,8 +46,9 @@ async def best_solo_scores(caller: Caller, ruleset: FromPath[str]) -> BestScores
 
 @get("/players/{player_id:str}", summary="A player's ratings and averages")
 async def player_page(caller: Caller, player_id: FromPath[str]) -> PlayerPage:
-    name = await name_of(caller.gateway, player_id)
-    return PlayerPage(player_id, name, await scores.game_records(caller.gateway.redis, player_id))
+    redis, name = caller.gateway.redis, await name_of(caller.gateway, player_id)
+    games = await scores.game_records(redis, player_id)
+    return PlayerPage(player_id, name, games, await statuses.is_moderator(redis, player_id))
 
 
 ROUTES = [leaderboard, best_solo_scores, player_page]
