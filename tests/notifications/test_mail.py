@@ -46,7 +46,7 @@ def test_only_a_confirmed_address_is_told_of_games_in_its_language(host, mailbox
     assert letter.get_content().splitlines()[:3] == [
         "Zoë <b>: Tocca a te in Showdown. Al tavolo con te: Bcc: x@mail.test.",
         "",
-        f"https://club.test/tables/{table_id}",
+        f"https://club.test/tables/{table_id}#from=mail",
     ]
     pick(ada, table_id)
     pick(bo, table_id)
@@ -69,21 +69,31 @@ def test_a_subject_has_the_time_left_and_a_name_in_it_stays_as_written(host, mai
     assert subject == f"It is your turn in Showdown (with {name}; 3 hours left)"
 
 
-def test_one_click_unsubscribes_and_merely_opening_the_link_does_not(host, mailbox):
+def test_one_click_stops_notices_and_merely_opening_the_link_does_not(host, mailbox):
     ada, bo = host.players(2)
     address = confirmed(host, mailbox, ada)
     showdown([ada, bo])
     letter = mailbox.wait_for(address, 2)
     token = token_in(letter, "unsubscribe")
-    path = f"/api/v1/mail/unsubscribe?token={token}"
+    path = f"/api/v1/mail/unsubscribe?token={token}&keep_address=true"
     assert f"List-Unsubscribe: <https://club.test{path}>\r\n".encode() in mailbox.raw[address]
 
     assert httpx.get(host.url + path).headers["location"] == f"/mail/unsubscribe#{token}"
-    assert ada.get("/me/channels")["email"]
+    confirmed_address = {"address": address, "confirmed": True}
+    assert ada.get("/me/channels")["email"] == confirmed_address
     name, value = letter["List-Unsubscribe-Post"].split("=")
     for _ in range(2):
         assert httpx.post(host.url + path, data={name: value}).status_code == 200
-        assert ada.get("/me/channels")["email"] is None
+        assert ada.get("/me/channels")["email"] == confirmed_address | {"notices": False}
+
+    # Bo's mail shows that the table's notices have been sent.
+    other = confirmed(host, mailbox, bo)
+    started_table([ada, bo], "showdown", clock_seconds=7200)
+    mailbox.wait_for(other, 3)
+    assert not any("left" in subject for subject in mailbox.subjects(address))
+    assert ask(ada, address) == confirmed_address
+    follow(host, "unsubscribe", token)
+    assert ada.get("/me/channels")["email"] is None
 
 
 def test_a_link_serves_one_purpose_and_one_address(host, mailbox):

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import msgspec
 
 from turnstream.contracts.notices import Email, Webhook
-from turnstream.players.records import Players
+from turnstream.players.records import Players, digest_of
 from turnstream.store import keys
 from turnstream.store.connection import Connection, Script
 from turnstream.store.messaging import encode
@@ -33,6 +33,13 @@ _COUNT = Script("""#!lua
 local count = redis.call('INCR', KEYS[1])
 if count == 1 then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
 return count
+""")
+# An address is known by its random key, which every release stores as the same bytes.
+_AMEND_EMAIL = Script("""#!lua
+local stored = redis.call('HGET', KEYS[1], 'email')
+if not stored or not string.find(stored, ARGV[1], 1, true) then return 0 end
+redis.call('HSET', KEYS[1], 'email', ARGV[2])
+return 1
 """)
 
 
@@ -62,6 +69,12 @@ async def set_email(redis: Connection, player_id: str, email: Email | None) -> N
     await Players(redis).update(player_id, email=encode(email) if email else b"")
 
 
+async def amend_email(redis: Connection, player_id: str, email: Email) -> bool:
+    """Stores a change to an address. False if the player has replaced or removed it meanwhile."""
+    arguments = (email.key, encode(email))
+    return bool(await redis.write(_AMEND_EMAIL, (keys.player(player_id),), arguments))
+
+
 async def set_webhook(redis: Connection, player_id: str, webhook: Webhook | None) -> None:
     await Players(redis).update(player_id, webhook=encode(webhook) if webhook else b"")
 
@@ -77,6 +90,11 @@ async def count_confirmation(redis: Connection, subject: str, seconds: int) -> i
 
 def is_address(text: str) -> bool:
     return _ADDRESS.fullmatch(text) is not None
+
+
+def address_digest(address: str) -> str:
+    """Stands for an address, in any case, wherever the address itself is not to be stored."""
+    return digest_of(address.lower())
 
 
 def mailbox_of(address: str) -> str:

@@ -1,4 +1,4 @@
-"""One partition's mail and webhooks that wait to be sent.
+"""One partition's mail, webhooks and pushes that wait to be sent.
 
 None of this is derived: a rebuild leaves it alone, and so notifies nobody again.
 """
@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from turnstream.contracts.envelopes import SignInWanted
 from turnstream.contracts.notices import Notice
 from turnstream.eventlog.topics import PAGE, START
 from turnstream.store.commit import Commit
@@ -20,12 +21,15 @@ class OutboxItem(Struct, frozen=True, array_like=True):
     """A message that waits to be sent. The address is looked up only then."""
 
     player_id: str
-    channel: Literal["email", "webhook"]
+    channel: Literal["email", "webhook", "push"]
     notice: Notice | None
-    """None for the mail that asks to confirm an address."""
+    """None for the mail that asks to confirm an address, and for the one that signs in."""
     asked_at: int = 0
-    """For that mail: which request it answers. A later one makes it void."""
+    """For a confirmation: which request it answers. A later one makes it void."""
     failures: int = 0
+    device_id: str = ""
+    """For a push: the device that it goes to."""
+    sign_in: SignInWanted | None = None
 
 
 class Outbox:

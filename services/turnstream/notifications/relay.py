@@ -39,7 +39,7 @@ class OutboxRelay:
         self._under_way: set[bytes] = set()
         # Each recipient gets one item at a time, so that items arrive in order, and an endpoint
         # that hangs holds up only its own items.
-        self._queues = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
+        self._queues = WeakValueDictionary[tuple[str, str, str], asyncio.Lock]()
 
     async def run(self) -> None:
         async with task_group() as group:
@@ -81,8 +81,9 @@ class OutboxRelay:
         """The next try and its time, if one is needed."""
         if item.notice and not keys.is_table_id(item.notice.table_id):
             raise ValueError("the notice names no table")
+        recipient = item.player_id, item.channel, item.device_id
         try:
-            async with self._queues.setdefault((item.player_id, item.channel), asyncio.Lock()):
+            async with self._queues.setdefault(recipient, asyncio.Lock()):
                 await self._sender.send(item)
         except NotDueYet as early:
             return item, early.due
@@ -94,6 +95,7 @@ class OutboxRelay:
                 channel=item.channel,
                 error=str(failure),
             )
+            await self._sender.note_failure(item, final)
             if final:
                 return None
             due = now_ms() + 1000 * RETRY_SECONDS[item.failures]

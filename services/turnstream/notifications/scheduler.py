@@ -15,7 +15,7 @@ from turnstream.contracts.tables import TableInfo, Turn
 from turnstream.eventlog.topics import FEED, PAGE, TURNS, Topic, decode_infos, decode_turns
 from turnstream.notifications.news import news
 from turnstream.notifications.outbox import Outbox, OutboxItem
-from turnstream.players import contacts
+from turnstream.players import contacts, pushes
 from turnstream.readmodels import turn_notices
 from turnstream.readmodels.inboxes import Addressed
 from turnstream.runtime.clock import now_ms
@@ -31,21 +31,29 @@ _OLD_NEWS_MS = 24 * 3_600_000
 """An older notice of a start, an end or a timeout is no longer worth sending."""
 
 
-async def skip_streams(service: Service, lease: Lease) -> None:
-    """For a host that sends nothing: lets the streams be trimmed without reading them."""
+async def _sends_pushes(service: Service) -> bool:
+    is_on = bool(pushes.services_in(service.settings.push_hosts))
+    return is_on and await pushes.in_use(service.redis)
+
+
+async def skip_streams_until_pushed(service: Service, lease: Lease) -> None:
+    """Lets the streams be trimmed without reading them, until a browser has subscribed to push."""
     redis, partition = service.redis, lease.partition
     held: dict[Topic, str] = {}
     while True:
-        for topic in (FEED, TURNS):
-            end = await topic.end(redis, partition)
-            if held.get(topic) != end:
-                held[topic] = end
-                await topic.hold(redis, partition, OUTBOX, end)
+        # The ends are read first, so that nothing which follows a subscription is skipped.
+        ends = {topic: await topic.end(redis, partition) for topic in (FEED, TURNS)}
+        if await _sends_pushes(service):
+            return
+        for topic, end in ends.items() - held.items():
+            await topic.hold(redis, partition, OUTBOX, end)
+        held = ends
         await asyncio.sleep(2 * _POLL_SECONDS)
 
 
 class Scheduler:
     def __init__(self, service: Service, lease: Lease) -> None:
+        self._service = service
         self._redis, self._logs = service.redis, service.logs
         self._lease = lease
         self._outbox = Outbox(service.redis, lease.partition)
@@ -128,16 +136,24 @@ class Scheduler:
         return new
 
     async def _put_in_outbox(self, notices: list[Addressed], commit: Commit) -> None:
-        reachable = await contacts.of_players(self._redis, (one.player_id for one in notices))
+        player_ids = {one.player_id for one in notices}
+        reachable = await contacts.of_players(self._redis, player_ids)
+        may_push = player_ids and await _sends_pushes(self._service)
+        subscribed = await pushes.subscriptions(self._redis, player_ids) if may_push else {}
         for player_id, notice in notices:
             (email, webhook), due = reachable[player_id], self._due(notice)
             if notice.kind.scheduled:
                 # A pause changes its time. Without that time, it replaces its own earlier item.
                 notice = replace(notice, at=0)
-            if email and email.confirmed:
+            if email and email.gets_notices:
                 self._outbox.put(commit, OutboxItem(player_id, "email", notice), due)
             if webhook:
                 self._outbox.put(commit, OutboxItem(player_id, "webhook", notice), due)
+            for device_id, subscription in subscribed.get(player_id, {}).items():
+                # Before a host's first subscription nothing is marked as told, and looks new.
+                if due >= subscription.since:
+                    item = OutboxItem(player_id, "push", notice, device_id=device_id)
+                    self._outbox.put(commit, item, due)
 
     def _due(self, notice: Notice) -> int:
         # The delay is at least a millisecond, so that a first turn follows the news of the start.

@@ -1,20 +1,31 @@
-"""Turning an item of the outbox into a mail or a webhook, and sending it."""
+"""Turning an item of the outbox into a mail, a webhook or a push, and sending it.
 
-from turnstream.contracts.notices import Notice
+Each channel's module is imported only once it is needed, so that a host does not load the SMTP,
+HTTP and encryption libraries of channels that nobody uses.
+"""
+
+from contextlib import AsyncExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from turnstream.contracts.envelopes import SignInWanted
+from turnstream.contracts.notices import MailTrouble, Notice
 from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog import catalog
 from turnstream.notifications.failure import NotDueYet
-from turnstream.notifications.mail import Mailer
 from turnstream.notifications.news import news
 from turnstream.notifications.outbox import OutboxItem
-from turnstream.notifications.webhooks import Webhooks
 from turnstream.notifications.wording import Message
-from turnstream.players import contacts
+from turnstream.players import contacts, mail_trouble
 from turnstream.players.records import Players
 from turnstream.readmodels import turn_notices
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.service import Service
 from turnstream.runtime.settings import ServerSettings
+
+if TYPE_CHECKING:
+    from turnstream.notifications.mail import Mailer
+    from turnstream.notifications.posting import Poster
 
 
 def base_url(settings: ServerSettings) -> str:
@@ -23,35 +34,65 @@ def base_url(settings: ServerSettings) -> str:
     return (settings.public_url or own).rstrip("/")
 
 
+def _mailer_of(settings: ServerSettings) -> "Mailer | None":
+    if not settings.smtp_url:
+        return None
+    from turnstream.notifications.mail import Mailer
+
+    return Mailer(settings.smtp_url, settings.mail_from, base_url(settings), settings.host_name)
+
+
 class Sender:
     def __init__(self, service: Service) -> None:
         """Raises `BadInput`."""
-        settings = service.settings
+        self._settings = settings = service.settings
         self._redis, self._logs = service.redis, service.logs
         self._base_url = base_url(settings)
         self._delay_ms = round(1000 * settings.notice_delay)
-        url = settings.smtp_url
-        self._mailer = Mailer(url, settings.mail_from, self._base_url) if url else None
-        self._webhooks = Webhooks(settings.webhook_hosts)
+        self._mailer = _mailer_of(settings)
+        self._to_close = AsyncExitStack()
+
+    @cached_property
+    def _poster(self) -> "Poster":
+        from turnstream.notifications.posting import Poster
+
+        poster = Poster()
+        self._to_close.push_async_callback(poster.aclose)
+        return poster
 
     async def aclose(self) -> None:
-        await self._webhooks.close()
+        await self._to_close.aclose()
 
     async def send(self, item: OutboxItem) -> None:
         """Sends an item, unless it is no longer true or wanted.
 
         Raises `NotDueYet` or `NotDelivered`.
         """
-        if item.notice is None:
-            await self._send_confirmation(item)
-        else:
+        if item.notice:
             await self._send_notice(item, item.notice)
+        elif item.sign_in:
+            await self._send_sign_in_link(item.player_id, item.sign_in)
+        else:
+            await self._send_confirmation(item)
+
+    async def note_failure(self, item: OutboxItem, final: bool) -> None:
+        """Lets a player who waits for a confirmation see that it has not gone out."""
+        if item.notice is None and item.sign_in is None:
+            trouble: MailTrouble = "undeliverable" if final else "delayed"
+            await mail_trouble.note(self._redis, item.player_id, item.asked_at, trouble)
+
+    async def _send_sign_in_link(self, player_id: str, wanted: SignInWanted) -> None:
+        if self._mailer:
+            from turnstream.notifications.sign_in_mail import send_link
+
+            await send_link(self._redis, self._mailer, player_id, wanted)
 
     async def _send_confirmation(self, item: OutboxItem) -> None:
         email = (await contacts.of_player(self._redis, item.player_id)).email
         still_wanted = email and not email.confirmed and email.asked_at == item.asked_at
         if self._mailer and email and still_wanted:
             await self._mailer.ask_to_confirm(item.player_id, email)
+            await mail_trouble.forget(self._redis, item.player_id)
 
     async def _send_notice(self, item: OutboxItem, queued: Notice) -> None:
         info = (await self._logs.infos([queued.table_id], partial=True)).get(queued.table_id)
@@ -60,12 +101,20 @@ class Sender:
             return
         if (due := await self._due(item.player_id, notice, info)) > now_ms():
             raise NotDueYet(due)
-        message = await self._message(item.player_id, notice, info)
+        await self._tell(item, await self._message(item.player_id, notice, info))
+
+    async def _tell(self, item: OutboxItem, message: Message) -> None:
         email, webhook = await contacts.of_player(self._redis, item.player_id)
-        if item.channel == "webhook" and webhook:
-            await self._webhooks.tell(message, webhook)
-        elif item.channel == "email" and self._mailer and email and email.confirmed:
+        if item.channel == "email" and self._mailer and email and email.gets_notices:
             await self._mailer.tell(message, email)
+        elif item.channel == "webhook" and webhook:
+            from turnstream.notifications import webhooks
+
+            await webhooks.tell(self._poster, message, webhook, self._settings.webhook_hosts)
+        elif item.channel == "push":
+            from turnstream.notifications.push import Pusher
+
+            await Pusher(self._redis, self._poster, self._settings).tell(message, item.device_id)
 
     async def _if_still_true(
         self, player_id: str, queued: Notice, info: TableInfo

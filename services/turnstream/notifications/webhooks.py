@@ -1,25 +1,22 @@
 """Writing, signing and posting webhooks."""
 
-import asyncio
 import base64
 import hashlib
 import hmac
 import html
 import re
 import time
-from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any, assert_never
 
-import httpx
 import msgspec
+from httpx import codes
 
 from turnstream.contracts.notices import Webhook
 from turnstream.notifications.failure import NotDelivered
+from turnstream.notifications.posting import Poster
 from turnstream.notifications.wording import Message
 from turnstream.players.contacts import webhook_refusal
 
-TIMEOUT_SECONDS = 10
-_GONE = 410
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
@@ -56,38 +53,14 @@ def signed_headers(secret: str, delivery_id: str, seconds: int, body: bytes) -> 
     }
 
 
-class Webhooks:
-    def __init__(self, allowed_hosts: str) -> None:
-        self._allowed_hosts = allowed_hosts
-        self._client = httpx.AsyncClient(
-            headers={"content-type": "application/json", "user-agent": "Turnstream"},
-            # What one player's endpoint sets must not go to another's.
-            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-            # A redirect could lead anywhere.
-            follow_redirects=False,
-            # With a bound, endpoints that hang could take every connection.
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
-            timeout=None,
-        )
-
-    async def close(self) -> None:
-        await self._client.aclose()
-
-    async def tell(self, message: Message, webhook: Webhook) -> None:
-        # The operator may have withdrawn a host since the player chose it.
-        if refusal := webhook_refusal(webhook.url, self._allowed_hosts):
-            raise NotDelivered(refusal, final=True)
-        body = msgspec.json.encode(payload(message, webhook))
-        occasion = hashlib.sha256(f"{message.player_id} {message.notice.id}".encode())
-        headers = signed_headers(webhook.secret, occasion.hexdigest()[:32], int(time.time()), body)
-        try:
-            # As a stream, so that the answer's body is never read.
-            async with (
-                asyncio.timeout(TIMEOUT_SECONDS),
-                self._client.stream("POST", webhook.url, content=body, headers=headers) as answer,
-            ):
-                status = answer.status_code
-        except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
-            raise NotDelivered(type(error).__name__) from None
-        if not answer.is_success:
-            raise NotDelivered(f"the endpoint answered {status}", final=status == _GONE)
+async def tell(poster: Poster, message: Message, webhook: Webhook, allowed_hosts: str) -> None:
+    """Raises `NotDelivered`."""
+    # The operator may have withdrawn a host since the player chose it.
+    if refusal := webhook_refusal(webhook.url, allowed_hosts):
+        raise NotDelivered(refusal, final=True)
+    body = msgspec.json.encode(payload(message, webhook))
+    occasion = hashlib.sha256(f"{message.player_id} {message.notice.id}".encode())
+    headers = signed_headers(webhook.secret, occasion.hexdigest()[:32], int(time.time()), body)
+    status = await poster.post(webhook.url, body, {"content-type": "application/json", **headers})
+    if not codes.is_success(status):
+        raise NotDelivered(f"the endpoint answered {status}", final=status == codes.GONE)

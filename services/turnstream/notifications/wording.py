@@ -1,4 +1,4 @@
-"""The words of mail and webhooks, in each language."""
+"""The words of mail, webhooks and pushes, in each language."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -28,13 +28,17 @@ class Message(NamedTuple):
         """One line, with no text of any player's."""
         return TEXTS[language][self.notice.type].format(game=" ".join(self.game.split()))
 
-    def subject(self, language: Language) -> str:
-        """The headline with the opponents and the time left."""
+    def details(self, language: Language) -> list[str]:
+        """The opponents and the time left, as far as there are any."""
         texts = TEXTS[language]
         details = [texts["with"].format(names=", ".join(self.others))] if self.others else []
         if self.left_ms:
             details.append(_time_left(self.left_ms, texts))
-        headline = self.headline(language)
+        return details
+
+    def subject(self, language: Language) -> str:
+        """The headline with the details."""
+        headline, details = self.headline(language), self.details(language)
         subject = f"{headline} ({'; '.join(details)})" if details else headline
         # A mail program would decode a name such as =?utf-8?q?…?= into other text.
         return subject.replace("=?", "=\N{ZERO WIDTH SPACE}?")
