@@ -6,6 +6,7 @@ import { ApiError, request, write } from "./api.js";
 import { loadGames } from "./games.js";
 import { hasMove } from "./kinds.js";
 import { roughly, t, together } from "./language.js";
+import { activeWorker, mayNotify, pushing, watchPush } from "./push.js";
 import { local } from "./root.js";
 import { navigate } from "./router.js";
 import { opponentsAt } from "./seats.js";
@@ -34,8 +35,6 @@ export async function markRead() {
   await write("PUT", "/me/notifications/read", { body: { up_to } });
 }
 
-export const mayNotify = () => "Notification" in window && Notification.permission === "granted";
-
 /** Says which table a notice is about: the game, the opponents, and the time that is left.
  * @param {string | undefined} gameName @param {Pick<Notice, "opponents" | "deadline">} notice */
 export function particulars(gameName, { opponents, deadline }) {
@@ -48,22 +47,37 @@ export function particulars(gameName, { opponents, deadline }) {
   return parts.filter(Boolean).join(" · ");
 }
 
-/** Shows a notification of the browser's, unless the player is looking at this page.
- * @param {Notice["type"]} type @param {string} tableId @param {string} body */
-async function notify(type, tableId, body) {
-  if (!mayNotify() || document.hasFocus()) return;
-  const address = `/tables/${tableId}`;
-  const details = { body, tag: tableId, icon: local("/static/icon.svg"), data: local(address) };
+/** By table, the last notification that this page has shown by itself.
+ * @type {Map<string, Notification>} */
+const shownHere = new Map();
+
+/** False on a phone, which shows notifications only through a service worker.
+ * @param {{title: string, body: string, tag: string, path: string}} told */
+function showHere({ title, body, tag, path }) {
+  // A notification that merely replaces another with its tag makes no sound.
+  shownHere.get(tag)?.close();
   try {
-    new Notification(t(`notice.${type}`), details).onclick = () => {
+    const shown = new Notification(title, { body, tag, icon: local("/static/icons/icon-192.png") });
+    shown.onclick = () => {
       focus();
-      navigate(address);
+      navigate(path);
     };
+    shownHere.set(tag, shown);
+    return true;
   } catch {
-    // Phones show notifications only through a service worker.
-    const worker = await navigator.serviceWorker.register(local("/static/notifier.js"));
-    if (worker.active) await worker.showNotification(t(`notice.${type}`), details);
+    return false;
   }
+}
+
+const isUnwatched = () => mayNotify() && !document.hasFocus();
+
+/** Shows a notification of the browser's, unless the player is looking at this page.
+ * @param {Pick<Notice, "type" | "table_id"> & {id?: string}} notice @param {string} body */
+async function notify({ id, type, table_id }, body) {
+  if (!isUnwatched()) return;
+  const told = { title: t(`notice.${type}`), body, tag: table_id, path: `/tables/${table_id}` };
+  // Where pushes arrive too, the worker shows everything, so that it knows what has been told.
+  if (pushing.value || !showHere(told)) (await activeWorker()).active?.postMessage({ id, ...told });
 }
 
 /**
@@ -85,11 +99,10 @@ export function announceChange(before, after, table, gameName) {
   const deadline = hasMove(after) && !table.paused ? Date.now() + allowed : null;
   for (const [type, happened] of SEEN_AT_THE_TABLE) {
     if (!happened(before, after)) continue;
-    notify(
-      type,
-      table.table_id,
-      particulars(gameName, { opponents: opponentsAt(table), deadline }),
-    );
+    const body = particulars(gameName, { opponents: opponentsAt(table), deadline });
+    // Only the inbox has the notice's id, by which the worker recognises the push that follows.
+    if (!pushing.value) notify({ type, table_id: table.table_id }, body);
+    else if (isUnwatched()) refreshInbox();
     if (type === "your_turn") chime();
   }
 }
@@ -104,13 +117,15 @@ const announcedByTable = ({ type, table_id }) =>
 async function announce(latest) {
   const told = recall("told", Date.now());
   remember("told", Math.max(told, ...latest.map((notice) => notice.at)));
-  const news = latest.filter((notice) => notice.at > told && !announcedByTable(notice));
-  if (news.some((notice) => notice.type === "your_turn")) chime();
+  const fresh = latest.filter((notice) => notice.at > told);
+  const elsewhere = fresh.filter((notice) => !announcedByTable(notice));
+  if (elsewhere.some((notice) => notice.type === "your_turn")) chime();
+  const news = pushing.value ? fresh : elsewhere;
   if (!news.length || !mayNotify()) return;
   const games = await loadGames();
   for (const notice of news.toReversed()) {
     const gameName = games.find((game) => game.info.id === notice.ruleset)?.name ?? notice.ruleset;
-    await notify(notice.type, notice.table_id, particulars(gameName, notice));
+    await notify(notice, particulars(gameName, notice));
   }
 }
 
@@ -150,5 +165,6 @@ export function watchInbox() {
   });
   document.addEventListener("visibilitychange", () => document.hidden || refreshInbox());
   setInterval(refreshInbox, POLL_EVERY);
+  watchPush();
   refreshInbox();
 }
