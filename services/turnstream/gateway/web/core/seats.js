@@ -1,9 +1,10 @@
 /** @import { Table } from "./types.js" */
 
 import { t } from "./language.js";
+import { legible, peopleIn, tagAlike, tellApart } from "./names.js";
 import { me } from "./session.js";
 
-/** What each seat is called. No two are called the same. @param {Table} table */
+/** What each seat is called. No two are called alike. @param {Table} table */
 export function seatNames(table) {
   const { players, names, seat_names } = table;
   const own = mySeats(table);
@@ -13,11 +14,9 @@ export function seatNames(table) {
     const given = own.length > 1 && own.includes(seat) && seat_names?.[seat];
     if (given) return given;
     // A table that was read from a log file has no names, so its players are numbered.
-    return names ? (names[seat] ?? t("seat.erased")) : t("seat.player", { n });
+    return names ? legible(names[seat]) : t("seat.player", { n });
   });
-  const shared = (/** @type {string} */ name) => called.indexOf(name) !== called.lastIndexOf(name);
-  // The number is in brackets, because a score or a count often follows a name.
-  return called.map((name, seat) => (shared(name) ? `${name} (${seat + 1})` : name));
+  return tagAlike(called, (seat) => String(seat + 1));
 }
 
 /** Those who were taken off a seat after the start, in the order of their going.
@@ -40,7 +39,12 @@ export function seatNamesAt(table, version) {
 }
 
 /** The name of anyone whom a table mentions. @param {Table} table @param {string | null} playerId */
-export const nameOf = (table, playerId) => table.names_by_id?.[playerId ?? ""] ?? t("seat.erased");
+export const nameOf = (table, playerId) => namesAt(table)(playerId);
+
+/** What to call those whom a table mentions, and others who are shown with them.
+ * @param {Table | undefined} table @param {{player_id: string, name: string | null}[]} others */
+export const namesAt = (table, others = []) =>
+  tellApart([...peopleIn(table?.names_by_id ?? {}), ...others]);
 
 /** The names of the other people who sit at a table. @param {Table} table */
 export const opponentsAt = (table) =>

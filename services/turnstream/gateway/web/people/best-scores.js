@@ -6,6 +6,7 @@
 import { get } from "../core/api.js";
 import { useLoad } from "../core/hooks.js";
 import { ago, number, t } from "../core/language.js";
+import { tellApart } from "../core/names.js";
 import { html } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { isMe } from "../core/seats.js";
@@ -18,6 +19,7 @@ const loadLists = (ruleset) => get(`/best-scores/${ruleset}`);
 
 /** @param {{game: Game, list: Api["ScoreList"]}} props */
 function ScoreList({ game, list: { ruleset_version: version, options, items } }) {
+  const called = tellApart(items);
   const terms = [
     ...Object.entries(options).map(
       ([name, value]) => `${game.label("option", name)}: ${optionValue(game, name, value)}`,
@@ -36,9 +38,9 @@ function ScoreList({ game, list: { ruleset_version: version, options, items } })
       </thead>
       <tbody>
         ${items.map(
-          ({ player_id, name, score, at, table_id }) => html`<tr data-mine=${isMe(player_id)}>
+          ({ player_id, score, at, table_id }) => html`<tr data-mine=${isMe(player_id)}>
             <td>${items.findIndex((other) => other.score === score) + 1}</td>
-            <th scope="row"><a href=${local(`/players/${player_id}`)}><bdi>${name}</bdi></a></th>
+            <th scope="row"><a href=${local(`/players/${player_id}`)}><bdi>${called(player_id)}</bdi></a></th>
             <td><b>${number(score)}</b></td>
             <td>${table_id ? html`<a href=${local(`/tables/${table_id}/replay`)}>${ago(at)}</a>` : ago(at)}</td>
           </tr>`,

@@ -5,6 +5,7 @@ import { get } from "../core/api.js";
 import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
 import { number, t } from "../core/language.js";
+import { tellApart } from "../core/names.js";
 import { html } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { navigate } from "../core/router.js";
@@ -24,6 +25,7 @@ function Leaders({ ruleset }) {
   if (!data) return html`<${Loading} error=${error} />`;
   const leaders = data.items;
   if (!leaders.length) return html`<p class="ts-empty">${t("leaders.empty")}</p>`;
+  const called = tellApart(leaders);
   return html`<table class="ts-table ts-leaders">
     <thead>
       <tr>
@@ -35,14 +37,9 @@ function Leaders({ ruleset }) {
     </thead>
     <tbody>
       ${leaders.map(
-        ({
-          player_id,
-          name,
-          rating,
-          games,
-        }) => html`<tr data-mine=${player_id === me.value?.player_id}>
+        ({ player_id, rating, games }) => html`<tr data-mine=${player_id === me.value?.player_id}>
           <td>${leaders.findIndex((other) => other.rating === rating) + 1}</td>
-          <th scope="row"><a href=${local(`/players/${player_id}`)}><bdi>${name ?? t("seat.erased")}</bdi></a></th>
+          <th scope="row"><a href=${local(`/players/${player_id}`)}><bdi>${called(player_id)}</bdi></a></th>
           <td><b>${number(rating)}</b></td>
           <td>${number(games)}</td>
         </tr>`,
@@ -83,6 +80,7 @@ export function LeaderboardPage({ ruleset }) {
       html`<section class="ts-card">
         ${shown && html`<${Leaders} ruleset=${shown} />`}
         <small>${t("leaders.help")}</small>
+        <small>${t("leaders.repeats")}</small>
       </section>`
     }
     ${game?.info.min_seats === 1 && html`<${BestScores} game=${game} />`}
