@@ -14,6 +14,7 @@ import structlog
 from turnstream.contracts.commands import Command
 from turnstream.contracts.envelopes import Batch, Delivery, Moved, Outcome, Request
 from turnstream.contracts.errors import Problem, Rejected
+from turnstream.contracts.pacing import PacedDelivery
 from turnstream.contracts.services import SESSIONS
 from turnstream.eventlog.logs import Logs
 from turnstream.runtime import metrics
@@ -76,7 +77,7 @@ class Dispatcher:
         self.owners: dict[str, str] = {}
         self.roster = Roster(0, {})
         self.listening = asyncio.Event()
-        self.on_delivery: Callable[[Delivery | None], None] = lambda _: None
+        self.on_delivery: Callable[[PacedDelivery | None], None] = lambda _: None
         """Is called with each delivery once its answers are handled, or None if some were lost."""
 
     @asynccontextmanager

@@ -29,6 +29,7 @@ class LiveTable:
         "table",
         "used_at",
         "view_failed",
+        "watched",
     )
 
     def __init__(self, table: Table, game: Game | None = None) -> None:
@@ -43,6 +44,8 @@ class LiveTable:
         """Its rules have failed on a command, so it takes no more until an operator acts."""
         self.view_failed = False
         """Its rules have failed to show it, and are not asked again while it stays cached."""
+        self.watched = False
+        """Whether anyone was watching it when its latest query came."""
         self.has_seal = False
         self.log: Log | None = None
         """Kept, for one batch, of a table that an upgrade may move here."""

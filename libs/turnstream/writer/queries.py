@@ -59,7 +59,6 @@ def answer(
         case c.GetView(at) if at is not None and at > table.version:
             raise Rejected(404, "version_not_found", f"the table is at version {table.version}")
         case c.GetEvents(after):
-            del history[limits.EVENTS_PER_PAGE :]
             page = events_after(after, table.seat_of(request.player_id))[: limits.EVENTS_PER_PAGE]
             more = page and page[-1].version < table.version
             return to_json(EventPage(page, page[-1].version if more else None))

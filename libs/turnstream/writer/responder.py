@@ -7,13 +7,12 @@ from contextlib import suppress
 import structlog
 
 from turnstream.contracts import commands as c
-from turnstream.contracts.envelopes import Delivery, Moved, Outcome
+from turnstream.contracts.envelopes import Frame, Moved, Outcome
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.eventlog.append import Appends, record_faults
-from turnstream.eventlog.logs import StreamEntries, decode_records
+from turnstream.eventlog.logs import StreamEntries
 from turnstream.runtime.dispatcher import NO_REDIS, NO_TABLE
 from turnstream.runtime.service import Service
-from turnstream.store import messaging
 from turnstream.store.connection import OUTAGE
 from turnstream.store.leases import Lease
 from turnstream.writer import queries
@@ -21,7 +20,10 @@ from turnstream.writer.archive_fetches import ArchiveFetches
 from turnstream.writer.audience import Audience, ReplyOutbox
 from turnstream.writer.batch import TABLELESS, Calls
 from turnstream.writer.cache import TableCache
+from turnstream.writer.courier import Courier
 from turnstream.writer.decide import stop_table
+from turnstream.writer.shared_answers import SharedAnswers
+from turnstream.writer.tails import history_for, read_tails
 from turnstream.writer.watchdog import FAULT, WATCHDOG
 from turnstream.writer.work import STOPPED, Call, Decider, Work
 
@@ -31,12 +33,16 @@ _RULES_FAILED = Problem(409, "rules_failed", "the game's rules failed on this; t
 
 
 class Responder:
-    def __init__(self, service: Service, decider: Decider, lease: Lease, cache: TableCache) -> None:
+    def __init__(
+        self, service: Service, decider: Decider, lease: Lease, cache: TableCache, courier: Courier
+    ) -> None:
         self._redis, self._logs = service.redis, service.logs
         self._decider = decider
         self._lease = lease
         self._cache = cache
-        self._audience = Audience(decider)
+        self._courier = courier
+        self._audience = Audience(decider, courier.is_paced)
+        self._shared = SharedAnswers()
         self._archive = ArchiveFetches(service, lease)
         self._slow_queries: set[asyncio.Task[None]] = set()
 
@@ -55,8 +61,11 @@ class Responder:
             self._archive.defer(call)
         if calls.queries:
             await self._answer_queries(calls.queries, outbox)
+        await self._send(outbox)
+
+    async def _send(self, outbox: ReplyOutbox) -> None:
         for process, delivery in outbox.items():
-            if not await messaging.deliver(self._redis, process, delivery):
+            if not await self._courier.send(process, delivery, outbox.queries.get(process, {})):
                 self._audience.remove_gateway(process)
 
     def _update_watchers(self, calls: Calls, work: Work, outbox: ReplyOutbox) -> None:
@@ -86,37 +95,25 @@ class Responder:
             self._audience.dismiss(table_id, outbox)
 
     async def _answer_queries(self, calls: list[Call], outbox: ReplyOutbox) -> None:
-        ready, in_archive = await self._with_entries(calls)
-        for call in in_archive:
-            self._archive.defer(call)
+        tables = self._cache.tables
+        unanswered = [one for one in calls if not self._shared.reserve(tables, one.request)]
+        tails = await read_tails(self._logs, tables, (call.request for call in unanswered))
         faults = Appends()
-        for call, entries in ready:
+        for call in calls:
+            entries = tails.get(call.request.table_id, ())
+            if entries is None:
+                self._archive.defer(call)
+                continue
             outcome = self._guarded_query(call, entries, outbox, faults)
             if isinstance(outcome, Awaitable):
                 task = asyncio.create_task(self._answer_later(call, outcome))
                 self._slow_queries.add(task)
                 task.add_done_callback(self._slow_queries.discard)
             else:
-                outbox.answer(call, outcome)
+                outbox.answer_query(call, outcome)
+        self._shared.end_batch()
         if faults.dead_letters:
             await record_faults(self._redis, self._lease, faults)
-
-    async def _with_entries(
-        self, calls: list[Call]
-    ) -> tuple[list[tuple[Call, StreamEntries]], list[Call]]:
-        """Returns each query with the stored entries that it needs, if it needs any; and apart
-        from those, the queries whose entries have yet to be fetched from the archive.
-        """
-        starts = {}
-        for index, request in enumerate(call.request for call in calls):
-            live = self._cache.tables.get(request.table_id)
-            if live and (after := queries.history_wanted(live.table, request)) is not None:
-                starts[index] = (request.table_id, after)
-        stored = await self._logs.at_hand(list(starts.values())) if starts else []
-        found = {index: one for index, one in zip(starts, stored, strict=True) if one is not None}
-        in_archive = starts.keys() - found.keys()
-        ready = [(one, found.get(n, ())) for n, one in enumerate(calls) if n not in in_archive]
-        return ready, [calls[index] for index in sorted(in_archive)]
 
     def _guarded_query(
         self, call: Call, entries: StreamEntries, outbox: ReplyOutbox, faults: Appends
@@ -149,8 +146,16 @@ class Responder:
             return Moved(live.table.owner)
         if live.view_failed:
             return STOPPED
-        history = decode_records(entries)
-        return queries.answer(self._decider, self._audience, live, call, history, outbox)
+        if shared := self._shared.find(live.table, request):
+            if isinstance(shared, Frame) and call.reply_to:
+                self._audience.add(request.table_id, (call.reply_to, request.player_id))
+            return shared
+        live.watched = self._audience.is_watched(request.table_id)
+        history = history_for(live.table, request, entries)
+        outcome = queries.answer(self._decider, self._audience, live, call, history, outbox)
+        if isinstance(outcome, bytes | Frame):
+            self._shared.keep(live.table, request, outcome)
+        return outcome
 
     async def _answer_later(self, call: Call, pending: Awaitable[bytes]) -> None:
         outcome: Outcome
@@ -165,7 +170,7 @@ class Responder:
             where = {"table_id": request.table_id, "correlation_id": request.correlation_id}
             log.exception("a query failed", **where)
             outcome = _RULES_FAILED
-        if call.reply_to:
-            delivery = Delivery(answers=[(request.id, outcome)])
-            with suppress(*OUTAGE):  # If the answer is lost, the asker's own timeout ends its wait.
-                await messaging.deliver(self._redis, call.reply_to, delivery)
+        outbox = ReplyOutbox()
+        outbox.answer_query(call, outcome)
+        with suppress(*OUTAGE):  # If the answer is lost, the asker's own timeout ends its wait.
+            await self._send(outbox)

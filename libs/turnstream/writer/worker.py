@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import closing
 
 import structlog
 
@@ -16,6 +17,7 @@ from turnstream.store.commit import Conflict
 from turnstream.store.leases import Lease
 from turnstream.writer.batch import Calls, read_calls
 from turnstream.writer.cache import TableCache
+from turnstream.writer.courier import Courier
 from turnstream.writer.decide import decide_batch
 from turnstream.writer.responder import Responder
 from turnstream.writer.work import Decider, Work
@@ -32,7 +34,6 @@ class Worker:
         self._decider = decider
         self._lease = lease
         self._tables = TableCache(service.logs, decider, service.settings.cached_tables)
-        self._responder = Responder(service, decider, lease, self._tables)
         self._outages = Outages(service.redis, lease.partition, decider.name)
         self._moves = metrics.MOVES.labels(decider.name)
         self._seconds = metrics.BATCH_SECONDS.labels(decider.name)
@@ -42,10 +43,11 @@ class Worker:
         position = await leases.position(redis, partition, name)
         await messaging.tell_of_takeover(redis, partition, name)
         stream = keys.commands(partition, name)
-        try:
-            await self._service.streams.consume(stream, position, self._take, _ENTRIES_PER_BATCH)
-        finally:
-            self._responder.close()
+        service = self._service
+        with Courier.shared(redis) as courier:
+            self._responder = Responder(service, self._decider, self._lease, self._tables, courier)
+            with closing(self._responder):
+                await service.streams.consume(stream, position, self._take, _ENTRIES_PER_BATCH)
 
     async def _handle(self, calls: Calls, position: str) -> Work:
         in_archive = await self._tables.load(calls.table_ids())

@@ -24,12 +24,14 @@ from turnstream.gateway import input
 from turnstream.gateway.caller import MEMBERS_ONLY
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.ratelimit import TOO_FAST
-from turnstream.gateway.watching import SIGNED_OUT, SocketClient, to_json
+from turnstream.gateway.watching import SIGNED_OUT, SocketClient, Subscription, to_json
 from turnstream.gateway.wire import EXTENSION, Handshake
 from turnstream.runtime.dispatcher import NO_REDIS
 from turnstream.store.connection import OUTAGE
 
 log = structlog.get_logger()
+
+_LATE_WATCH_SECONDS = 0.25
 
 _decode = msgspec.json.Decoder(ClientFrame).decode
 
@@ -59,7 +61,17 @@ def _id_of(text: bytes) -> str | int | None:
 class Conversation:
     """Takes one socket's frames, in order."""
 
-    __slots__ = ("_address", "_backlog", "_client", "_cookie", "_gateway", "_working")
+    __slots__ = (
+        "_address",
+        "_backlog",
+        "_catching_up",
+        "_client",
+        "_cookie",
+        "_gateway",
+        "_is_new",
+        "_late_watches",
+        "_working",
+    )
 
     def __init__(self, gateway: Gateway, client: SocketClient, address: str, cookie: str) -> None:
         self._gateway = gateway
@@ -68,6 +80,10 @@ class Conversation:
         self._cookie = cookie
         self._backlog: deque[bytes] | None = None
         self._working: asyncio.Task[None] | None = None
+        self._is_new = True
+        self._late_watches: dict[str, Subscription] = {}
+        """Those that have met the rate limit, in the order in which they came."""
+        self._catching_up: asyncio.Task[None] | None = None
         gateway.watching.admit(client)
 
     def hear(self, message: bytes) -> None:
@@ -115,28 +131,74 @@ class Conversation:
     async def _take(self, text: bytes) -> None:
         client = self._client
         try:
-            if not self._gateway.rate_limit.allows(client.player_id or self._address):
-                raise Rejected.of(TOO_FAST)
-            await self._act(_read(text))
+            is_first, self._is_new = self._is_new, False
+            if self._is_within_limit():
+                await self._act(_read(text))
+            else:
+                await self._act_past_limit(text, is_first)
         except Rejected as refusal:
             client.refuse(refusal.problem, _id_of(text))
         except OUTAGE:
             client.refuse(NO_REDIS, _id_of(text))
 
+    def _is_within_limit(self) -> bool:
+        return self._gateway.rate_limit.allows(self._client.player_id or self._address)
+
+    async def _act_past_limit(self, text: bytes, is_first: bool) -> None:
+        """Refuses a frame, unless the socket would then get other updates than it has asked for."""
+        try:
+            frame = _read(text)
+        except Rejected:
+            raise Rejected.of(TOO_FAST) from None
+        match frame:
+            case WatchFrame():
+                self._watch_later(self._subscribe(frame))
+            case UnwatchFrame():
+                await self._act(frame)
+            case Hello() if is_first:  # The socket's opening has paid for it.
+                await self._act(frame)
+            case _:
+                raise Rejected.of(TOO_FAST)
+
+    def _watch_later(self, watch: Subscription) -> None:
+        watch.tell(TOO_FAST)
+        self._late_watches[watch.table_id] = watch
+        self._catching_up = self._catching_up or asyncio.create_task(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        """Registers the late watches as fast as the rate limit allows."""
+        late = self._late_watches
+        while late:
+            watch = next(iter(late.values()))
+            if watch.is_wanted and not self._is_within_limit():
+                await asyncio.sleep(_LATE_WATCH_SECONDS)
+            elif late.pop(watch.table_id).is_wanted:
+                await self._gateway.watching.register(watch)
+        self._catching_up = None
+
+    def _subscribe(self, frame: WatchFrame) -> Subscription:
+        self._require_admission()
+        if len(self._client.watches) >= limits.TABLES_PER_SOCKET:
+            detail = f"a socket may watch {limits.TABLES_PER_SOCKET} tables"
+            raise Rejected(429, "too_many_watches", detail)
+        return self._gateway.watching.subscribe(self._client, frame.table_id, frame.after or 0)
+
+    def _require_admission(self) -> None:
+        if self._gateway.settings.members_only and not self._client.player_id:
+            raise Rejected.of(MEMBERS_ONLY)
+
     async def _act(self, frame: ClientFrame) -> None:
         client, gateway = self._client, self._gateway
-        if gateway.settings.members_only and not (client.player_id or isinstance(frame, Hello)):
-            raise Rejected.of(MEMBERS_ONLY)
+        if not isinstance(frame, Hello):
+            self._require_admission()
         match frame:
             case Hello(token, names):
                 await self._sign_in(token)
                 client.wants_names = names
-            case WatchFrame(table_id, after):
-                if len(client.watches) >= limits.TABLES_PER_SOCKET:
-                    detail = f"a socket may watch {limits.TABLES_PER_SOCKET} tables"
-                    raise Rejected(429, "too_many_watches", detail)
-                await gateway.watching.watch(client, table_id, after or 0)
+            case WatchFrame():
+                await gateway.watching.register(self._subscribe(frame))
             case UnwatchFrame(table_id):
+                self._late_watches.pop(table_id, None)
                 gateway.watching.unwatch(client, table_id)
             case MoveFrame():
                 if client.player_id is None:

@@ -5,13 +5,14 @@ on from the last; after a gap, or when the log is found to be ahead, the table i
 """
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import msgspec
 
 from turnstream.contracts.commands import Unwatch, Watch
 from turnstream.contracts.envelopes import (
-    Delivery,
     Frame,
     NameChanged,
     Outcome,
@@ -20,6 +21,7 @@ from turnstream.contracts.envelopes import (
 )
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.frames import ErrorFrame, Heartbeat
+from turnstream.contracts.pacing import PacedDelivery
 from turnstream.eventlog.logs import Logs
 from turnstream.gateway.wire import Wire
 from turnstream.players.records import Players, digest_of
@@ -32,6 +34,10 @@ from turnstream.store.connection import OUTAGE
 HEARTBEAT_SECONDS = 3
 _RETRY_SECONDS = 0.5
 _TABLES_PER_LOOK = 100
+_RENEWALS_PER_TURN = 250
+_RENEWALS_PER_SERVICE = 1000
+"""No watch is renewed while so many await one service's answer, so that moves still find room."""
+_BUSY_SECONDS = 0.01
 SIGNED_OUT = 4401
 
 to_json = msgspec.json.Encoder().encode
@@ -58,7 +64,7 @@ class SocketClient:
 
 
 class Subscription:
-    __slots__ = ("client", "in_step", "known", "table_id", "told", "version")
+    __slots__ = ("client", "in_step", "known", "table_id", "told", "version", "was_sent")
 
     def __init__(self, client: SocketClient, table_id: str, version: int) -> None:
         self.client = client
@@ -68,8 +74,20 @@ class Subscription:
         self.known = 0
         """The log's version when it was last looked up."""
         self.in_step = False
+        self.was_sent = False
+        """Whether the table's writer has been asked for it."""
         self.told: str | None = None
         """The code of the error that the socket has been sent since it fell out of step."""
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.client.watches.get(self.table_id) is self
+
+    def tell(self, problem: Problem) -> None:
+        """Tells the socket why it gets no updates, unless it knows that already."""
+        if self.told != problem.code:
+            self.told = problem.code
+            self.client.refuse(problem, table_id=self.table_id)
 
 
 class Watching:
@@ -78,8 +96,10 @@ class Watching:
         self._logs = logs
         self._players = players
         self.clients: set[SocketClient] = set()
-        self._tables: dict[str, list[Subscription]] = {}
-        self._to_renew: set[Subscription] = set()
+        self._tables: dict[str, dict[str | None, set[Subscription]]] = {}
+        """By table, and then by player."""
+        self._to_renew: dict[str, set[Subscription]] = {}
+        self._unanswered = Counter[str]()
         self._wake = asyncio.Event()
         self._check_tokens = False
         self.on_name_changed: Callable[[NameChanged], None] = lambda _: None
@@ -96,22 +116,28 @@ class Watching:
     def is_watched(self, table_id: str) -> bool:
         return table_id in self._tables
 
-    async def watch(self, client: SocketClient, table_id: str, after: int) -> None:
+    def subscribe(self, client: SocketClient, table_id: str, after: int) -> Subscription:
+        """Notes a watch. It gets no updates until it is registered."""
         self.unwatch(client, table_id)
         watch = client.watches[table_id] = Subscription(client, table_id, after)
-        self._tables.setdefault(table_id, []).append(watch)
-        await self._register(watch)
+        self._tables.setdefault(table_id, {}).setdefault(client.player_id, set()).add(watch)
+        return watch
+
+    async def register(self, watch: Subscription) -> None:
+        self._register_with(await self._owner_of(watch.table_id), watch)
 
     def unwatch(self, client: SocketClient, table_id: str) -> None:
         watch = client.watches.pop(table_id, None)
         if watch is None:
             return
-        others = self._tables[table_id]
-        others.remove(watch)
-        if not others:
+        players = self._tables[table_id]
+        players[client.player_id].remove(watch)
+        if not players[client.player_id]:
+            del players[client.player_id]
+            if watch.was_sent:
+                self._tell_writer_to_stop(table_id, client.player_id)
+        if not players:
             del self._tables[table_id]
-        if not any(other.client.player_id == client.player_id for other in others):
-            self._tell_writer_to_stop(table_id, client.player_id)
 
     def drop(self, client: SocketClient) -> None:
         self.clients.discard(client)
@@ -123,34 +149,46 @@ class Watching:
         if owner := self._dispatcher.known_owner(table_id):
             self._dispatcher.submit(owner, table_id, Unwatch(), player_id, None, lambda _: None)
 
-    async def _register(self, watch: Subscription) -> None:
-        def answered(outcome: Outcome) -> None:
-            client = watch.client
-            if client.watches.get(watch.table_id) is not watch:
-                return
-            if isinstance(outcome, Frame):
-                watch.version, watch.in_step, watch.told = outcome.version, True, None
-                client.wire.send_text(outcome.text)
-                return
-            assert isinstance(outcome, Problem)
-            if watch.told != outcome.code:
-                watch.told = outcome.code
-                client.refuse(outcome, table_id=watch.table_id)
-            if outcome.status == 404:
-                self.unwatch(client, watch.table_id)
-            else:
-                pause = _RETRY_SECONDS if outcome.status == 503 else HEARTBEAT_SECONDS
-                asyncio.get_running_loop().call_later(pause, self._enqueue, watch)
+    def _watches_of(self, table_id: str) -> Iterator[Subscription]:
+        return chain.from_iterable(self._tables.get(table_id, {}).values())
 
+    async def _owner_of(self, table_id: str) -> str | Problem:
         try:
-            owner = await self._dispatcher.owner(watch.table_id)
+            return await self._dispatcher.owner(table_id)
         except Rejected as refusal:
-            answered(refusal.problem)
+            return refusal.problem
         except OUTAGE:
-            answered(NO_REDIS)
-        else:
+            return NO_REDIS
+
+    def _register_with(self, owner: str | Problem, watch: Subscription) -> None:
+        if isinstance(owner, Problem):
+            self._take_answer(watch, owner)
+            return
+
+        def answered(outcome: Outcome) -> None:
+            self._unanswered[owner] -= 1
+            self._take_answer(watch, outcome)
+
+        if watch.is_wanted:
+            watch.was_sent = True
+            self._unanswered[owner] += 1
             command, player_id = Watch(watch.version), watch.client.player_id
             self._dispatcher.submit(owner, watch.table_id, command, player_id, None, answered)
+
+    def _take_answer(self, watch: Subscription, outcome: Outcome) -> None:
+        if not watch.is_wanted:
+            return
+        if isinstance(outcome, Frame):
+            watch.version, watch.in_step, watch.told = outcome.version, True, None
+            watch.client.wire.send_text(outcome.text)
+            return
+        assert isinstance(outcome, Problem)
+        watch.tell(outcome)
+        if outcome.status == 404:
+            self.unwatch(watch.client, watch.table_id)
+        else:
+            pause = _RETRY_SECONDS if outcome.status == 503 else HEARTBEAT_SECONDS
+            asyncio.get_running_loop().call_later(pause, self._enqueue, watch)
 
     def _watch_afresh(self, watches: Iterable[Subscription]) -> None:
         for watch in watches:
@@ -159,24 +197,40 @@ class Watching:
                 self._enqueue(watch)
 
     def _enqueue(self, watch: Subscription) -> None:
-        self._to_renew.add(watch)
+        self._to_renew.setdefault(watch.table_id, set()).add(watch)
         self._wake.set()
 
     async def _renew(self) -> None:
+        """The tables take turns, so that a crowd does not keep another table's players waiting."""
         while True:
             await self._wake.wait()
             self._wake.clear()
             while self._to_renew:
-                watch = self._to_renew.pop()
-                if watch.client.watches.get(watch.table_id) is watch:
-                    await self._register(watch)
+                for table_id in list(self._to_renew):
+                    await self._renew_some(table_id)
+                await asyncio.sleep(_BUSY_SECONDS if self._to_renew else 0)
 
-    def _take(self, delivery: Delivery | None) -> None:
+    async def _renew_some(self, table_id: str) -> None:
+        if not self.is_watched(table_id):
+            del self._to_renew[table_id]
+            return
+        owner = await self._owner_of(table_id)
+        if isinstance(owner, str) and self._unanswered[owner] >= _RENEWALS_PER_SERVICE:
+            return
+        waiting = self._to_renew.pop(table_id)
+        for _ in range(min(len(waiting), _RENEWALS_PER_TURN)):
+            self._register_with(owner, waiting.pop())
+        if waiting:
+            self._to_renew[table_id] = waiting
+
+    def _take(self, delivery: PacedDelivery | None) -> None:
         if delivery is None:
             self._after_reconnecting()
             return
         for push in delivery.pushes:
             self._pass_on_update(push)
+        for push, seated in delivery.spectator_pushes:
+            self._pass_on_to_spectators(push, seated)
         for table_id, frame in delivery.announcements:
             self._pass_on_announcement(table_id, frame)
         for table_id, frame, only in delivery.closed_announcements:
@@ -184,7 +238,7 @@ class Watching:
         if delivery.selective_frame:
             self._pass_on_selectively(delivery.selective_frame)
         for table_id in delivery.moved_tables:
-            self._watch_afresh(self._tables.get(table_id, ()))
+            self._watch_afresh(self._watches_of(table_id))
         if delivery.taken_over:
             self._after_takeover(*delivery.taken_over)
         if delivery.name_changed:
@@ -196,40 +250,47 @@ class Watching:
     def _after_reconnecting(self) -> None:
         """Any delivery may have been lost while this gateway was not listening to Redis."""
         self._check_tokens = True
-        self._watch_afresh(watch for watches in self._tables.values() for watch in watches)
+        for table_id in self._tables:
+            self._watch_afresh(self._watches_of(table_id))
 
     def _pass_on_update(self, push: Push) -> None:
-        wanted = False
-        for watch in self._tables.get(push.table_id, ()):
-            if watch.client.player_id != push.player_id:
-                continue
-            wanted = True
+        players = self._tables.get(push.table_id)
+        if players and (watches := players.get(push.player_id)):
+            self._send_update(push, watches)
+        else:
+            self._tell_writer_to_stop(push.table_id, push.player_id)
+
+    def _pass_on_to_spectators(self, push: Push, seated: tuple[str, ...]) -> None:
+        players = self._tables.get(push.table_id, {})
+        theirs = (watches for player_id, watches in players.items() if player_id not in seated)
+        self._send_update(push, chain.from_iterable(theirs))
+
+    def _send_update(self, push: Push, watches: Iterable[Subscription]) -> None:
+        for watch in watches:
             if watch.in_step and watch.version == push.since:
                 watch.version = push.version
                 watch.client.wire.send_text(push.text)
             elif watch.version < push.version:
                 self._watch_afresh((watch,))
-        if not wanted:
-            self._tell_writer_to_stop(push.table_id, push.player_id)
 
     def _pass_on_announcement(
         self, table_id: str, frame: bytes, only: tuple[str, ...] | None = None
     ) -> None:
-        for watch in self._tables.get(table_id, ()):
+        for watch in self._watches_of(table_id):
             if only is None or watch.client.player_id in only:
                 watch.client.wire.send_text(frame)
 
     def _pass_on_selectively(self, frame: SelectiveFrame) -> None:
-        for watch in self._tables.get(frame.table_id, ()):
+        for watch in self._watches_of(frame.table_id):
             if frame.is_for(watch.client.player_id, watch.client.wants_names):
                 watch.client.wire.send_text(frame.text)
 
     def _after_takeover(self, partition: int, service: str) -> None:
         """The partition's new worker knows no watchers, so they all have to register with it."""
-        for table_id, watches in self._tables.items():
+        for table_id in self._tables:
             owner = self._dispatcher.owners.get(table_id, service)
             if owner == service and keys.partition_of(table_id) == partition:
-                self._watch_afresh(watches)
+                self._watch_afresh(self._watches_of(table_id))
 
     def _sign_out(self, clients: list[SocketClient]) -> None:
         for client in clients:
@@ -250,7 +311,7 @@ class Watching:
             heads = await self._logs.heads(portion)
             running = self._dispatcher.roster.workers
             for table_id, head in heads.items():
-                for watch in self._tables.get(table_id, ()):
+                for watch in self._watches_of(table_id):
                     # Compare with the log's version at the previous check, since an update to its
                     # present version may still be on its way.
                     if watch.version < watch.known or head.owner not in running:
