@@ -17,10 +17,11 @@ from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.pacing import PacedDelivery
 from turnstream.contracts.services import SESSIONS
 from turnstream.eventlog.logs import Logs
-from turnstream.runtime import metrics
+from turnstream.runtime import metrics, outages
 from turnstream.runtime.tasks import every, task_group
 from turnstream.store import keys, leases, messaging
 from turnstream.store.connection import OUTAGE, Connection
+from turnstream.store.full import NoRoomFor
 from turnstream.store.leases import Roster
 
 log = structlog.get_logger()
@@ -37,7 +38,7 @@ _MAX_REDIRECTS = 3
 NO_TABLE = Problem(404, "table_not_found", "there is no such table")
 _UNKNOWN = "so the outcome is unknown: try again with the same idempotency key"
 NO_ANSWER = Problem(503, "timeout", f"no answer came in time, {_UNKNOWN}")
-NO_REDIS = Problem(503, "store_unavailable", f"the store is down or full, {_UNKNOWN}")
+NO_REDIS = outages.STORE_DOWN
 OVERLOADED = Problem(503, "overloaded", "too many requests are waiting; try again shortly")
 
 Callback = Callable[[Outcome], None]
@@ -187,11 +188,14 @@ class Dispatcher:
                 del queue[:_REQUESTS_PER_BATCH]
                 try:
                     await messaging.send(self._redis, *route, Batch(self._process, requests))
-                except OUTAGE:
+                except NoRoomFor as refusal:
+                    for request in refusal.requests:
+                        self._answer(request.id, outages.MEMORY_FULL)
+                except OUTAGE as error:
                     failed = [*requests, *queue]
                     queue.clear()
                     for request in failed:
-                        self._answer(request.id, NO_REDIS)
+                        self._answer(request.id, outages.problem_of(error))
                 if len(queue) < _REQUESTS_PER_BATCH:
                     await self._hold_until_answered(requests[-1])
         finally:

@@ -10,7 +10,7 @@ from turnstream.contracts.commands import Command
 from turnstream.contracts.envelopes import Batch, Delivery, Request, ServiceMessage
 from turnstream.contracts.pacing import DeliveryPart, DeliveryReceipt, PacedDelivery
 from turnstream.contracts.services import BOTS, GATEWAY
-from turnstream.store import keys, leases
+from turnstream.store import full, keys, leases
 from turnstream.store.commit import FIELD, Commit
 from turnstream.store.connection import Connection, Script
 
@@ -30,7 +30,12 @@ _decode_receipt = msgspec.msgpack.Decoder(DeliveryReceipt).decode
 
 
 async def send(redis: Connection, partition: int, service: str, batch: Batch) -> None:
-    await redis.client.xadd(keys.commands(partition, service), {FIELD: encode(batch)})
+    """Raises `full.NoRoomFor` those requests that a full Redis does not take."""
+    stream = keys.commands(partition, service)
+    try:
+        await redis.client.xadd(stream, {FIELD: encode(batch)})
+    except full.RedisFull:
+        await full.send_what_is_let_in(redis, stream, batch)
 
 
 async def tell_service(redis: Connection, service: str, message: ServiceMessage) -> None:
