@@ -33,6 +33,7 @@ _COMMANDS = {
     "dead-letters": "operate.dead_letters:app",
     "players": "operate.players:app",
     "audit-all": "operate.audit_all:audit_all",
+    "test-mail": "mail:send_test_mail",
     "backup": "operate.backups:backup",
     "restore": "operate.backups:restore",
 }

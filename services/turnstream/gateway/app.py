@@ -14,7 +14,7 @@ from litestar.openapi import OpenAPIConfig
 from turnstream.contracts import frames
 from turnstream.contracts.api import ProblemDocument
 from turnstream.engine.audit import Verdict
-from turnstream.gateway import pages, problems
+from turnstream.gateway import pages, problems, web_app
 from turnstream.gateway.caller import identify, passed_on
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.edge import API
@@ -105,7 +105,7 @@ def create_app(gateway: Gateway) -> Litestar:
 def _app(state: State) -> Litestar:
     api = Router(API, route_handlers=[*ROUTES, openapi], dependencies={"caller": Provide(identify)})
     return Litestar(
-        [api, *pages.ROUTES],
+        [api, *pages.ROUTES, *web_app.ROUTES],
         state=state,
         exception_handlers={NotFoundException: pages.unknown_address, Exception: problems.handle},
         openapi_config=OpenAPIConfig(

@@ -6,6 +6,7 @@ from msgspec import Struct
 from turnstream.contracts.api import ChatMessage, Me
 from turnstream.contracts.notices import ChannelsDocument, EmailDocument, Notice, WebhookDocument
 from turnstream.contracts.people import Device, Identity, Notes
+from turnstream.contracts.push import PushedDevice
 from turnstream.contracts.results import Result
 from turnstream.contracts.scores import GameRecord
 from turnstream.contracts.tables import TableInfo
@@ -14,7 +15,7 @@ from turnstream.gateway import chat
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.tournaments import people
-from turnstream.players import contacts, devices, identities, notes, read_marks
+from turnstream.players import contacts, devices, identities, notes, pushes, read_marks
 from turnstream.readmodels import inboxes, lobby, scores
 
 _COST = 500
@@ -39,6 +40,7 @@ class PersonalData(Struct):
     devices: list[Device]
     identity: Identity | None
     channels: ChannelsDocument
+    pushes: list[PushedDevice]
     notices: list[Notice]
     notices_read_up_to: int
     results: list[GameRecord]
@@ -94,9 +96,10 @@ async def download(caller: Caller) -> PersonalData:
         devices=await devices.of_player(redis, player_id),
         identity=await identities.of_player(redis, player_id),
         channels=ChannelsDocument(
-            EmailDocument(email.address, email.confirmed) if email else None,
+            EmailDocument(email.address, email.confirmed, email.notices) if email else None,
             WebhookDocument(webhook.url, webhook.format) if webhook else None,
         ),
+        pushes=await pushes.of_player(redis, player_id),
         notices=await inboxes.read(redis, player_id),
         notices_read_up_to=await read_marks.read(redis, player_id),
         results=await scores.game_records(redis, player_id),
