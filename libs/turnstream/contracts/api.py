@@ -127,6 +127,8 @@ class TableSummary(TableInfo, frozen=True, kw_only=True):
     """The server's time. A list gives it only for a table at which something is counting down."""
     last_one_left: int | None = None
     """The seat that may take the win, since every other has resigned. So may its team."""
+    voided: bool = False
+    """A moderator has voided the result, so it counts for nobody."""
 
 
 class TableDocument(TableSummary, frozen=True, kw_only=True):

@@ -32,6 +32,7 @@ _COMMANDS = {
     "table": "operate.tables:app",
     "dead-letters": "operate.dead_letters:app",
     "players": "operate.players:app",
+    "moderators": "operate.moderators:app",
     "audit-all": "operate.audit_all:audit_all",
     "test-mail": "mail:send_test_mail",
     "backup": "operate.backups:backup",

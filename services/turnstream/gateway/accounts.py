@@ -14,6 +14,7 @@ from turnstream.contracts.tables import TableInfo
 from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START, UNREADABLE, decode_infos
 from turnstream.gateway import chat
+from turnstream.gateway.moderation import personal as moderation
 from turnstream.gateway.tournaments import people
 from turnstream.players import devices, identities
 from turnstream.players.records import Players, digest_of
@@ -93,6 +94,7 @@ async def erase(redis: Connection, dispatcher: Dispatcher, player_id: str) -> No
     chat_tables = await chat.tables_of(redis, player_id)
     await chat.erase(redis, player_id)
     await identities.erase(redis, player_id)
+    await moderation.erase(redis, player_id)
     await Players(redis).erase(player_id)
     for service in {model.service for model in READ_MODELS}:
         await messaging.tell_service(redis, service, PlayerErased(player_id))

@@ -4,6 +4,7 @@ from litestar import get
 from msgspec import Struct
 
 from turnstream.contracts.api import ChatMessage, Me
+from turnstream.contracts.moderation import ModerationData
 from turnstream.contracts.notices import ChannelsDocument, EmailDocument, Notice, WebhookDocument
 from turnstream.contracts.people import Device, Identity, Notes
 from turnstream.contracts.push import PushedDevice
@@ -14,6 +15,7 @@ from turnstream.contracts.tournaments import TournamentSummary
 from turnstream.gateway import chat
 from turnstream.gateway.caller import Caller
 from turnstream.gateway.context import Gateway
+from turnstream.gateway.moderation import personal as moderation
 from turnstream.gateway.tournaments import people
 from turnstream.players import contacts, devices, identities, notes, pushes, read_marks
 from turnstream.readmodels import inboxes, lobby, scores
@@ -50,6 +52,7 @@ class PersonalData(Struct):
     chat: dict[str, list[ChatMessage]]
     """By table, the player's own messages."""
     tournaments: list[TournamentSummary]
+    moderation: ModerationData
 
 
 async def _table_ids(gateway: Gateway, player_id: str) -> list[str]:
@@ -107,6 +110,7 @@ async def download(caller: Caller) -> PersonalData:
         notes=await notes.of_player(redis, player_id),
         chat=await _chat(gateway, caller.me),
         tournaments=await people.of_player(redis, player_id),
+        moderation=await moderation.of_player(redis, player_id),
     )
 
 

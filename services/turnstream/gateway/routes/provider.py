@@ -13,14 +13,13 @@ import msgspec
 from litestar import Request, Response, delete, get, post
 from litestar.params import JSONBody
 
-from turnstream.contracts import limits
 from turnstream.contracts import people as p
 from turnstream.contracts.api import Me
 from turnstream.contracts.errors import Rejected
 from turnstream.gateway import browsers, cookies
 from turnstream.gateway.caller import OPEN, Caller, Visit
 from turnstream.gateway.context import Gateway
-from turnstream.gateway.input import clean_line
+from turnstream.gateway.names import usable_name
 from turnstream.players import identities
 
 if TYPE_CHECKING:
@@ -73,20 +72,14 @@ def _attempt_of(request: Request[Any, Any, Any], caller: Visit, state: str) -> _
     raise Rejected(403, "bad_attempt", "this sign-in is too old, or began in another browser")
 
 
-def _usable_name(names: list[str]) -> str:
-    for name in names:
-        with suppress(Rejected):
-            return clean_line(name[: limits.NAME_CHARS], "a name")
-    return "?"
-
-
 async def _new_player(gateway: Gateway, names: list[str], invite: str | None) -> str:
     if gateway.settings.needs_invitation and not gateway.settings.oidc_admits:
         if invite is None:
             raise Rejected(403, "not_a_member", "no player has this account; ask for an invitation")
         if not await gateway.players.use_invite(invite):
             raise Rejected(403, "bad_invite", "the invitation is unknown, used up or too old")
-    return (await gateway.players.create(_usable_name(names))).player_id
+    name = next(filter(None, map(usable_name, names)), "?")
+    return (await gateway.players.create(name)).player_id
 
 
 @post("/provider/finish", status_code=200, summary="Sign in with the provider's code", opt=OPEN)

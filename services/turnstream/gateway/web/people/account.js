@@ -8,6 +8,7 @@ import { html } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { navigate } from "../core/router.js";
 import { me, rename, signOut } from "../core/session.js";
+import { Blocks } from "../moderation/complaints.js";
 import { Action, Field, Form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { PlayPreferences } from "../ui/preferences.js";
@@ -60,6 +61,7 @@ const Player = ({ player_id, name }) =>
     <${WaysBack} />
     <section class="ts-card"><h2>${t("prefer.title")}</h2><${PlayPreferences} /></section>
     <${Channels} />
+    <${Blocks} />
     <section class="ts-card">
       <h2>${t("account.leaving")}</h2>
       <div class="ts-row">

@@ -18,6 +18,7 @@ import { path } from "../core/router.js";
 import { myDeadline, opponentsAt } from "../core/seats.js";
 import { host, me } from "../core/session.js";
 import { useStore } from "../core/store.js";
+import { ModerationLink } from "../moderation/marks.js";
 import { Dialog } from "./dialog.js";
 import { Icon } from "./icon.js";
 import { LanguageAndTheme } from "./preferences.js";
@@ -110,6 +111,7 @@ export function Header() {
       <a class="ts-bare" href=${local("/leaderboards")} title=${t("nav.leaderboards")}>
         <${Icon} name="crown" /><span class="ts-wordy">${t("nav.leaderboards")}</span>
       </a>
+      <${ModerationLink} />
       ${player && html`<${Bell} />`}
       <a class="ts-bare" href=${local("/me")} title=${t("nav.me")}>
         <${Icon} name="person" /><bdi class="ts-wordy">${player?.name ?? t("nav.sign_up")}</bdi>
