@@ -39,16 +39,21 @@ chaos: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.bench $(ARGS)
 
-# Pins what is installed now.
+# Pins what is installed now. An Intel Mac gets an older cryptography, as pyproject.toml says.
 constraints:
-	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable \
+		| sed '/^cryptography==/s/$$/; sys_platform != "darwin" or platform_machine != "x86_64"/' \
+		> constraints.txt
 
-$(BIN)/python:
+# A virtual environment gets its pip last, so one that was left half made is made again.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
 		"Turnstream needs Python 3.11 or later; name one with: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { echo "This Python cannot make a virtual" \
+		"environment. On Debian or Ubuntu, run: sudo apt install python3-venv" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Turnstream into .venv"
 	@$(PIP) --editable .
 	@$(BIN)/python -m compileall -q libs services

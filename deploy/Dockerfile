@@ -4,7 +4,7 @@ COPY pyproject.toml README.md LICENSE constraints.txt ./
 COPY libs libs
 COPY services services
 RUN python -m venv /opt/turnstream \
-    && /opt/turnstream/bin/pip install --no-cache-dir --constraint constraints.txt ".[s3]"
+    && /opt/turnstream/bin/pip install --no-cache-dir --constraint constraints.txt ".[oidc,s3]"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home turnstream \

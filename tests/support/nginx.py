@@ -3,28 +3,20 @@
 import getpass
 import shutil
 import subprocess
-import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
-import platformdirs
 
 from tests.support.waiting import eventually
+from turnstream.cli.embedded.fetching import fetch
 
-LOCATION = Path(__file__).parents[2] / "deploy/nginx-under-a-path.conf"
+LOCATION = Path(__file__).parents[2] / "deploy/server/nginx-under-a-path.conf"
 
 
 def _program():
     """The nginx on PATH, or else conda-forge's, which is fetched once."""
-    if found := shutil.which("nginx"):
-        return found
-    folder = platformdirs.user_cache_path("turnstream") / "test-nginx"
-    if not (folder / "complete").exists():
-        fetch = [sys.executable, "-m", "turnstream.cli.embedded.conda", folder, "nginx"]
-        subprocess.run(fetch, check=True)
-        (folder / "complete").touch()
-    return folder / "bin/nginx"
+    return shutil.which("nginx") or fetch("nginx", "nginx", "nginx", "nginx")
 
 
 @contextmanager
