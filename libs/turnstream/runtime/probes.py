@@ -1,5 +1,6 @@
 """`/healthz`, `/readyz` and `/metrics`, which every service with a port answers."""
 
+from collections.abc import Awaitable
 from typing import Any
 
 import prometheus_client
@@ -13,7 +14,7 @@ from turnstream.store.connection import OUTAGE
 
 
 class Probes:
-    """A worker's probes. The gateway's subclass has its own idea of ready, and more metrics."""
+    """A worker's probes. The gateway's subclass tells three kinds of ready apart, and more metrics."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -24,6 +25,14 @@ class Probes:
         if not any(self._service.process in workers for workers in roster.workers.values()):
             raise Rejected(503, "service_unavailable", "this worker has not joined its service")
 
+    async def require_started(self) -> None:
+        """Like `require_ready`, but also raises until games could be played for the first time."""
+        await self.require_ready()
+
+    async def require_playable(self) -> None:
+        """Like `require_ready`, but also raises whenever games cannot be played."""
+        await self.require_ready()
+
     async def metrics(self) -> bytes:
         return prometheus_client.generate_latest()
 
@@ -33,17 +42,25 @@ class Probes:
             case "/healthz":
                 await respond(send, 200, b"ok\n", "text/plain")
             case "/readyz":
-                try:
-                    await self.require_ready()
-                except OUTAGE:
-                    raise Rejected.of(NO_REDIS) from None
-                await respond(send, 200, b"ok\n", "text/plain")
+                await _answer_if(self.require_started(), send)
+            case "/readyz/self":
+                await _answer_if(self.require_ready(), send)
+            case "/readyz/games":
+                await _answer_if(self.require_playable(), send)
             case "/metrics":
                 kind = prometheus_client.CONTENT_TYPE_LATEST
                 await respond(send, 200, await self.metrics(), kind)
             case _:
                 return False
         return True
+
+
+async def _answer_if(check: Awaitable[None], send: Any) -> None:
+    try:
+        await check
+    except OUTAGE:
+        raise Rejected.of(NO_REDIS) from None
+    await respond(send, 200, b"ok\n", "text/plain")
 
 
 async def serve_probes(service: Service) -> None:

@@ -2,8 +2,10 @@
 
 import gc
 import importlib
+import os
 import resource
 import socket
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -14,12 +16,14 @@ from turnstream.engine import registry
 from turnstream.engine.errors import BadInput
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.host.service import host
+from turnstream.runtime import address
 from turnstream.runtime.probes import serve_probes
 from turnstream.runtime.service import Main, Service, run_service
 from turnstream.runtime.settings import ServerSettings
-from turnstream.runtime.tasks import together
+from turnstream.runtime.tasks import every, retry_through_outages, together
 
 _ALLOCATIONS_PER_COLLECTION = 10_000
+_OPEN_FILES_ON_A_MAC = 10_240
 
 
 def main_of(name: str) -> Main:
@@ -54,12 +58,33 @@ def run(
     async def with_probes(service: Service) -> None:
         await together(main(service), serve_probes(service))
 
-    # Each socket counts as an open file, so the usual soft limit would cap a gateway at about 1,024
-    # connections.
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    async def with_address(service: Service) -> None:
+        async def note_address() -> None:
+            await address.note(service)
+
+        await retry_through_outages(note_address)
+        await together(main(service), every(address.RENEW_SECONDS, note_address))
+
+    _raise_open_file_limit()
+    if sys.platform == "darwin" and lifeline is not None:
+        _ignore_system_proxies()
     # By default the collector would run several times in each batch of moves, and find nothing.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    run_service(name, main if name == GATEWAY else with_probes, settings, listener, lifeline)
+    whole = with_address if name == GATEWAY else with_probes
+    run_service(name, whole, settings, listener, lifeline)
+
+
+def _raise_open_file_limit() -> None:
+    """Each socket is an open file, and the usual soft limit is 1,024 on Linux and 256 on a Mac."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # A Mac reports no hard limit, but may refuse a soft one above its own maximum.
+    wanted = max(soft, _OPEN_FILES_ON_A_MAC) if hard == resource.RLIM_INFINITY else hard
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _ignore_system_proxies() -> None:
+    """Unless a proxy variable is set, Python asks macOS for its proxies, which crashes a fork."""
+    if not any(name.lower().endswith("_proxy") and value for name, value in os.environ.items()):
+        os.environ["no_proxy"] = "*"

@@ -12,6 +12,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 from functools import partial
+from multiprocessing.connection import Connection as Pipe
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import TypeVar
@@ -20,12 +21,17 @@ from turnstream.cli import launch
 from turnstream.cli.choosing import by_process
 from turnstream.cli.connected import run_with_redis
 from turnstream.cli.embedded.server import DataDirectory, PrivateRedis
+from turnstream.cli.room import DiskAlarm
+from turnstream.cli.rotating_backups import RotatingBackups, Rotation
+from turnstream.cli.saying import announce, say
 from turnstream.contracts.services import GATEWAY, PLATFORM
 from turnstream.engine import registry
 from turnstream.engine.errors import BadInput
 from turnstream.eventlog import catalog
-from turnstream.runtime import http, paths
+from turnstream.runtime import http, outages, paths
+from turnstream.runtime.address import url_of as url_of
 from turnstream.runtime.settings import ServerSettings
+from turnstream.sessions import signing
 from turnstream.store import leases
 from turnstream.store.connection import Connection
 
@@ -35,39 +41,56 @@ _BAD_INPUT = 2
 _START_SECONDS = 60
 _STOP_SECONDS = 6
 _RESTART_SECONDS = 1
+_TAIL_SECONDS = 12 * 3600
+
+# Forks share the memory of what is imported. But on a Mac, a fork crashes in system calls as plain
+# as looking up a host's name or the proxy settings.
+PROCESSES = (
+    multiprocessing.get_context("spawn")
+    if sys.platform == "darwin"
+    else multiprocessing.get_context("fork")
+)
 
 
-def supervise(settings: ServerSettings, data: Path | None, games: list[str] | None = None) -> None:
+def supervise(
+    settings: ServerSettings,
+    data: Path | None,
+    games: list[str] | None = None,
+    rotation: Rotation | None = None,
+) -> None:
     """Runs until SIGINT or SIGTERM. Raises `BadInput` if the system cannot start."""
     assert settings.port is not None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        redis, directory = None, (data or paths.default_data()).expanduser().resolve()
+        alarm, directory = DiskAlarm(), (data or paths.default_data()).expanduser().resolve()
         if data or not settings.redis:
-            stack.enter_context(DataDirectory(directory))
+            alarm.wait_for(partial(stack.enter_context, DataDirectory(directory)))
         listener = stack.enter_context(http.bind(settings.host, settings.port))
-        if not settings.redis:
-            redis = stack.enter_context(PrivateRedis(directory))
+        redis = None if settings.redis else PrivateRedis(directory)
+        if redis:
+            alarm.wait_for(partial(stack.enter_context, redis), listener)
             settings = dataclasses.replace(settings, redis=redis.url)
         directory = _ask(settings, partial(_choose_data_directory, directory, redis is not None))
-        url = settings.public_url or url_of(settings.host, listener)
-        children = _Children(settings, listener, games or registry.installed_ids())
+        key = paths.signing_key_path(settings, directory)
+        alarm.wait_for(partial(signing.create_if_missing, key), listener)
+        children = _Children(settings, listener, games or registry.installed_ids(), alarm, redis)
         stack.callback(children.stop)
         children.start_all()
-        print(f"Turnstream is running at {url}", flush=True)
-        print(f"Its files are in {directory}", flush=True)
-        if redis:
-            print(f"More services can join with --redis {redis.url}", flush=True)
+        announce(
+            f"Turnstream is running at {settings.public_url or url_of(settings.host, listener)}",
+            f"Its files are in {directory}",
+            *([f"More services can join with --redis {redis.url}"] if redis else []),
+        )
+        backups = RotatingBackups(rotation, settings) if rotation else None
+        if backups:
+            stack.callback(backups.stop)
         while True:
             children.restart_dead()
             if redis:
-                redis.restart_if_dead()
-
-
-def url_of(host: str, listener: socket.socket) -> str:
-    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    return f"http://{name}:{listener.getsockname()[1]}"
+                redis.delete_old_tails(min(settings.rewrite_every or _TAIL_SECONDS, _TAIL_SECONDS))
+            if backups and not alarm.is_on:
+                backups.advance()
 
 
 def _ask(settings: ServerSettings, job: Callable[[Connection], Awaitable[T]]) -> T:
@@ -86,14 +109,52 @@ async def _choose_data_directory(directory: Path, private: bool, redis: Connecti
     return directory
 
 
+@dataclasses.dataclass(frozen=True)
+class _Child:
+    """All that a service's process is given. It can be pickled, for a process that is spawned."""
+
+    name: str
+    runs: str
+    settings: ServerSettings
+    listener: socket.socket
+    lifeline: Pipe
+    lifeline_writer: Pipe
+    refusals: Pipe
+    disk_alarm: Pipe
+
+    def run(self) -> None:
+        self.lifeline_writer.close()
+        listener = self.listener if self.name == GATEWAY else None
+        if listener is None:
+            self.listener.close()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        outages.heed_disk_alarm(self.disk_alarm)
+        try:
+            main = launch.main_of(self.runs)
+            launch.run(self.name, main, self.settings, listener, self.lifeline.fileno())
+        except BadInput as error:
+            self.refusals.send((self.name, str(error)))
+            sys.exit(_BAD_INPUT)
+
+
 class _Children:
-    def __init__(self, settings: ServerSettings, listener: socket.socket, games: list[str]) -> None:
+    def __init__(
+        self,
+        settings: ServerSettings,
+        listener: socket.socket,
+        games: list[str],
+        alarm: DiskAlarm,
+        redis: PrivateRedis | None,
+    ) -> None:
         self._settings = settings
         self._games = by_process(games)
         self._listener = listener
+        self._alarm = alarm
+        self._redis = redis
         self._processes: dict[str, BaseProcess] = {}
         # Only this process keeps the writing end, so that however it ends, the others notice.
-        self._lifeline, self._lifeline_writer = os.pipe()
+        self._lifeline = multiprocessing.Pipe(duplex=False)
         self._refusals, self._refuse = multiprocessing.Pipe(duplex=False)
 
     def start_all(self) -> None:
@@ -110,29 +171,21 @@ class _Children:
             self._wait_for(names)
 
     def _start(self, name: str) -> None:
-        process = multiprocessing.get_context("fork").Process(target=self._child, args=(name,))
-        process.name = name
+        runs, pipes = ",".join(self._games.get(name, [name])), (self._refuse, self._alarm.signal)
+        child = _Child(name, runs, self._settings, self._listener, *self._lifeline, *pipes)
+        process = PROCESSES.Process(target=child.run, name=name)
         process.start()
         self._processes[name] = process
-
-    def _child(self, name: str) -> None:
-        os.close(self._lifeline_writer)
-        listener = self._listener if name == GATEWAY else None
-        if listener is None:
-            self._listener.close()
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        try:
-            main = launch.main_of(",".join(self._games.get(name, [name])))
-            launch.run(name, main, self._settings, listener, self._lifeline)
-        except BadInput as error:
-            self._refuse.send((name, str(error)))
-            sys.exit(_BAD_INPUT)
 
     def _wait_for(self, names: list[str]) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while True:
-            live = _ask(self._settings, leases.roster).workers
+            if self._redis and self._redis.has_ended:
+                # The services' first writes may have taken the last of the room.
+                self._alarm.wait_for(self._redis.restart_if_dead, self._idle_listener())
+                self.restart_dead()
+                deadline = time.monotonic() + _START_SECONDS
+            live = self._live_workers()
             pids = {int(worker.split("-")[-2]) for workers in live.values() for worker in workers}
             for name in names:
                 if name in self._processes and not self._processes[name].is_alive():
@@ -146,23 +199,38 @@ class _Children:
                 raise BadInput(f"these services did not start: {', '.join(waiting)}")
             time.sleep(0.05)
 
+    def _idle_listener(self) -> socket.socket | None:
+        return None if GATEWAY in self._processes else self._listener
+
+    def _live_workers(self) -> dict[str, list[str]]:
+        try:
+            return _ask(self._settings, leases.roster).workers
+        except BadInput:
+            if self._redis and self._redis.has_ended:
+                return {}
+            raise
+
     def _give_up_on(self, name: str) -> None:
         """A game that cannot start is left out. Without a platform service nothing works."""
+        if self._redis and self._redis.has_ended:
+            return  # The service is not to blame, and is started again after Redis.
         del self._processes[name]
         failed, cause = self._refusals.recv() if self._refusals.poll() else (name, "see above")
         if name in PLATFORM:
             raise BadInput(f"{failed} cannot start: {cause}")
-        print(f"turnstream: going on without {failed}: {cause}", file=sys.stderr)
+        say(f"going on without {failed}: {cause}")
 
     def restart_dead(self) -> None:
         sentinels = [process.sentinel for process in self._processes.values()]
         if multiprocessing.connection.wait(sentinels, _RESTART_SECONDS):
             time.sleep(_RESTART_SECONDS)
         while self._refusals.poll():
-            print("turnstream: {}: {}".format(*self._refusals.recv()), file=sys.stderr)
+            say("{}: {}".format(*self._refusals.recv()))
+        if self._redis and not self._alarm.try_step(self._redis.restart_if_dead):
+            return  # No service can start without Redis.
         for name, process in list(self._processes.items()):
             if not process.is_alive():
-                print(f"turnstream: {name} has ended; starting it again", file=sys.stderr)
+                say(f"{name} has ended; starting it again")
                 self._start(name)
 
     def stop(self) -> None:

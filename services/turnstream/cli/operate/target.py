@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from turnstream.cli.connected import run_with_redis
-from turnstream.cli.embedded.server import url_in
+from turnstream.cli.embedded.server import require_room, url_in
 from turnstream.engine.errors import BadInput
 from turnstream.eventlog.logs import Logs
 from turnstream.runtime import logging, paths
@@ -20,7 +20,7 @@ from turnstream.runtime.dispatcher import Dispatcher
 from turnstream.runtime.paths import open_logs
 from turnstream.runtime.settings import ServerSettings
 from turnstream.store import keys
-from turnstream.store.connection import Connection
+from turnstream.store.connection import Connection, Unreachable
 
 T = TypeVar("T")
 
@@ -77,4 +77,9 @@ def operate(target: Target | None, job: Callable[[System], Awaitable[T]]) -> T:
     async def run(redis: Connection) -> T:
         return await job(System(await paths.locate(redis, settings), redis))
 
-    return run_with_redis(settings.redis, run)
+    try:
+        return run_with_redis(settings.redis, run)
+    except Unreachable:
+        if not (target and target.redis):
+            require_room((target or Target()).directory)  # A full disk is the likeliest cause.
+        raise
