@@ -20,3 +20,32 @@ tests:
         exp_alerts:
           - exp_labels: {game: build, severity: page}
             exp_annotations: {summary: No version of build is running.}
+  - name: tables with no service, starving bots, a full Redis and a failing job each raise an alert
+    input_series:
+      - {series: 'turnstream_waiting_tables{service="dragon@1"}', values: 3x5}
+      - {series: 'turnstream_waiting_tables{service="build@1"}', values: 0x5}
+      - {series: turnstream_bot_wait_seconds, values: 40x5}
+      - {series: turnstream_redis_full, values: 1x5}
+      - {series: 'turnstream_trouble{kind="backup"}', values: 1x5}
+      - {series: 'turnstream_trouble{kind="archive"}', values: 0x5}
+    alert_rule_test:
+      - eval_time: 3m
+        alertname: TurnstreamTablesWaiting
+        exp_alerts:
+          - exp_labels: {service: dragon@1, severity: page}
+            exp_annotations: {summary: "Running tables wait for dragon@1, which has no worker."}
+      - eval_time: 3m
+        alertname: TurnstreamBotsStarving
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: Bots wait over 15 seconds to move.}
+      - eval_time: 3m
+        alertname: TurnstreamRedisFull
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "Redis has reached maxmemory, and refuses moves."}
+      - eval_time: 3m
+        alertname: TurnstreamJobFailing
+        exp_alerts:
+          - exp_labels: {kind: backup, severity: ticket}
+            exp_annotations: {summary: The backup is failing; see `turnstream status`.}

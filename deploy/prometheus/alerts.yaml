@@ -30,6 +30,30 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "No version of {{ $labels.game }} is running."
+      - alert: TurnstreamTablesWaiting
+        expr: max by (service) (turnstream_waiting_tables) > 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "Running tables wait for {{ $labels.service }}, which has no worker."
+      - alert: TurnstreamBotsStarving
+        expr: max(turnstream_bot_wait_seconds) > 15
+        for: 2m
+        labels: {severity: ticket}
+        annotations:
+          summary: Bots wait over 15 seconds to move.
+      - alert: TurnstreamRedisFull
+        expr: max(turnstream_redis_full) > 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: Redis has reached maxmemory, and refuses moves.
+      - alert: TurnstreamJobFailing
+        expr: max by (kind) (turnstream_trouble) > 0
+        for: 2m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The {{ $labels.kind }} is failing; see `turnstream status`."
       - alert: TurnstreamLagging
         expr: max by (service) (turnstream_consumer_lag_seconds) > 30
         for: 2m

@@ -49,7 +49,7 @@ def file_name(table_id: str) -> str:
 def _unpack(content: bytes, table_id: str, version: int) -> Archived:
     try:
         table = _decode(gzip.decompress(content))
-    except (EOFError, zlib.error, msgspec.DecodeError) as error:
+    except (EOFError, zlib.error, msgspec.DecodeError, ValueError, RecursionError) as error:
         raise OSError(f"the file is damaged: {error}") from None
     if (table.format, table.table_id, table.version) != (FORMAT, table_id, version):
         raise OSError(f"the file holds {table.table_id} at version {table.version}")

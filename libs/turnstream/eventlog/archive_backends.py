@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from turnstream.engine.errors import BadInput
+from turnstream.store.disk import sync_directory
 
 TIMEOUT_SECONDS = 5
 
@@ -56,23 +57,14 @@ def _write(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    _sync(path.parent)
+    sync_directory(path.parent)
 
 
 def _make_directory(path: Path) -> None:
     if not path.is_dir():
         _make_directory(path.parent)
         path.mkdir(exist_ok=True)
-        _sync(path.parent)
-
-
-def _sync(directory: Path) -> None:
-    """Flushes a directory, since a new file's name survives a power cut only after that."""
-    descriptor = os.open(directory, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        sync_directory(path.parent)
 
 
 class Bucket:

@@ -14,7 +14,7 @@ from turnstream.store.connection import OUTAGE
 
 
 class Probes:
-    """A worker's probes. The gateway's subclass tells three kinds of ready apart, and more metrics."""
+    """A worker's probes. The gateway's subclass has three kinds of ready, and more metrics."""
 
     def __init__(self, service: Service) -> None:
         self._service = service

@@ -1,12 +1,21 @@
 """The state of a whole system at a glance, for `turnstream status` and for metrics."""
 
+import time
+from collections import Counter
+
+import msgspec
 from msgspec import Struct
 
 from turnstream.contracts.services import BOTS, FEED_READERS, GATEWAY, PLATFORM, SESSIONS
+from turnstream.contracts.tables import BotTurn
 from turnstream.eventlog import catalog
+from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START
-from turnstream.store import keys, leases
+from turnstream.store import full, keys, leases, rewriting, troubles
 from turnstream.store.connection import Connection
+
+_BOT_TURNS_SAMPLED = 200
+_RECOUNT_SECONDS = 60
 
 
 class ServiceState(Struct):
@@ -16,6 +25,8 @@ class ServiceState(Struct):
     """The worker that holds each partition. The list is empty for the gateway, which holds none."""
     lag_seconds: float = 0
     """The age of the oldest message that it has not dealt with."""
+    waiting_tables: int = 0
+    """For a game that has no worker, how many running tables wait for one."""
 
 
 class Survey(Struct):
@@ -25,19 +36,72 @@ class Survey(Struct):
     moves: int = 0
     stopped_tables: int = 0
     dead_letters: int = 0
+    bot_wait_seconds: float = 0
+    """The longest that a bot has been waiting to move at a table whose game is running."""
+    redis_full: bool = False
+    troubles: dict[str, str] = {}
+    """What is failing in the background, by kind: `archive`, `backup` or `rewrite`."""
 
 
-async def survey(redis: Connection) -> Survey:
+class WaitingTables:
+    """Counts the running tables of games that have no worker, and remembers the counts.
+
+    Counting reads every table's head, so it is repeated only if the counts may have changed. A game
+    with no worker gains no table, but the operator may end or upgrade those that it has.
+    """
+
+    def __init__(self) -> None:
+        self._absent: set[str] = set()
+        self._counts: Counter[str] = Counter()
+        self._counted_at = 0.0
+
+    async def of(self, redis: Connection, absent: set[str], partitions: int) -> Counter[str]:
+        is_old = time.monotonic() - self._counted_at > _RECOUNT_SECONDS
+        if absent != self._absent or (self._counts and is_old):
+            counts: Counter[str] = Counter()
+            for partition in range(partitions) if absent else ():
+                async for _, head in Logs(redis).all_heads(partition):
+                    if head.owner in absent and not head.sealed:
+                        counts[head.owner] += 1
+            self._absent, self._counts, self._counted_at = absent, counts, time.monotonic()
+        return self._counts
+
+
+async def survey(redis: Connection, waiting: WaitingTables | None = None) -> Survey:
+    """Whoever surveys again and again passes the same `waiting` each time."""
     roster = await leases.roster(redis)
     games = [info.service for info in await catalog.rulesets(redis)]
     names = dict.fromkeys((GATEWAY, SESSIONS, *games, BOTS, *PLATFORM))
-    services = [ServiceState(name, roster.workers.get(name, []), []) for name in names]
-    found = Survey(roster.partitions, services)
+    absent = set(games) - roster.workers.keys()
+    tables = await (waiting or WaitingTables()).of(redis, absent, roster.partitions)
+    services = [ServiceState(one, roster.workers.get(one, []), [], 0, tables[one]) for one in names]
+    found = Survey(roster.partitions, services, troubles=await _troubles(redis))
     now = await leases.redis_time(redis)
     for partition in range(roster.partitions):
         await _count(redis, partition, found)
         await _look_at_workers(redis, partition, services[1:], now)
+        bot_wait = await _longest_bot_wait(redis, partition, absent, now)
+        found.bot_wait_seconds = max(found.bot_wait_seconds, bot_wait)
+        found.redis_full = found.redis_full or await full.is_full(redis, partition)
     return found
+
+
+async def _troubles(redis: Connection) -> dict[str, str]:
+    found = await troubles.current(redis)
+    if failures := await rewriting.failures(redis):
+        found["rewrite"] = "; ".join(failures)
+    return found
+
+
+async def _longest_bot_wait(redis: Connection, partition: int, absent: set[str], now: int) -> float:
+    """The bots' service reads its stream at once, so a turn that starves shows in no lag."""
+    key = keys.pending_bot_turns(partition)
+    sample = await redis.client.hrandfield(key, _BOT_TURNS_SAMPLED, withvalues=True)
+    turns = [msgspec.msgpack.decode(value, type=BotTurn) for value in sample[1::2]]
+    # A stand-in waits on purpose while its player may still come back.
+    heads = await Logs(redis).heads({one.table_id for one in turns if not one.player_may_return})
+    waiting_since = (head.at for head in heads.values() if head.waits and head.owner not in absent)
+    return max(0, now - min(waiting_since, default=now)) / 1000
 
 
 async def _count(redis: Connection, partition: int, found: Survey) -> None:

@@ -1,6 +1,7 @@
-"""Telling a full disk from other failures to write a file."""
+"""Making files last, and telling a full disk from other failures to write one."""
 
 import errno
+import os
 from pathlib import Path
 
 from turnstream.engine.errors import BadInput
@@ -21,3 +22,12 @@ def cannot_write(what: str, path: Path, error: OSError) -> BadInput:
     if is_no_room(error):
         return DiskFull(f"the disk is full, so {what} {path} cannot be written ({error.strerror})")
     return BadInput(f"cannot write {what} {path}: {error.strerror}")
+
+
+def sync_directory(directory: Path) -> None:
+    """Flushes a directory, since a new file's name survives a power cut only after that."""
+    descriptor = os.open(directory, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

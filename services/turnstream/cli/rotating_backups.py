@@ -86,7 +86,9 @@ class RotatingBackups:
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._delete_drafts()
         # A backup counts as partial until its command has said that it is whole.
-        file = directory / time.strftime(f"turnstream-%Y%m%dT%H%M%SZ{_PARTIAL}.backup", time.gmtime())
+        file = directory / time.strftime(
+            f"turnstream-%Y%m%dT%H%M%SZ{_PARTIAL}.backup", time.gmtime()
+        )
         given = {
             "TURNSTREAM_REDIS": settings.redis,
             "TURNSTREAM_ARCHIVE": settings.archive,

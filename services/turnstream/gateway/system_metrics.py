@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from turnstream.runtime.survey import Survey, survey
+from turnstream.runtime.survey import Survey, WaitingTables, survey
 from turnstream.store.connection import OUTAGE, Connection
 
 _FRESH_SECONDS = 2
+_TROUBLES = ("archive", "backup", "rewrite")
 
 
 class SystemMetrics:
@@ -20,12 +21,13 @@ class SystemMetrics:
         self._redis = redis
         self._survey: Survey | None = None
         self._fresh_until = 0.0
+        self._waiting = WaitingTables()
 
     async def render(self) -> bytes:
         if time.monotonic() > self._fresh_until:
             self._fresh_until = time.monotonic() + _FRESH_SECONDS
             try:
-                self._survey = await survey(self._redis)
+                self._survey = await survey(self._redis, self._waiting)
             except OUTAGE:
                 self._survey = None
         return generate_latest(self)
@@ -42,12 +44,14 @@ class SystemMetrics:
         yield GaugeMetricFamily(
             "turnstream_stopped_tables", "Tables that a fault has stopped.", found.stopped_tables
         )
-        workers, unheld, lag = (
+        yield from _of_faults(found)
+        workers, unheld, lag, waiting = (
             GaugeMetricFamily(f"turnstream_{name}", text, labels=["service"])
             for name, text in (
                 ("workers", "Live processes."),
                 ("partitions_unheld", "Partitions that no worker holds."),
                 ("consumer_lag_seconds", "The age of the oldest message not yet dealt with."),
+                ("waiting_tables", "Running tables whose game has no service."),
             )
         )
         for service in found.services:
@@ -55,4 +59,17 @@ class SystemMetrics:
             if service.holders:
                 unheld.add_metric([service.name], service.holders.count(None))
                 lag.add_metric([service.name], service.lag_seconds)
-        yield from (workers, unheld, lag)
+            if "@" in service.name:
+                waiting.add_metric([service.name], service.waiting_tables)
+        yield from (workers, unheld, lag, waiting)
+
+
+def _of_faults(found: Survey) -> Iterator[Metric]:
+    yield GaugeMetricFamily(
+        "turnstream_bot_wait_seconds", "The longest wait of a bot to move.", found.bot_wait_seconds
+    )
+    yield GaugeMetricFamily("turnstream_redis_full", "Whether Redis is full.", found.redis_full)
+    trouble = GaugeMetricFamily("turnstream_trouble", "Whether a job is failing.", labels=["kind"])
+    for kind in _TROUBLES:
+        trouble.add_metric([kind], kind in found.troubles)
+    yield trouble

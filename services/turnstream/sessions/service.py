@@ -16,6 +16,7 @@ from turnstream.sessions.archiving import archive_ended
 from turnstream.sessions.clocks import watch_clocks
 from turnstream.sessions.decider import SessionsDecider
 from turnstream.sessions.forgotten import abandon_forgotten
+from turnstream.sessions.rewriting import keep_rewriting
 from turnstream.sessions.signing import create_if_missing, load_key
 from turnstream.store.connection import OUTAGE
 from turnstream.store.disk import DiskFull
@@ -44,6 +45,7 @@ async def main(service: Service) -> None:
             _watch_clocks_unless_full(service, lease),
             abandon_forgotten(service, lease),
             archive_ended(service, lease),
+            keep_rewriting(service, lease),
         )
 
     await share_partitions(service, SESSIONS, serve)

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from turnstream.engine.errors import BadInput
-from turnstream.store.disk import cannot_write
+from turnstream.store.disk import cannot_write, sync_directory
 
 
 def load_key(path: Path) -> Ed25519PrivateKey:
@@ -36,6 +36,18 @@ def _create(path: Path) -> None:
     pem = Ed25519PrivateKey.generate().private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
+    write_key(path, pem)
+
+
+def is_key(pem: bytes) -> bool:
+    try:
+        return isinstance(serialization.load_pem_private_key(pem, None), Ed25519PrivateKey)
+    except (ValueError, TypeError):
+        return False
+
+
+def write_key(path: Path, pem: bytes) -> None:
+    """Leaves a file that is already there as it is. Raises `OSError`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # Linked into place whole, so that workers which start together agree on one key.
     with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
@@ -46,3 +58,4 @@ def _create(path: Path) -> None:
             os.link(draft.name, path)
         except FileExistsError:
             return
+    sync_directory(path.parent)

@@ -147,7 +147,7 @@ class PrivateRedis:
         return self._process is not None and self._process.poll() is not None
 
     def restart_if_dead(self) -> None:
-        """Raises `DiskFull`, since Redis ends at once when it cannot write, or another `BadInput`."""
+        """Raises `DiskFull`, since Redis ends when it cannot write, or another `BadInput`."""
         if self.has_ended:
             self.__exit__()
             self.__enter__()

@@ -13,7 +13,8 @@ from turnstream.engine.errors import BadInput
 from turnstream.engine.export import to_jsonl
 from turnstream.engine.simulation import cores
 from turnstream.eventlog import catalog
-from turnstream.eventlog.topics import UNREADABLE, count_tables
+from turnstream.eventlog.scan import DAMAGED
+from turnstream.eventlog.topics import count_tables
 from turnstream.store import leases
 
 _TABLES_AT_ONCE = 64
@@ -54,7 +55,7 @@ async def _audit_all(system: System) -> AuditReport:
     async def check(table_id: str) -> None:
         try:
             log = await system.logs.read(table_id)
-        except (Rejected, LookupError, *UNREADABLE) as error:
+        except (Rejected, *DAMAGED) as error:
             report.failed[table_id] = f"its log cannot be read: {error}"
             return
         if log is None:

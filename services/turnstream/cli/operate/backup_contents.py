@@ -18,17 +18,20 @@ from turnstream.contracts.envelopes import Batch, Request
 from turnstream.contracts.log import Log
 from turnstream.contracts.scores import RatedResult
 from turnstream.contracts.services import SESSIONS
+from turnstream.engine.errors import BadInput
 from turnstream.engine.table import Table
 from turnstream.eventlog import eviction, topics
 from turnstream.eventlog.append import Appends, append
 from turnstream.eventlog.archive import Archive
-from turnstream.eventlog.logs import Logs, decode_log
+from turnstream.eventlog.logs import Logs
+from turnstream.eventlog.scan import DAMAGED, LogScan
 from turnstream.readmodels import generations
+from turnstream.runtime import address
 from turnstream.scoring import results
-from turnstream.store import keys, leases
+from turnstream.store import keys, leases, rewriting, troubles
+from turnstream.store.commit import Conflict
 from turnstream.store.connection import Connection
 
-_LOGS_PER_READ = 25
 _RESTORER = "restore"
 
 _PARTITION = "ts:{p[0-9]*}:"
@@ -41,10 +44,14 @@ _NOT_COPIED = (
     *(_PARTITION + name for name in ("commands:*", "positions", "bot-turns")),
     *(_PARTITION + name for name in ("feed*", "turns*", "outbox*")),
     keys.confirmations("*"),
+    "ts:mail:*",
     # These are about the processes and the machine of the system that was backed up.
     *(_PARTITION + name for name in ("lease:*", "fence")),
     keys.MEMBERS,
     keys.DATA_DIRECTORY,
+    address.key_of("*"),
+    rewriting.KEY,
+    troubles.KEY,
 )
 """Every other key is copied as it is, so a new kind of key is backed up with no entry here."""
 _is_not_copied = re.compile("|".join(map(fnmatch.translate, _NOT_COPIED)).encode()).match
@@ -66,40 +73,35 @@ class Value(Struct, tag=True):
     """In milliseconds; negative for never."""
 
 
-Item: TypeAlias = Results | TableLog | Value
+class LeftOut(Struct, tag=True):
+    """A table whose log could not be read. Only a backup that lacks a table has such an item."""
+
+    table_id: str
+    cause: str
 
 
-async def contents(redis: Connection, logs: Logs, damaged: list[str]) -> AsyncIterator[Item]:
+Item: TypeAlias = Results | TableLog | Value | LeftOut
+
+
+async def contents(redis: Connection, logs: Logs) -> AsyncIterator[Item]:
     """Yields all that a backup holds, while games go on.
 
     Each part is read after the parts that refer to it, so that no reference is left dangling.
-
-    The ids of tables whose logs cannot be decoded are added to `damaged`.
     """
     page = await topics.read_page(redis, results.RESULTS, topics.START)
     while page.messages:
         yield Results([msgspec.msgpack.decode(one, type=RatedResult) for one in page.messages])
         page = await topics.read_page(redis, results.RESULTS, page.position)
-    async for log in _every_log(redis, logs, damaged):
-        yield TableLog(log)
+    scan = LogScan(logs)
+    for partition in range((await leases.roster(redis)).partitions):
+        async for some in scan.logs(partition):
+            for log in some:
+                yield TableLog(log)
+    for table_id, cause in scan.damaged.items():
+        yield LeftOut(table_id, cause)
     async for key in redis.client.scan_iter("ts:*", count=1000):
         if not _is_not_copied(key) and (value := await _read_value(redis, key)):
             yield value
-
-
-async def _every_log(redis: Connection, logs: Logs, damaged: list[str]) -> AsyncIterator[Log]:
-    for partition in range((await leases.roster(redis)).partitions):
-        async for table_ids in logs.table_ids(partition):
-            for start in range(0, len(table_ids), _LOGS_PER_READ):
-                some = table_ids[start : start + _LOGS_PER_READ]
-                stored = await logs.stored([(table_id, None) for table_id in some])
-                for table_id, entries in zip(some, stored, strict=True):
-                    try:
-                        log = decode_log(entries)
-                    except (*topics.UNREADABLE, LookupError):
-                        damaged.append(table_id)
-                    else:
-                        yield log
 
 
 async def _read_value(redis: Connection, key: bytes) -> Value | None:
@@ -128,15 +130,31 @@ async def is_empty(redis: Connection) -> bool:
     return True
 
 
-async def restore(redis: Connection, item: Item, archive: Archive | None) -> None:
-    """Restores one item. With an archive, a sealed table is moved there from Redis at once."""
+async def restore(redis: Connection, item: Item, archive: Archive | None) -> LeftOut | None:
+    """Restores one item. With an archive, a sealed table is moved there from Redis at once.
+
+    Returns the table that the item stands for, if that cannot be restored.
+    """
     match item:
         case Results(rated):
             await results.record(redis, rated)
         case TableLog(log):
-            await _restore_log(redis, log, archive)
+            return await _restore_log_unless_damaged(redis, log, archive)
         case Value():
             await _restore_value(redis, item)
+        case LeftOut():
+            return item
+    return None
+
+
+async def _restore_log_unless_damaged(
+    redis: Connection, log: Log, archive: Archive | None
+) -> LeftOut | None:
+    try:
+        await _restore_log(redis, log, archive)
+    except (*DAMAGED, Conflict) as error:
+        return LeftOut(log.header.table_id, f"its log is damaged: {error!r:.200}")
+    return None
 
 
 async def _restore_log(redis: Connection, log: Log, archive: Archive | None) -> None:
@@ -156,13 +174,17 @@ async def _restore_log(redis: Connection, log: Log, archive: Archive | None) -> 
     assert lease
     await append(redis, lease, appends, topics.START)
     commit = lease.commit()
+    commit.require_room()  # A backup that does not fit must not overrun Redis's memory.
     # The append also wrote to the feed and the turns. Delete those, or players would be notified of
     # old games again.
     commit.add("UNLINK", keys.feed(partition))
     commit.add("UNLINK", keys.turns(partition))
     await commit.run(redis)
     if archive and (copy := await eviction.copy_of(redis, table_id)):
-        await archive.store(copy)
+        try:
+            await archive.store(copy)
+        except OSError as error:
+            raise BadInput(f"cannot write to the archive {archive.location}: {error}") from None
         lease = await leases.acquire(redis, partition, _RESTORER, _RESTORER)
         assert lease
         commit = lease.commit()

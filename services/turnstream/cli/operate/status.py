@@ -12,11 +12,14 @@ from turnstream.cli.operate.target import Flag, System, Where, operate
 from turnstream.contracts.commands import Unwatch
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.services import SESSIONS
+from turnstream.engine.errors import printable
 from turnstream.runtime.dispatcher import Dispatcher
-from turnstream.runtime.survey import ServiceState, Survey, survey
+from turnstream.runtime.survey import ServiceState, Survey, WaitingTables, survey
 
 _SAMPLE_SECONDS = 1
 _PROBE_SECONDS = 3
+_STARVING_SECONDS = 15
+_LAGGING_SECONDS = 30
 
 
 class Status(Survey, kw_only=True):
@@ -25,13 +28,37 @@ class Status(Survey, kw_only=True):
     """The latency of each writing service's slowest partition, or None if one gave no answer."""
 
     @property
-    def healthy(self) -> bool:
-        # A game's retired version has no worker, and that is no fault while nothing waits for it.
-        needed = [
-            one for one in self.services if "@" not in one.name or one.workers or one.lag_seconds
-        ]
-        served = all(one.workers and all(one.holders) for one in needed)
-        return served and not (self.stopped_tables or self.dead_letters)
+    def problems(self) -> list[str]:
+        """A sentence for each thing that needs attention."""
+        found = [text for one in self.services if (text := self._problem_of(one))]
+        if self.bot_wait_seconds > _STARVING_SECONDS:
+            found.append(
+                f"Bots are starving: one has waited {self.bot_wait_seconds:,.0f} s to move."
+                " Raise --bot-processes, or add workers of the game."
+            )
+        if self.redis_full:
+            found.append("Redis is full, and refuses moves. Raise its maxmemory, or end tables.")
+        if self.stopped_tables or self.dead_letters:
+            found.append(
+                f"{self.stopped_tables} stopped tables, {self.dead_letters} dead letters:"
+                " see `turnstream dead-letters list`"
+            )
+        # A managed Redis may refuse every rewrite, and nothing that its operator does changes that.
+        return found + [text for kind, text in self.troubles.items() if kind != "rewrite"]
+
+    def _problem_of(self, service: ServiceState) -> str | None:
+        name = service.name
+        if service.waiting_tables:
+            return f"{name} is not running, and {service.waiting_tables:,} tables wait for it."
+        if not service.workers:
+            # A game's retired version has no worker, which is no fault while nothing waits for it.
+            is_needed = "@" not in name or service.lag_seconds
+            return f"{name} is not running." if is_needed else None
+        if not all(service.holders):
+            return f"{name} has partitions that no worker holds."
+        if service.lag_seconds > _LAGGING_SECONDS:
+            return f"{name} is {service.lag_seconds:,.0f} s behind."
+        return f"{name} does not answer." if self.latency_ms.get(name, 0) is None else None
 
 
 def status(*, json: Flag = False, target: Where = None) -> int:
@@ -44,21 +71,21 @@ def status(*, json: Flag = False, target: Where = None) -> int:
     """
     found = operate(target, _measure)
     if json:
-        print(
-            msgspec.json.encode({"healthy": found.healthy, **msgspec.to_builtins(found)}).decode()
-        )
+        verdict = {"healthy": not found.problems, "problems": found.problems}
+        print(msgspec.json.encode({**verdict, **msgspec.to_builtins(found)}).decode())
     else:
         _show(found)
-    return 0 if found.healthy else 1
+    return 1 if found.problems else 0
 
 
 async def _measure(system: System) -> Status:
-    started, first = time.monotonic(), await survey(system.redis)
+    waiting = WaitingTables()
+    first, started = await survey(system.redis, waiting), time.monotonic()
     writers = [one.name for one in first.services if one.name == SESSIONS or "@" in one.name]
     async with system.dispatcher() as dispatcher:
         latencies = {name: await _probe(dispatcher, name, first.partitions) for name in writers}
     await asyncio.sleep(max(0, started + _SAMPLE_SECONDS - time.monotonic()))
-    seconds, last = time.monotonic() - started, await survey(system.redis)
+    seconds, last = time.monotonic() - started, await survey(system.redis, waiting)
     rate = round((last.moves - first.moves) / seconds, 1)
     return Status(**msgspec.structs.asdict(last), moves_per_second=rate, latency_ms=latencies)
 
@@ -102,8 +129,7 @@ def _show(found: Status) -> None:
     print(
         f"\n{found.tables:,} tables, {found.moves:,} moves, {found.moves_per_second:g} a second now"
     )
-    if found.stopped_tables or found.dead_letters:
-        print(
-            f"{found.stopped_tables} stopped tables, {found.dead_letters} dead letters:"
-            " see `turnstream dead-letters list`"
-        )
+    for problem in found.problems:
+        print(printable(problem))
+    if rewrite := found.troubles.get("rewrite"):
+        print(f"Note: {printable(rewrite)}")

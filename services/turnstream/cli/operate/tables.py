@@ -11,7 +11,9 @@ from turnstream.cli.operate.target import Flag, System, Where, operate
 from turnstream.contracts.commands import Abandon, Restart, Upgrade
 from turnstream.contracts.log import Record
 from turnstream.contracts.services import SESSIONS
+from turnstream.engine.errors import BadInput
 from turnstream.engine.export import entries_of, to_jsonl
+from turnstream.eventlog.scan import DAMAGED
 
 app = App(name="table", help="Follow, export, upgrade, restart or end one table.")
 
@@ -70,8 +72,12 @@ def export(table: str, /, *, target: Where = None) -> None:
 
     async def job(system: System) -> bytes:
         await system.require_table(table)
-        log = await system.logs.read(table)
-        assert log
+        try:
+            log = await system.logs.read(table)
+        except DAMAGED as error:
+            raise BadInput(f"the log of {table} is damaged: {error}") from None
+        if log is None:
+            raise BadInput(f"the log of {table} is missing")
         return to_jsonl(log)
 
     sys.stdout.buffer.write(operate(target, job))
