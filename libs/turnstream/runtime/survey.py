@@ -6,9 +6,16 @@ from collections import Counter
 import msgspec
 from msgspec import Struct
 
-from turnstream.contracts.services import BOTS, FEED_READERS, GATEWAY, PLATFORM, SESSIONS
+from turnstream.contracts.services import (
+    BOTS,
+    FEED_READERS,
+    GATEWAY,
+    PLATFORM,
+    SESSIONS,
+    TOURNAMENTS,
+)
 from turnstream.contracts.tables import BotTurn
-from turnstream.eventlog import catalog
+from turnstream.eventlog import catalog, tournaments
 from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START
 from turnstream.store import full, keys, leases, rewriting, troubles
@@ -72,6 +79,9 @@ async def survey(redis: Connection, waiting: WaitingTables | None = None) -> Sur
     roster = await leases.roster(redis)
     games = [info.service for info in await catalog.rulesets(redis)]
     names = dict.fromkeys((GATEWAY, SESSIONS, *games, BOTS, *PLATFORM))
+    runs_tournaments = TOURNAMENTS in roster.workers
+    if not (runs_tournaments or await tournaments.any_unfinished(redis, roster.partitions)):
+        del names[TOURNAMENTS]
     absent = set(games) - roster.workers.keys()
     tables = await (waiting or WaitingTables()).of(redis, absent, roster.partitions)
     services = [ServiceState(one, roster.workers.get(one, []), [], 0, tables[one]) for one in names]

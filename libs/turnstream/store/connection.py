@@ -3,8 +3,8 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, suppress
 from typing import Any
 
 from redis import exceptions as errors
@@ -43,6 +43,32 @@ class Script:
     def __init__(self, source: str) -> None:
         self.source = source
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+
+
+# Recent servers refuse a new subscription while they are full. A process that starts then gets its
+# messages through a short list, its mailbox, which counts as open while a second key exists.
+MAILBOXES = "ts:mailbox:"
+_MAILBOX_MS = 10_000
+_MAILBOX_MESSAGES = 1000
+_OPEN_MAILBOX = Script(f"""#!lua flags=allow-oom
+redis.call('DEL', KEYS[1])
+redis.call('SET', KEYS[2], 1, 'PX', {_MAILBOX_MS})
+""")
+_PUT_IN_MAILBOX = Script(f"""#!lua flags=allow-oom
+if redis.call('EXISTS', KEYS[2]) == 0 then return 0 end
+if redis.call('RPUSH', KEYS[1], ARGV[1]) > {_MAILBOX_MESSAGES} then
+  redis.call('DEL', KEYS[1], KEYS[2])
+  return 0
+end
+redis.call('PEXPIRE', KEYS[1], {_MAILBOX_MS})
+return 1
+""")
+# A full Redis refuses a script that has no flags before it runs, though this one writes nothing.
+_NEEDS_ROOM = Script("#!lua\nreturn 1")
+
+
+def _mailbox_keys(channel: str) -> tuple[str, str]:
+    return f"{MAILBOXES}{{{channel}}}", f"{MAILBOXES}{{{channel}}}:open"
 
 
 async def _hello(server: Any) -> dict[str, str]:
@@ -108,10 +134,40 @@ class Connection:
 
     async def publish(self, channel: str, message: bytes) -> int:
         """Returns how many listeners there were."""
-        return int(await self.client.spublish(channel, message))
+        listeners = await self.client.spublish(channel, message)
+        return int(listeners or await self.run(_PUT_IN_MAILBOX, _mailbox_keys(channel), (message,)))
+
+    async def is_full(self, key: str) -> bool:
+        """Whether the server that holds this key has reached `maxmemory`."""
+        try:
+            await self.run(_NEEDS_ROOM, (key,))
+        except errors.OutOfMemoryError:
+            return True
+        return False
 
     async def listen(self, channel: str) -> AsyncIterator[bytes | None]:
         """Yields None once subscribed, then each message. Raises if any may have been lost."""
+        with suppress(errors.OutOfMemoryError):
+            async with aclosing(self._subscription(channel)) as messages:
+                async for message in messages:
+                    yield message
+        async for message in self._mailbox(channel):
+            yield message
+
+    async def _mailbox(self, channel: str) -> AsyncIterator[bytes | None]:
+        messages, is_open = _mailbox_keys(channel)
+        await self.run(_OPEN_MAILBOX, (messages, is_open))
+        yield None
+        while await self.is_full(messages):
+            if not await self.client.pexpire(is_open, _MAILBOX_MS):
+                raise ConnectionError("the mailbox has lapsed or overflowed")
+            if popped := await self.client.blmpop(1, 1, messages, direction="LEFT", count=100):
+                for message in popped[1]:
+                    yield message
+        await self.client.delete(messages, is_open)
+        raise ConnectionError("Redis has room for a subscription again")
+
+    async def _subscription(self, channel: str) -> AsyncGenerator[bytes | None]:
         server = await self._master_of(channel)
         async with server.pubsub() as pubsub:
             await pubsub.ssubscribe(channel)

@@ -24,8 +24,6 @@ _LET_IN = _READS | _ENDINGS
 _CALL = Script("""#!lua flags=allow-oom
 return redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))
 """)
-# A full Redis refuses a script that has no flags before it runs, though this one writes nothing.
-_NEEDS_ROOM = Script("#!lua\nreturn 1")
 
 
 class NoRoomFor(OutOfMemoryError):
@@ -52,8 +50,4 @@ async def send_what_is_let_in(redis: Connection, stream: str, batch: Batch) -> N
 
 async def is_full(redis: Connection, partition: int) -> bool:
     """Whether the server that holds this partition refuses new data."""
-    try:
-        await redis.run(_NEEDS_ROOM, (keys.fence(partition),))
-    except OutOfMemoryError:
-        return True
-    return False
+    return await redis.is_full(keys.fence(partition))

@@ -78,7 +78,7 @@ def audit(
     if receipt and len(names) > 1:
         raise BadInput("a receipt belongs to one game: give --receipt with one file")
     receipts = [hex_32(one, "--receipt") for one in receipt]
-    outcomes = _audit_all(names, [] if key is None else _read_keys(key), receipts)
+    outcomes = _audit_all(names, [] if key is None else read_keys(key), receipts)
     documents: list[dict[str, Any]] = []
     failed = unread = 0
     for name, outcome in zip(names, outcomes, strict=True):
@@ -118,7 +118,7 @@ def _read(name: str) -> bytes:
         raise BadInput(f"cannot be read: {error.strerror}") from None
 
 
-def _read_keys(given: str) -> list[str]:
+def read_keys(given: str) -> list[str]:
     """Reads `--key`: a key, or a file of keys such as the answer to `GET /api/v1/host`."""
     if re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", given):
         return [given]

@@ -62,9 +62,9 @@ def service(name: str, /, *, settings: Flags = None) -> None:
     Parameters
     ----------
     name
-        gateway, sessions, projections, scoring, notifications, bots, or a game: ID for every
-        installed version of it, ID@VERSION for one. A list such as dragon,build or a pattern such
-        as 'spiel-*' runs several games in one process.
+        gateway, sessions, projections, scoring, notifications, bots, tournaments, or a game: ID for
+        every installed version of it, ID@VERSION for one. A list such as dragon,build or a pattern
+        such as 'spiel-*' runs several games in one process.
     """
     settings = settings or ServerSettings()
     settings.check()

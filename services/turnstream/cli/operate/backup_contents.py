@@ -20,7 +20,7 @@ from turnstream.contracts.scores import RatedResult
 from turnstream.contracts.services import SESSIONS
 from turnstream.engine.errors import BadInput
 from turnstream.engine.table import Table
-from turnstream.eventlog import eviction, topics
+from turnstream.eventlog import eviction, topics, tournaments
 from turnstream.eventlog.append import Appends, append
 from turnstream.eventlog.archive import Archive
 from turnstream.eventlog.logs import Logs
@@ -30,7 +30,7 @@ from turnstream.runtime import address
 from turnstream.scoring import results
 from turnstream.store import keys, leases, rewriting, troubles
 from turnstream.store.commit import Conflict
-from turnstream.store.connection import Connection
+from turnstream.store.connection import MAILBOXES, Connection
 
 _RESTORER = "restore"
 
@@ -40,6 +40,8 @@ _NOT_COPIED = (
     *(_PARTITION + name for name in ("log:*", "heads", "infos", "index", "due", "ended", "moves")),
     f"{results.RESULTS}*",
     f"{generations.PREFIX}*",
+    # These have been copied before the tables.
+    *tournaments.BACKED_UP_FIRST,
     # These are work in progress, which must not be done a second time.
     *(_PARTITION + name for name in ("commands:*", "positions", "bot-turns")),
     *(_PARTITION + name for name in ("feed*", "turns*", "outbox*")),
@@ -52,6 +54,7 @@ _NOT_COPIED = (
     address.key_of("*"),
     rewriting.KEY,
     troubles.KEY,
+    f"{MAILBOXES}*",
 )
 """Every other key is copied as it is, so a new kind of key is backed up with no entry here."""
 _is_not_copied = re.compile("|".join(map(fnmatch.translate, _NOT_COPIED)).encode()).match
@@ -92,6 +95,10 @@ async def contents(redis: Connection, logs: Logs) -> AsyncIterator[Item]:
     while page.messages:
         yield Results([msgspec.msgpack.decode(one, type=RatedResult) for one in page.messages])
         page = await topics.read_page(redis, results.RESULTS, page.position)
+    for pattern in tournaments.BACKED_UP_FIRST:
+        async for key in redis.client.scan_iter(pattern, count=1000):
+            if value := await _read_value(redis, key):
+                yield value
     scan = LogScan(logs)
     for partition in range((await leases.roster(redis)).partitions):
         async for some in scan.logs(partition):
