@@ -1,13 +1,14 @@
 """The bots service. It knows no game: a ruleset's own processes do the searching."""
 
 import asyncio
+import random
 
 import msgspec
 import structlog
 
 from turnstream.bots import pending_turns
 from turnstream.contracts.commands import BotMove, Think
-from turnstream.contracts.errors import Rejected
+from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.services import BOTS
 from turnstream.contracts.tables import BotLevel, BotTurn
 from turnstream.runtime.dispatcher import Dispatcher
@@ -23,6 +24,8 @@ log = structlog.get_logger()
 _THINK_TIMEOUT_SECONDS = 120
 _WORTH_A_RANDOM_MOVE = ("rules_failed", "table_stopped", "illegal_move")
 _RETRY_SECONDS = (0.2, 0.5, 1, 2)
+_OVERLOADED_RETRY_SECONDS = (1, 2, 5, 10, 30)
+"""A player may have thousands of turns that the game's worker has no room for yet."""
 
 
 class _Choice(msgspec.Struct):
@@ -32,6 +35,12 @@ class _Choice(msgspec.Struct):
 
 def _decode_turns(message: bytes, _partition: int) -> list[BotTurn]:
     return msgspec.msgpack.decode(message, type=list[BotTurn])
+
+
+def _pause_after(problem: Problem, tries: int) -> float:
+    pauses = _OVERLOADED_RETRY_SECONDS if problem.code == "overloaded" else _RETRY_SECONDS
+    # The pause is partly random, so that turns which were refused together come back apart.
+    return pauses[min(tries, len(pauses) - 1)] * random.uniform(0.5, 1)
 
 
 class BotWorker:
@@ -98,7 +107,7 @@ class BotWorker:
             except Rejected as refusal:
                 problem = refusal.problem
             if problem.status == 503:
-                await asyncio.sleep(_RETRY_SECONDS[min(tries, len(_RETRY_SECONDS) - 1)])
+                await asyncio.sleep(_pause_after(problem, tries))
                 tries += 1
             elif problem.code in _WORTH_A_RANDOM_MOVE and level != "random":
                 level = "random"  # Perhaps only the search is broken, so try a random move.

@@ -14,6 +14,7 @@ from turnstream.contracts.api import Suggestion
 from turnstream.contracts.envelopes import Outcome, Request
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.log import Header, Log, Record, StandingOrders
+from turnstream.contracts.payers import payer_of
 from turnstream.contracts.tables import TABLE_RULES, BotLevel
 from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine import history, options
@@ -24,47 +25,48 @@ from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
 from turnstream.host import fingerprint, jobs, play
 from turnstream.host.planning import Planner
-from turnstream.host.pool import Pool, Processes
+from turnstream.host.pool import Pool, Processes, at_hand
+from turnstream.host.shares import JobClaim, Need, QuickMovePace
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.live import LiveTable
 from turnstream.writer.queries import seat_to_show
 from turnstream.writer.watchdog import FAULT, WATCHDOG
 from turnstream.writer.work import STOPPED, Call, Decider, Work
 
-_REVIEWS_KEPT = 256
 _WAYS_OUT = (c.Resign, c.ClaimWin, c.Leave)
 """A stopped table still takes these, so that its players can end it without an operator."""
 
 
-async def _ready(answer: bytes) -> bytes:
+async def _ready(answer: bytes, delay: float) -> bytes:
+    if delay:
+        await asyncio.sleep(delay)
     return answer
+
+
+def _claim(request: Request, need: Need = Need.ANSWER) -> JobClaim:
+    return JobClaim(payer_of(request), need, request.table_id)
+
+
+def _people_at(table: Table) -> list[str]:
+    return [who.player_id for who in table.players if who.player_id and who.in_person]
 
 
 class RulesetDecider(Decider):
     any_table = (c.Upgrade, c.Refresh)
 
-    def __init__(
-        self,
-        rules: AnyRuleset,
-        logs: Logs,
-        bot_processes: int | Processes,
-        replay_processes: int | Processes = 2,
-    ) -> None:
+    def __init__(self, rules: AnyRuleset, logs: Logs, bot_processes: int | Processes) -> None:
         self.name = f"{rules.id}@{rules.version}"
         self._rules = rules
         self._logs = logs
-        # Two pools, so that a long review holds up no bot's move.
-        self._bots = Pool(self.name, bot_processes)
-        self._replays = Pool(self.name, replay_processes)
+        self._pool = Pool(self.name, bot_processes)
+        self._pace = QuickMovePace()
         self._planner = Planner(rules)
-        self._reviews: dict[str, asyncio.Future[bytes]] = {}
         self._shared_options = lru_cache(maxsize=256)(self._read_options)
         self._source = fingerprint.source_digest(rules)
         self._fingerprint = lru_cache(maxsize=256)(self._take_fingerprint)
 
     def close(self) -> None:
-        self._bots.close()
-        self._replays.close()
+        self._pool.close()
 
     def _read_options(self, encoded: bytes) -> tuple[Any, Any, Any]:
         plain, cards = msgspec.msgpack.decode(encoded)
@@ -172,9 +174,9 @@ class RulesetDecider(Decider):
     def consult(self, live: LiveTable | None, request: Request) -> Awaitable[bytes]:
         match request.command:
             case c.PlanTable(seats, given):
-                return self._planner.plan(seats, given)
+                return self._planner.plan(seats, given, payer_of(request))
             case c.InspectLog() as wish:
-                return self._replays.run(jobs.inspect, wish)
+                return self._pool.run_for(_claim(request, Need.STUDY), jobs.inspect, at_hand(wish))
         if live is None or live.game is None:
             raise Rejected.of(STOPPED)
         table = live.table
@@ -185,54 +187,65 @@ class RulesetDecider(Decider):
                 wait = table.wait_of(seat)
                 if not (wait and wait.version == asked_at and table.bot_for(wait)):
                     raise Rejected(409, "stale", "that turn is no longer a bot's to play")
-                return self._think(live.game, seat, level)
+                return self._think(live.game, seat, level, self._claim_for_bot(live))
             case c.GetHint():
                 seat = play.own_seat(table, request)
                 if table.rated:
                     raise Rejected(403, "rated", "there are no hints in a rated game")
                 if table.header.settings.best_scores:
                     raise Rejected(403, "rated", "there are no hints in a game for the best scores")
-                return self._think(live.game, seat, "strong")
+                return self._think(live.game, seat, "strong", _claim(request))
             case c.GetView(at, chosen, face_up):
                 eyes = seat_to_show(table, request.player_id, chosen, face_up)
-                return self._on_log(request, jobs.view_at, at, eyes, face_up)
+                return self._on_log(table, _claim(request), jobs.view_at, at, eyes, face_up)
             case c.GetReplay(chosen, face_up):
                 eyes = seat_to_show(table, request.player_id, chosen, face_up)
-                return self._on_log(request, jobs.replay, eyes, face_up)
+                return self._on_log(table, _claim(request), jobs.replay, eyes, face_up)
             case c.GetReview() | c.PlanPlayOn() if not table.sealed:
                 raise Rejected(403, "game_not_over", "that has to wait until the game is over")
             case c.GetReview() if table.status == "finished":
-                return self._review(request)
+                return self._on_log(table, _claim(request, Need.STUDY), jobs.review)
             case c.GetReview():
                 raise Rejected(409, "not_finished", "only a finished game has a review")
             case c.PlanPlayOn(version, chosen):
                 eyes = seat_to_show(table, None, chosen, False)
-                return self._on_log(request, jobs.plan_play_on, version, eyes)
+                return self._on_log(table, _claim(request), jobs.plan_play_on, version, eyes)
         raise Rejected(400, "wrong_service", "a ruleset does not answer that")
 
-    def _think(self, game: Game, seat: int, level: BotLevel) -> Awaitable[bytes]:
+    def _claim_for_bot(self, live: LiveTable) -> JobClaim:
+        header = live.table.header
+        if people := _people_at(live.table):
+            return JobClaim(self._pool.processes.least_busy(people), Need.MOVE, header.table_id)
+        if live.watched:
+            return JobClaim(header.creator, Need.MOVE, header.table_id)
+        # These have a share of their own, so that they finish however busy their maker is.
+        return JobClaim(f"left by {header.creator}", Need.UNATTENDED, header.table_id)
+
+    def _think(self, game: Game, seat: int, level: BotLevel, claim: JobClaim) -> Awaitable[bytes]:
         table, rules = game.table, self._rules
         if table.wait_of(seat) is None:
             raise Rejected(409, "out_of_turn", "that seat is not to move")
         legal = rules.legal(game.state, seat)
         if (len(legal) == 1 or level == "random") and not rules.blanks(game.state, seat):
-            return _ready(msgspec.json.encode(Suggestion(table.version, secrets.choice(legal))))
+            answer = msgspec.json.encode(Suggestion(table.version, secrets.choice(legal)))
+            return _ready(answer, 0 if _people_at(table) else self._pace.delay(claim.payer))
         view, seed = rules.view(game.state, seat), secrets.token_bytes(16)
         task = (table.header.seats, game.options, view, seat, level, seed, table.version)
-        return self._bots.run(jobs.think, *task)
+        # A request that is repeated after a time-out keeps the place of the first.
+        same_as = (claim.table_id, table.hash, seat, level)
+        return self._pool.run_for(claim, jobs.think, at_hand(*task), same_as)
 
-    async def _review(self, request: Request) -> bytes:
-        """A review takes seconds and always comes out the same, so its readers share it."""
-        reviews, table_id = self._reviews, request.table_id
-        if table_id not in reviews:
-            if len(reviews) >= _REVIEWS_KEPT:
-                del reviews[next(iter(reviews))]
-            reviews[table_id] = asyncio.ensure_future(self._on_log(request, jobs.review))
-        try:
-            return await asyncio.shield(reviews[table_id])
-        except Exception:
-            reviews.pop(table_id, None)
-            raise
+    def _on_log(
+        self, table: Table, claim: JobClaim, job: Callable[..., bytes], *args: Any
+    ) -> Awaitable[bytes]:
+        """Such a job always comes out the same, so all who ask for it share one run."""
+        version, same_as = table.version, (claim.table_id, table.hash, args)
 
-    async def _on_log(self, request: Request, job: Callable[..., bytes], *args: Any) -> bytes:
-        return await self._replays.run(job, await self._logs.read(request.table_id), *args)
+        async def arguments() -> tuple[Any, ...]:
+            log = await self._logs.read(claim.table_id)
+            assert log
+            # The reader may have lost their seat since they asked, so later records are left out.
+            records = [record for record in log.records if record.version <= version]
+            return msgspec.structs.replace(log, records=records), *args
+
+        return self._pool.run_for(claim, job, arguments, same_as, keep=True)

@@ -12,9 +12,11 @@ from turnstream.engine.cards import BadCards, files
 from turnstream.engine.errors import BadInput
 from turnstream.engine.kinds import kind_of
 from turnstream.engine.ruleset import AnyRuleset
+from turnstream.runtime.turnstile import Turnstile
 from turnstream.writer.watchdog import WATCHDOG, TookTooLong
 
-_FILES_WAITING = 16
+_FILES_PER_SENDER = 16
+_FILES_WAITING = 64
 
 
 class Planner:
@@ -22,10 +24,9 @@ class Planner:
 
     def __init__(self, rules: AnyRuleset) -> None:
         self._rules = rules
-        self._opening = asyncio.Lock()
-        self._waiting = 0
+        self._opening = Turnstile("card files", _FILES_PER_SENDER, _FILES_WAITING)
 
-    async def plan(self, seats: int, given: bytes) -> bytes:
+    async def plan(self, seats: int, given: bytes, sender: str = "") -> bytes:
         """`given` is the options as JSON, and the answer is a `Plan`. Raises `Rejected`."""
         try:
             options.check_seats(self._rules, seats)
@@ -35,7 +36,7 @@ class Planner:
             wishes = msgspec.json.decode(given, type=dict)
             match wishes.get("cards"):
                 case {"base64": str(encoded), **rest} if self._rules.cards and not rest:
-                    wishes["cards"] = await self._open(files.from_base64(encoded))
+                    wishes["cards"] = await self._open(files.from_base64(encoded), sender)
             with WATCHDOG:
                 return msgspec.json.encode(_plan(self._rules, seats, wishes))
         except (BadInput, msgspec.DecodeError) as error:
@@ -44,15 +45,9 @@ class Planner:
         except (TookTooLong, SystemExit) as error:
             raise RuntimeError("the rules failed to check a table's options") from error
 
-    async def _open(self, data: bytes) -> object:
-        if self._waiting >= _FILES_WAITING:
-            raise Rejected(503, "overloaded", "too many card files are waiting; try again shortly")
-        self._waiting += 1
-        try:
-            async with self._opening:
-                return await asyncio.to_thread(files.open_file, data)
-        finally:
-            self._waiting -= 1
+    async def _open(self, data: bytes, sender: str) -> object:
+        async with self._opening.turn(sender):
+            return await asyncio.to_thread(files.open_file, data)
 
 
 def _plan(rules: AnyRuleset, seats: int, wishes: dict[str, Any]) -> Plan:

@@ -18,7 +18,6 @@ from turnstream.writer.watchdog import WATCHDOG
 from turnstream.writer.worker import Worker
 
 _CHECK_ANNOUNCEMENT_SECONDS = 5
-_REPLAY_PROCESSES = 2
 
 
 async def host(service: Service, versions: Sequence[AnyRuleset], load: Load = load_ruleset) -> None:
@@ -36,8 +35,8 @@ async def host(service: Service, versions: Sequence[AnyRuleset], load: Load = lo
     async def serve(decider: RulesetDecider, lease: Lease) -> None:
         await Worker(service, decider, lease).run()
 
-    shared = Processes(service.settings.bot_processes, load), Processes(_REPLAY_PROCESSES, load)
-    deciders = [RulesetDecider(rules, service.logs, *shared) for rules in versions]
+    shared = Processes(service.settings.bot_processes, load)
+    deciders = [RulesetDecider(rules, service.logs, shared) for rules in versions]
     WATCHDOG.start()
     try:
         await retry_through_outages(announce)

@@ -16,11 +16,14 @@ from turnstream.engine.bots import Review
 from turnstream.engine.errors import BadInput
 from turnstream.engine.export import to_jsonl
 from turnstream.eventlog import catalog
-from turnstream.gateway.caller import Caller, passed_on
+from turnstream.gateway.caller import Caller, address_of, passed_on
 from turnstream.gateway.routes.play import SeatQuery
+from turnstream.runtime.turnstile import Turnstile
 
 JSON_LINES = "application/x-ndjson"
 _INFLATED_BYTES = 4 * limits.LOG_UPLOAD_BYTES
+_READING = Turnstile("logs", per_sender=8, in_all=64)
+"""Uploads are read one at a time, since each reading thread slows the whole gateway down."""
 
 
 @get("/tables/{table_id:str}/log", media_type=JSON_LINES, summary="The log of an ended game")
@@ -73,8 +76,10 @@ async def inspect(
 ) -> Response[api.Inspection]:
     gateway, file = caller.gateway, await request.body()
     caller.charge(50)
+    sender = caller.reader.player_id if caller.reader else address_of(request.scope)
     try:
-        parsed = await asyncio.to_thread(audit.read_log, file, _INFLATED_BYTES)
+        async with _READING.turn(sender):
+            parsed = await asyncio.to_thread(audit.read_log, file, _INFLATED_BYTES)
     except BadInput as error:
         raise Rejected(422, "not_a_log", str(error)) from None
     services = [
