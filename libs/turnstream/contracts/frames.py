@@ -11,7 +11,7 @@ from turnstream.contracts.views import Update
 class Hello(Struct, tag="hello"):
     token: Word | None = None
     names: bool = False
-    """Asks for `renamed`, `chat_deleted` and `chat_access` frames."""
+    """Asks for `renamed`, `chat_deleted`, `chat_access` and `voided` frames."""
 
 
 class WatchFrame(Struct, tag="watch"):
@@ -68,6 +68,10 @@ class ChatAccessFrame(Struct, tag="chat_access"):
     """Whether spectators may read and write the table's chat from now on."""
 
 
+class VoidedFrame(Struct, tag="voided"):
+    table_id: str
+
+
 class RematchFrame(Struct, tag="rematch"):
     table_id: str
     next_table_id: str
@@ -87,6 +91,7 @@ ServerFrame: TypeAlias = (
     | ChatFrame
     | ChatDeletedFrame
     | ChatAccessFrame
+    | VoidedFrame
     | RematchFrame
     | RenamedFrame
 )

@@ -30,6 +30,7 @@ ActKind: TypeAlias = Literal[
     "report_closed",
     "spectators_shut_out",
     "spectators_let_in",
+    "tournament_cancelled",
 ]
 
 
@@ -137,6 +138,7 @@ class Act(Struct, frozen=True, omit_defaults=True):
     """For how long a player was muted."""
     count: int | None = None
     """How many messages were deleted, or how many people an invitation lets in."""
+    tournament_id: str | None = None
 
 
 class RecordPage(Struct):

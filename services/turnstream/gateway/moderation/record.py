@@ -29,9 +29,11 @@ async def add(
     invitation_id: str | None = None,
     seconds: int | None = None,
     count: int | None = None,
+    tournament_id: str | None = None,
 ) -> None:
     """Call this before acting, so that a failure in between leaves no act unrecorded."""
-    act = Act(kind, now_ms(), moderator_id, player_id, table_id, invitation_id, seconds, count)
+    particulars = (player_id, table_id, invitation_id, seconds, count, tournament_id)
+    act = Act(kind, now_ms(), moderator_id, *particulars)
     await redis.write(_APPEND, (RECORD,), (FIELD, encode(act)))
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+import msgspec
 from litestar import delete, get, post
 from litestar.params import FromPath, JSONBody, PathParameter, QueryParameter
 from msgspec.structs import replace
 
 from turnstream.contracts.commands import Abandon
+from turnstream.contracts.envelopes import Delivery, SelectiveFrame
 from turnstream.contracts.errors import Rejected
+from turnstream.contracts.frames import VoidedFrame
 from turnstream.contracts.moderation import (
     InvitationCode,
     Invitations,
@@ -23,6 +26,7 @@ from turnstream.gateway.input import clean_line
 from turnstream.gateway.moderation import invitations, powers, record, reports
 from turnstream.gateway.routes import complaints, sanctions
 from turnstream.gateway.routes.lists import PAGE, Limit
+from turnstream.store import messaging
 
 
 async def _names(caller: Visit, player_ids: Iterable[str | None]) -> dict[str, str]:
@@ -97,6 +101,8 @@ async def void_result(caller: Caller, table_id: FromPath[str]) -> None:
     if not await voids.voided(redis, [table_id]):
         await record.add(redis, "result_voided", moderator_id, table_id=table_id)
         await voids.void(redis, table_id, moderator_id)
+    frame = SelectiveFrame(table_id, msgspec.json.encode(VoidedFrame(table_id)), needs_names=True)
+    await messaging.tell_gateways(redis, Delivery(selective_frame=frame))
 
 
 @get("/moderation/record", summary="What moderators have done, newest first")

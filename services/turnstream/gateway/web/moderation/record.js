@@ -26,6 +26,7 @@ function Act({ act, called }) {
       <b>${t(`record.${kind}`, { time, count, invitation })}</b>
       ${player_id && html`<${PlayerLink} id=${player_id} name=${called(player_id)} />`}
       ${table_id && html`<a href=${local(`/tables/${table_id}`)}>${t("report.table")}</a>`}
+      ${act.tournament_id && html`<a href=${local(`/tournaments/${act.tournament_id}`)}>${t("record.tournament")}</a>`}
     </p>
     <small><bdi>${moderator_id ? called(moderator_id) : t("record.operator")}</bdi> · ${dateAndTime(at)}</small>
   </li>`;
