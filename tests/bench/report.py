@@ -8,6 +8,7 @@ from itertools import product
 from statistics import median
 
 from tests.bench.meter import MEBIBYTE
+from tests.bench.neighbours import CROWDS, WAITS
 from tests.bench.plain_calls import AS_SHIPPED, PLAIN_CALLS
 from tests.bench.scenarios import IN_MEMORY, LAYOUTS, ON_FILES, OURS, REAL_GAMES, SIZES
 
@@ -209,6 +210,43 @@ def shortcuts(results):
     return _table("CPU that a plain library call adds to a move", headings, rows)
 
 
+def _hundredths(value):
+    return f"{value:.2f}"
+
+
+def beside_a_crowd(results):
+    columns = {
+        "spectators": ("Spectators", "{:,.0f}".format),
+        "join_seconds": ("All have the table after, s", _hundredths),
+        "update_seconds": ("A move reaches all in, s", _hundredths),
+        "errors": ("Their errors", "{:,.0f}".format),
+        "errors_elsewhere": ("Errors elsewhere", "{:,.0f}".format),
+        "p50_ms": ("Median move elsewhere, ms", number),
+        "longest_ms": ("Longest move elsewhere, ms", number),
+    }
+    rows = [
+        [name.title(), *(spread([run[f] for run in runs], how) for f, (_, how) in columns.items())]
+        for name in CROWDS
+        if (runs := results.get(f"spectators {name}"))
+    ]
+    return _table("A crowd at one table", ["Crowd", *(one for one, _ in columns.values())], rows)
+
+
+def beside_a_heavy_user(results):
+    columns = list(product(("median", "longest"), ("alone", "beside")))
+
+    def cell(name, field, when):
+        return spread([run[field] for run in results[f"heavy {name} {when}"]], _hundredths)
+
+    rows = [
+        [label, *(cell(name, *column) for column in columns)]
+        for name, label in WAITS.items()
+        if f"heavy {name} beside" in results
+    ]
+    headings = ["Wait for", *(f"{field.title()} {when}, s" for field, when in columns)]
+    return _table("Beside a heavy user", headings, rows)
+
+
 def markdown(results):
     small = {
         f"small {system} {size}": (f"{size:,}", name)
@@ -240,6 +278,8 @@ def markdown(results):
         _offline(results),
         at_rest(results),
         scaling(results),
+        beside_a_crowd(results),
+        beside_a_heavy_user(results),
         _by_service(results, "CPU per move by process, µs", "cpu_us_by_service", marks | real),
         _by_service(results, "Memory by process, MiB", "memory_mib_by_service", marks),
         shortcuts(results),

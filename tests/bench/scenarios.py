@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from tests.bench import ours, peer, plain_calls
+from tests.bench.neighbours import heavy, spectators
 from tests.bench.plain_calls import AS_SHIPPED, PLAIN_CALLS
 from tests.support.system import turnstream
 
@@ -236,5 +237,5 @@ def _printed(command):
 SCENARIOS = {
     one.__name__: one
     for one in (small, plain, long, crowd, real, program, scaling, rest, offline, shortcuts)
-}
+} | {one.__name__: one for one in (spectators, heavy)}
 NEED_THE_PEER = {"small", "plain", "crowd"}
