@@ -192,6 +192,8 @@ class RulesetDecider(Decider):
                 seat = play.own_seat(table, request)
                 if table.rated:
                     raise Rejected(403, "rated", "there are no hints in a rated game")
+                if table.header.tournament:
+                    raise Rejected(403, "rated", "there are no hints at a tournament's table")
                 if table.header.settings.best_scores:
                     raise Rejected(403, "rated", "there are no hints in a game for the best scores")
                 return self._think(live.game, seat, "strong", _claim(request))
