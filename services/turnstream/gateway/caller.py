@@ -10,6 +10,7 @@ from turnstream.contracts import limits
 from turnstream.contracts.api import Me
 from turnstream.contracts.commands import Command
 from turnstream.contracts.errors import Problem, Rejected
+from turnstream.contracts.payers import stranger_key
 from turnstream.gateway import cookies
 from turnstream.gateway.context import Gateway
 from turnstream.gateway.ratelimit import TOO_FAST
@@ -72,8 +73,9 @@ class Visit:
     ) -> bytes:
         """The JSON with which the table's writer, or `service`, answers."""
         player_id = self.reader.player_id if self.reader else None
+        key = None if player_id else stranger_key(self._address)
         answer = await self.gateway.dispatcher.ask(
-            table_id, query, player_id, service=service, timeout=timeout
+            table_id, query, player_id, key=key, service=service, timeout=timeout
         )
         assert isinstance(answer, bytes)
         return answer
