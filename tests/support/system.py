@@ -140,12 +140,12 @@ class System:
         """Runs an operator's command on this system's Redis."""
         return turnstream(*arguments, "--redis", self.redis_url, env=self.env)
 
-    def wait_until_ready(self, url=None):
+    def wait_until_ready(self, url=None, probe="/readyz/games"):
         def ready():
             with suppress(httpx.TransportError):
-                return httpx.get(f"{url or self.url}/readyz", verify=False).status_code == 200
+                return httpx.get(f"{url or self.url}{probe}", verify=False).status_code == 200
 
-        eventually(ready, 90, "/readyz")
+        eventually(ready, 90, probe)
 
     def wait_for_game(self, game):
         spectator = self.client()
