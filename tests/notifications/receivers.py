@@ -2,6 +2,7 @@
 
 import json
 import re
+import ssl
 import threading
 import time
 from collections import defaultdict
@@ -9,6 +10,7 @@ from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+import trustme
 from aiosmtpd.controller import Controller
 
 from tests.support.waiting import eventually, free_port
@@ -17,11 +19,13 @@ HANG = "hang"
 
 
 class Mailbox:
-    """`refusals[address]` lists the replies to give before that address is accepted."""
+    """`refusals[address]` lists the replies to give before that address is accepted, and
+    `rejections[address]` those to give before a whole message for it is.
+    """
 
     def __init__(self, **options):
         self.letters, self.refusals = defaultdict(list), defaultdict(list)
-        self.raw = {}
+        self.rejections, self.raw, self.encrypted = defaultdict(list), {}, {}
         self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=60, **options)
         self.url = f"smtp://127.0.0.1:{self._server.port}"
 
@@ -38,8 +42,11 @@ class Mailbox:
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
-    async def handle_DATA(self, _server, _session, envelope):
+    async def handle_DATA(self, server, _session, envelope):
         (address,) = envelope.rcpt_tos
+        if self.rejections[address]:
+            return self.rejections[address].pop(0)
+        self.encrypted[address] = server.transport.get_extra_info("ssl_object") is not None
         self.raw[address] = envelope.content
         self.letters[address].append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
@@ -57,6 +64,14 @@ def token_in(letter, page):
     return re.search(rf"https://club\.test/mail/{page}#(\S+)", letter.get_content())[1]
 
 
+def certified(directory):
+    """A server's TLS context for 127.0.0.1, and the file that a client must trust for it."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(directory / "ca.pem")
+    return context, str(directory / "ca.pem")
+
+
 class Call(NamedTuple):
     headers: dict
     body: bytes
@@ -70,7 +85,7 @@ class Call(NamedTuple):
 class Endpoint:
     """`answers[path]` lists the statuses, or HANG, to give before 204."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.calls, self.answers = defaultdict(list), defaultdict(list)
         self.released = threading.Event()
         endpoint = self
@@ -93,6 +108,8 @@ class Endpoint:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.address = f"127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):

@@ -1,18 +1,11 @@
-import ssl
 
 import httpx
 import pytest
-import trustme
-from aiosmtpd.smtp import AuthResult
 
-from tests.notifications.receivers import Mailbox, token_in
+from tests.notifications.receivers import token_in
 from tests.support.playing import refusal, started_table
 from tests.support.showdowns import becomes, pick, showdown
 from tests.support.waiting import eventually
-from turnstream.contracts.notices import Email
-from turnstream.engine.errors import BadInput
-from turnstream.notifications.failure import NotDelivered
-from turnstream.notifications.mail import Mailer
 from turnstream.notifications.sender import base_url
 from turnstream.runtime.settings import ServerSettings
 
@@ -140,6 +133,25 @@ def test_a_busy_mail_server_is_tried_again_and_an_unknown_address_is_not(host, m
     assert "@mail.test" not in host.output()
 
 
+def test_a_player_sees_that_their_confirmation_has_not_gone_out(host, mailbox):
+    ada = host.player()
+
+    def trouble():
+        return ada.get("/me/channels")["email"].get("trouble")
+
+    mailbox.rejections["spam@mail.test"] = ["554 spam@mail.test is not wanted"]
+    ask(ada, "spam@mail.test")
+    becomes(trouble, "undeliverable")
+    assert "spam@mail.test" not in host.output()
+    mailbox.rejections["slow@mail.test"] = ["451 later"] * 8
+    ask(ada, "slow@mail.test")
+    becomes(trouble, "delayed")
+    mailbox.rejections["slow@mail.test"].clear()
+    mailbox.wait_for("slow@mail.test", 1)
+    becomes(trouble, None)
+    assert mailbox.letters["spam@mail.test"] == []
+
+
 def test_erasing_a_player_removes_their_address_and_webhook(host, mailbox, endpoint):
     ada = host.player()
     address = confirmed(host, mailbox, ada)
@@ -162,48 +174,6 @@ def test_a_host_with_no_mail_or_webhooks_says_so(host):
     assert refusal(ask, ada, "ada@mail.test").code == "mail_off"
     error = refusal(ada.send, "PUT", "/me/webhook", json={"url": "https://hooks.test/1"})
     assert error.detail == "this host sends no webhooks"
-
-
-@pytest.mark.parametrize(
-    ("url", "sender", "flag"),
-    [
-        ("mail.test", "a@b.test", "--smtp-url must"),
-        ("smtp://user:secret@mail.test:x", "a@b.test", "--smtp-url must"),
-        ("smtp://mail.test", None, "needs --mail-from"),
-    ],
-)
-def test_bad_mail_settings_are_named(url, sender, flag):
-    with pytest.raises(BadInput, match=flag) as caught:
-        Mailer(url, sender, "https://club.test")
-    assert "secret" not in str(caught.value)
-
-
-@pytest.mark.filterwarnings("ignore:Session.login_data")
-@pytest.mark.parametrize(
-    ("scheme", "tls"), [("smtps", "ssl_context"), ("smtp", "tls_context"), ("smtp", None)]
-)
-async def test_a_password_is_sent_over_tls_or_not_at_all(tmp_path, monkeypatch, scheme, tls):
-    authority, context, logins = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
-    authority.issue_cert("127.0.0.1").configure_cert(context)
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-
-    def authenticator(*details):
-        logins.append(tuple(details[-1]))
-        return AuthResult(success=True)
-
-    options = {tls: context} if tls else {}
-    with Mailbox(authenticator=authenticator, auth_require_tls=False, **options) as server:
-        url = server.url.replace("smtp://", f"{scheme}://club:p%40ss@")
-        mailer = Mailer(url, "games@club.test", "https://club.test")
-        sending = mailer.ask_to_confirm("p1", Email("ada@mail.test", "en", b"key", 0))
-        if tls:
-            await sending
-        else:
-            with pytest.raises(NotDelivered, match="STARTTLS"):
-                await sending
-    assert logins == ([(b"club", b"p@ss")] if tls else [])
-    assert len(server.letters["ada@mail.test"]) == len(logins)
 
 
 def test_links_fall_back_on_the_host_and_port():
