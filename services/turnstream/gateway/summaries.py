@@ -7,10 +7,13 @@ from msgspec.structs import asdict
 from turnstream.contracts.api import Me, TableDocument, TableSummary
 from turnstream.contracts.tables import TableInfo
 from turnstream.engine.table_rules.results import last_one_left
-from turnstream.eventlog import clocks
+from turnstream.eventlog import clocks, voids
 from turnstream.gateway.context import Gateway
+from turnstream.gateway.shared_reads import SharedReads
 from turnstream.runtime.clock import now_ms
 from turnstream.store import keys
+
+_DOCUMENTS = SharedReads[TableDocument]()
 
 
 async def summaries(
@@ -21,6 +24,7 @@ async def summaries(
     stopped = await gateway.logs.faults(info.table_id for info in infos if not info.ended_at)
     uptimes = await clocks.uptimes_for(gateway.redis, tables)
     names = await gateway.players.names(one for info in infos for one in _mentioned(info))
+    void = await voids.voided(gateway.redis, (info.table_id for info in infos if info.result))
     running, now, found = gateway.dispatcher.roster.workers, now_ms(), []
     for info, head in tables:
         is_stopped = info.table_id in stopped
@@ -41,6 +45,7 @@ async def summaries(
             time_left=[left.get(seat) for seat in range(info.seats)],
             now=now if deadlines or info.paused_until or info.abandon_at else None,
             last_one_left=last_one_left(info) if info.resignations else None,
+            voided=info.table_id in void,
         )
         found.append(summary)
     return found
@@ -81,3 +86,10 @@ async def document(gateway: Gateway, table_id: str, reader: Me | None = None) ->
         rematch=rematch.table_id if rematch else None,
         counts_as_rated=info.may_be_rated if info.status == "open" else info.rated,
     )
+
+
+async def shared_document(gateway: Gateway, table_id: str, reader: Me | None) -> TableDocument:
+    """Like `document`. It is the same for all but the table's maker, so a crowd shares reads."""
+    shared = await _DOCUMENTS.get((gateway, table_id), lambda: document(gateway, table_id))
+    is_the_maker = reader is not None and reader.player_id == shared.creator
+    return await document(gateway, table_id, reader) if is_the_maker else shared

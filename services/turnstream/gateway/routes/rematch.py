@@ -12,6 +12,7 @@ from turnstream.contracts.errors import Rejected
 from turnstream.contracts.frames import RematchFrame
 from turnstream.contracts.tables import TableInfo
 from turnstream.gateway.caller import Caller, Visit
+from turnstream.gateway.moderation import blocks
 from turnstream.gateway.routes.tables import make_table, plan_table
 from turnstream.gateway.summaries import document, rematch_of
 
@@ -28,6 +29,7 @@ async def rematch(
     if info.ended_at is None:
         raise Rejected(409, "game_not_over", "a rematch has to wait until the game is over")
     next_id, made = await rematch_of(gateway, table_id)
+    await blocks.require_welcome(gateway.redis, player_id, made or info)
     if made is None:
         await make_table(caller, next_id, await _same_again(caller, info, had > 0, data.nonce))
         with suppress(Rejected):  # The old table's document names the rematch too.

@@ -15,7 +15,8 @@ from turnstream.contracts.services import SESSIONS
 from turnstream.contracts.tables import Settings
 from turnstream.gateway import accounts
 from turnstream.gateway.caller import Caller, Key, Visit
-from turnstream.gateway.summaries import document
+from turnstream.gateway.moderation import blocks
+from turnstream.gateway.summaries import document, shared_document
 
 
 async def new_id(caller: Visit, key: str | None, kind: str = "") -> str:
@@ -102,7 +103,7 @@ async def play_on(
 
 @get("/tables/{table_id:str}", summary="One table")
 async def table(caller: Caller, table_id: FromPath[str]) -> TableDocument:
-    return await document(caller.gateway, table_id, caller.reader)
+    return await shared_document(caller.gateway, table_id, caller.reader)
 
 
 @post("/tables/{table_id:str}/join", status_code=200, summary="Take a free seat")
@@ -110,6 +111,8 @@ async def join(
     caller: Caller, table_id: FromPath[str], data: JSONBody[api.NewSeat], key: Key = None
 ) -> SeatAnswer:
     await _require_room(caller, table_id)
+    info = await caller.gateway.table(table_id)
+    await blocks.require_welcome(caller.gateway.redis, caller.me.player_id, info)
     return SeatAnswer(await caller.command(table_id, c.Join(data.nonce, data.seat), key))
 
 

@@ -1,6 +1,6 @@
 /** The view as it was before the others' moves, against which a board's parts mark what is new. */
 
-/** @import { Api, View } from "../core/types.js" */
+/** @import { View } from "../core/types.js" */
 /** @import { Scene } from "./board.js" */
 
 import { get } from "../core/api.js";
@@ -11,7 +11,7 @@ const KEPT = 64;
 
 /**
  * The views that this page has shown usually hold the answer. On a page that was opened after the
- * others had moved, the table's replay does.
+ * others had moved, the server is asked for that one view.
  * @param {Scene} scene @param {number | undefined} since the version of the others' first move
  */
 export function useBefore({ game, table, view }, since) {
@@ -22,11 +22,10 @@ export function useBefore({ game, table, view }, since) {
     views.findLast((one) => one.seat === view.seat && one.version < (since ?? 0));
   const known = among(shown.current);
   const missing = Boolean(game.info.layout && since && !known);
-  const query = table.ended_at && view.seat !== null ? `?seat=${view.seat}` : "";
+  const eyes = view.seat === null ? "" : `&seat=${view.seat}`;
   const { data } = useLoad(async () => {
-    /** @type {Api["Replay"] | false} */
-    const replay = missing && (await get(`/tables/${table.table_id}/replay${query}`));
-    return replay ? replay.moments.map((moment) => /** @type {View} */ (moment.view)) : [];
+    const path = `/tables/${table.table_id}/view?at=${(since ?? 1) - 1}${eyes}`;
+    return missing ? [/** @type {View} */ (await get(path))] : [];
   }, [missing && since, view.seat]);
   return (known ?? among(data ?? []))?.state ?? null;
 }

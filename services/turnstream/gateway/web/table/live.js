@@ -29,6 +29,7 @@ const changesWithMoves = ({ settings, stopped, abandon_at, deadlines }) =>
  * @property {string} [trouble] "offline", or the code of the error that holds the table up
  * @property {Table} [rematch] the table that follows this one
  * @property {boolean} [chatClosed] the chat is only for those who took part, and the viewer did not
+ * @property {boolean} [chatSpectators] false while the table shuts spectators out of its chat
  * @property {ApiError} [missing]
  */
 
@@ -139,20 +140,20 @@ export class LiveTable extends Store {
     this.#watch();
     await this.#readTable();
     if (this.value.missing) return;
-    await this.#readChat();
+    await this.readChat();
     /** @type {Api["HostDocument"] | false | undefined} */
     const upgraded = wasAway && (await this.#read("/host"));
     if (upgraded && upgraded.version !== host.value?.version) this.#reloadWhenIdle();
   }
 
   /** Replaces the messages known so far, since their authors may have been renamed or erased. */
-  async #readChat() {
+  async readChat() {
     const before = new Set(this.value.chat);
     /** @type {Api["Chat"] | undefined} */
     const found = await this.#read(`${this.#path}/chat`);
     if (!found) return;
     const chat = this.value.chat.filter((message) => !before.has(message));
-    this.#change({ chat, chatClosed: false });
+    this.#change({ chat, chatClosed: false, chatSpectators: found.spectators });
     this.hear(found.items);
   }
 
@@ -227,7 +228,11 @@ export class LiveTable extends Store {
   #take(frame) {
     if (frame.type === "update") this.#update(frame);
     if (frame.type === "chat") this.hear([frame.message]);
-    if (frame.type === "rematch") this.#readTable();
+    if (frame.type === "chat_deleted") {
+      this.#change({ chat: this.value.chat.filter(({ id }) => !frame.message_ids.includes(id)) });
+    }
+    if (frame.type === "chat_access") this.readChat();
+    if (frame.type === "rematch" || frame.type === "voided") this.#readTable();
     if (frame.type === "renamed") this.#rename(frame);
     if (frame.type === "error") this.#change({ trouble: frame.code });
     if (frame.type === "heartbeat" && !this.value.missing) {

@@ -10,6 +10,7 @@ import { html, useState } from "../core/preact.js";
 import { navigate } from "../core/router.js";
 import { emptySeats, inCharge, mySeats, nameOf } from "../core/seats.js";
 import { publicLink } from "../core/session.js";
+import { EndOrVoid } from "../moderation/tables.js";
 import { Action, CopyBox } from "../ui/controls.js";
 import { Cover } from "../ui/cover.js";
 import { confirmed } from "../ui/dialog.js";
@@ -79,6 +80,7 @@ export function WaitingRoom({ live, table, game }) {
             html`<${Action} does=${() => live.ask("leave")}>${t("waiting.leave")}<//>`
           }
           <${StepDown} live=${live} table=${table} />
+          <${EndOrVoid} table=${table} />
           ${inCharge(table) && html`<${Action} does=${cancel}>${t("waiting.cancel")}<//>`}
         </div>
       </section>
