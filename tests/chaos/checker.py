@@ -1,12 +1,15 @@
 """Holds the clients' history against the logs and the lists that the system gives afterwards."""
 
+import io
 import time
+import zipfile
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from turnstream.client import ApiError
 from turnstream.engine.audit import audit, read_log
 from turnstream.engine.export import records_of
+from turnstream.engine.tournament.audit import audit_tournament
 
 _CATCH_UP_SECONDS = 60
 
@@ -85,6 +88,45 @@ def _check_updates(game, log):
         else:
             if seen != len(hashes):
                 yield "order", f"{player_id} saw {seen} of {len(hashes)} versions"
+
+
+def check_tournaments(history, system):
+    """Call it once the lists have caught up, since they show every table that was made."""
+    spectator, found = system.client(), []
+    keys, made = spectator.get("/host")["public_keys"], _every_page(spectator, "/tables")
+    deadline = time.monotonic() + _CATCH_UP_SECONDS
+    for contest in history.contests:
+        path = f"/tournaments/{contest.tournament_id}"
+        while (shown := spectator.get(path))[
+            "status"
+        ] != "finished" and time.monotonic() < deadline:
+            time.sleep(0.25)
+        export = zipfile.ZipFile(io.BytesIO(spectator.send("GET", f"{path}/export").content))
+        files = {name: export.read(name) for name in export.namelist()}
+        verdict = audit_tournament(files.get, keys)
+        found += check_tournament(contest, history.players, shown, made, verdict)
+    return found
+
+
+def check_tournament(contest, players, shown, made, verdict):
+    """`made` is every table of the host, and `verdict` the audit of the tournament's export."""
+    tournament_id, everyone = contest.tournament_id, sorted(one.player_id for one in players)
+    seated = defaultdict(list)
+    for table in made:
+        if table["tournament"] and table["tournament"]["tournament_id"] == tournament_id:
+            seated[table["tournament"]["round"]] += [who["player_id"] for who in table["players"]]
+    found = []
+    expected = dict.fromkeys(range(1, contest.rounds + 1), everyone)
+    if {number: sorted(ids) for number, ids in seated.items()} != expected:
+        found.append(("seated", f"its tables seat {dict(seated)}"))
+    if [one["tables"] for one in shown["rounds"]] != contest.tables:
+        found.append(("seated", f"players were sent to {contest.tables}; it has {shown['rounds']}"))
+    games = {one["player_id"]: one["games"] for one in shown["standings"]}
+    if shown["ending"] != "played" or games != dict.fromkeys(everyone, contest.rounds):
+        found.append(("counted", f"it is {shown['status']}, and has counted {games}"))
+    if not verdict.ok:
+        found.append(("counted", verdict.reason))
+    return [Violation(claim, f"{tournament_id}: {detail}") for claim, detail in found]
 
 
 def check_lists(history, system):

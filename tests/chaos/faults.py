@@ -4,17 +4,27 @@ import random
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple
 
+from redis import RedisError
+
 from tests.support.proxy import REPLIES, REQUESTS
+from tests.support.waiting import eventually
+from turnstream.contracts.services import TOURNAMENTS
+from turnstream.store import keys
 
 REDIS, CLIENTS = "redis", "clients"
+DIRECTOR = "director"
+"""Whichever process of `tournaments` runs the newest tournament when the fault strikes."""
 
 # Each kind's share of a schedule, and the range of its seconds. A lease lasts three.
 KINDS = {
-    "kill": (4, (0, 4)),
+    "kill": (3, (0, 4)),
+    "kill_director": (1, (0, 4)),
     "terminate": (2, (0, 1)),
-    "freeze": (4, (1, 6)),
+    "freeze": (3, (1, 6)),
+    "freeze_director": (1, (3, 6)),
     "delay_requests": (2, (1, 6)),
     "cut_from_redis": (2, (0.1, 1)),
     "cut_from_clients": (2, (0.1, 1)),
@@ -45,6 +55,8 @@ def schedule(count, seed, labels, gap=1.0):
         kind = deck.pop()
         targets = {
             "cut_from_clients": gateways,
+            "kill_director": [DIRECTOR],
+            "freeze_director": [DIRECTOR],
             "kill_redis": [REDIS],
             "freeze_redis": [REDIS],
             "repeat_moves": [CLIENTS],
@@ -82,10 +94,22 @@ class Nemesis:
             with self._stage.redis_lock:
                 act(self._stage.redis, fault.seconds)
         else:
-            place = self._stage.places[fault.target]
+            is_director = fault.target == DIRECTOR
+            place = self._director() if is_director else self._stage.places[fault.target]
             with place.lock:
                 place.restart_if_ended()
                 act(place, fault.seconds)
+
+    def _director(self):
+        contests = eventually(lambda: self._workload.history.contests, 120, "a tournament")
+        lease = keys.lease(keys.partition_of(contests[-1].tournament_id), TOURNAMENTS)
+
+        def holder():
+            with suppress(RedisError):
+                token, places = self._stage.redis.client.get(lease), self._stage.places.values()
+                return next((p for p in places if b"-%d-" % p.member.pid in (token or b"")), None)
+
+        return eventually(holder, 120, "a worker that runs the tournament")
 
     def kill(self, place, seconds):
         place.member.kill()
@@ -102,6 +126,8 @@ class Nemesis:
         place.member.send(signal.SIGSTOP)
         time.sleep(seconds)
         place.member.send(signal.SIGCONT)
+
+    kill_director, freeze_director = kill, freeze
 
     def delay_requests(self, place, seconds):
         """A commit that was sent under a lease reaches Redis when another worker has it."""

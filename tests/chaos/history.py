@@ -66,9 +66,20 @@ class Game:
 
 
 @dataclass
+class Contest:
+    """A tournament."""
+
+    tournament_id: str
+    rounds: int
+    tables: list[list[str]] = field(default_factory=list)
+    """By round, the tables that its players were sent to."""
+
+
+@dataclass
 class History:
     players: list[Player] = field(default_factory=list)
     games: list[Game] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
+    contests: list[Contest] = field(default_factory=list)
     surprises: list[str] = field(default_factory=list)
     """Answers that no fault excuses."""

@@ -1,5 +1,7 @@
 """Patches that break one safeguard each, for a worker to apply to itself before it starts."""
 
+import os
+
 from turnstream.runtime import partitions
 from turnstream.store import commit, leases
 from turnstream.store.connection import Script
@@ -40,3 +42,17 @@ def remove_fence():
 
 def forget_idempotency_keys():
     LiveTable.first_answer = lambda *_: None
+
+
+def die_at_a_write(after_it):
+    """A worker ends at the first commit that adds to a log: just before it, or just after."""
+    run = commit.Commit.run
+
+    async def run_and_die(self, *arguments, **more):
+        if "XADD" not in self._calls:
+            return await run(self, *arguments, **more)
+        if after_it:
+            await run(self, *arguments, **more)
+        os._exit(1)
+
+    commit.Commit.run = run_and_die

@@ -21,6 +21,7 @@ def test_nothing_is_lost_through_faults_of_every_kind(tmp_path):
     report = run_trial(tmp_path, schedule(20, 1, LABELS, gap=0.7), seed=1, tables_per_game=1)
     assert not report.violations, str(report)
     assert {fault.kind for fault in report.faults} == set(KINDS)
+    assert report.history.contests
     attempts = [attempt for move in report.history.moves for attempt in move.attempts]
     assert any(attempt.unknown for attempt in attempts), "the faults reached the players"
 

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from tests.chaos.checker import Violation, check_lists, check_play
+from tests.chaos.checker import Violation, check_lists, check_play, check_tournaments
 from tests.chaos.faults import Fault, Nemesis
 from tests.chaos.history import History
 from tests.chaos.stage import Stage
@@ -33,6 +33,7 @@ class Report(NamedTuple):
         lines = [
             f"Faults: {_counts(fault.kind for fault in self.faults)}",
             f"Games: {_counts(game.ruleset for game in games)}, {rated} rated",
+            f"Tournaments: {len(self.history.contests)}",
             f"Moves: {_counts(move.outcome for move in moves)}",
             f"Sendings: {len(attempts)}, {sum(one.unknown for one in attempts)} with no outcome",
             f"Longest time with no acknowledgement: {standstill:.0f} s",
@@ -44,10 +45,14 @@ class Report(NamedTuple):
 
 
 def run_trial(directory, faults, seed, tables_per_game=2, tell=lambda fault: None):
-    with Stage(directory) as stage, Workload(stage.urls, seed, GAMES * tables_per_game) as workload:
+    with (
+        Stage(directory) as stage,
+        Workload(stage.urls, seed, GAMES * tables_per_game, tournaments=["railways"]) as workload,
+    ):
         workload.wait_for_play()
         Nemesis(stage, workload).run(faults, tell)
         stage.wait_until_whole()
         history = workload.finish()
         violations = check_play(history, stage.fleet) + check_lists(history, stage.fleet)
+        violations += check_tournaments(history, stage.fleet)
         return Report(faults, history, violations + stage.check_services())
