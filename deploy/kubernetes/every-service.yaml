@@ -42,7 +42,7 @@ spec:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            httpGet: {path: /readyz/self, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
           resources:

@@ -23,6 +23,17 @@ class Event:
     def read(self):
         return self._reader.get(self.path)
 
+    def export(self):
+        return self._reader.send("GET", f"{self.path}/export").content
+
+    def move_to(self, system):
+        """Goes on at a host that was restored from this one's backup."""
+        self.by_id = {k: system.client(one.token) for k, one in self.by_id.items()}
+        for player_id, client in self.by_id.items():
+            client.player_id = player_id
+        *self.players, self.organiser = self.by_id.values()
+        self._reader = system.client()
+
     def start(self):
         return self.ask(self.organiser, "start")["rounds"][0]["games"]
 

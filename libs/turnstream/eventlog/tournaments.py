@@ -33,7 +33,7 @@ def _key(partition: int | str, name: str) -> str:
     return f"ts:{{p{partition}}}:tournaments:{name}"
 
 
-BACKED_UP_FIRST = (_key("*", "unfinished"), _key("*", "log:*"))
+BACKED_UP_FIRST = tuple(_key("*", name) for name in ("infos", "unfinished", "log:*"))
 """A backup copies these in this order, and before the tables, since each refers to the next."""
 
 
@@ -84,9 +84,8 @@ async def lines(redis: Connection, tournament_id: str) -> list[TournamentLine]:
     return [_line(fields[FIELD]) for _, fields in entries]
 
 
-async def version(redis: Connection, tournament_id: str) -> int:
-    """It is 0 if there is no such tournament."""
-    return max(int(await redis.client.xlen(_log_key(tournament_id))) - 1, 0)
+async def info(redis: Connection, tournament_id: str) -> TournamentInfo | None:
+    return next(iter(await _infos(redis, [tournament_id])), None)
 
 
 async def secret(redis: Connection, tournament_id: str) -> bytes:

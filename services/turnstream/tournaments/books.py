@@ -78,7 +78,7 @@ class Books:
                 if await self.find(tournament_id):
                     self._changed.add(
                         tournament_id
-                    )  # A backup may hold the info of a later moment.
+                    )  # A backup may hold the info of an earlier moment.
             except UNREADABLE as error:
                 log.error("a log cannot be read", tournament_id=tournament_id, error=str(error))
 

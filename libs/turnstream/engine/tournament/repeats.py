@@ -13,6 +13,8 @@ _REACH = 100
 """How many places up or down the standings a player may be swapped in one step."""
 _STEPS_PER_PLAYER = 2000
 _MOST_STEPS = 200_000
+_LARGE_TABLE = 8
+"""Steps take longer at tables with more seats than this, so the search makes half as many."""
 
 
 def seat_apart(sizes: Sequence[int], met: Sequence[bytearray], chance: Rng) -> list[list[int]]:
@@ -39,7 +41,8 @@ class _SwapSearch:
     def __init__(self, sizes: Sequence[int], met: Sequence[bytearray]) -> None:
         self._met = met
         self._players = range(len(met))
-        self.steps_left = min(_STEPS_PER_PLAYER * len(met), _MOST_STEPS)
+        most = _MOST_STEPS // 2 if max(sizes) > _LARGE_TABLE else _MOST_STEPS
+        self.steps_left = min(_STEPS_PER_PLAYER * len(met), most)
         in_order = iter(self._players)
         self.seat([list(islice(in_order, size)) for size in sizes])
 

@@ -18,11 +18,12 @@ from turnstream.contracts.tournaments import TournamentDocument
 from turnstream.engine.tournament.state import Tournament
 from turnstream.eventlog import tournaments as stored
 from turnstream.gateway.caller import Caller, Key, Visit
-from turnstream.gateway.input import clean_line
+from turnstream.gateway.moderation import blocks, powers, record, statuses
+from turnstream.gateway.names import clean_name
 from turnstream.gateway.routes.lists import PAGE, Limit
 from turnstream.gateway.routes.tables import game_called, new_id, plan_table, require_a_sound_clock
 from turnstream.gateway.tournaments import exports, people
-from turnstream.gateway.tournaments.documents import document, version_of
+from turnstream.gateway.tournaments.documents import document, info_of
 
 ONE = "/tournaments/{tournament_id:str}"
 _ZIP = "application/zip"
@@ -46,7 +47,7 @@ async def _require_the_service(caller: Visit) -> None:
 async def _change(
     caller: Visit, tournament_id: str, command: c.Command, key: str | None
 ) -> TournamentDocument:
-    await version_of(caller.gateway, tournament_id)
+    await info_of(caller.gateway, tournament_id)
     await _require_the_service(caller)
     await _ask(caller, tournament_id, command, key)
     return await document(caller.gateway, tournament_id)
@@ -96,8 +97,9 @@ async def create_tournament(
     caller: Caller, data: JSONBody[t.NewTournament], key: Key = None
 ) -> TournamentDocument:
     gateway, tournament_id = caller.gateway, await new_id(caller, key, "tournament ")
-    if not await stored.version(gateway.redis, tournament_id):
-        name, settings = clean_line(data.name, "a name"), _settings(caller, data.settings)
+    if not await stored.info(gateway.redis, tournament_id):
+        await statuses.require_voice(gateway.redis, caller.me.player_id)
+        name, settings = clean_name(data.name), _settings(caller, data.settings)
         caller.charge(limits.SEATS)
         await _require_the_service(caller)
         await _require_room(caller)
@@ -138,6 +140,10 @@ async def tournament(caller: Caller, tournament_id: Id) -> TournamentDocument:
 async def join_tournament(
     caller: Caller, tournament_id: Id, data: JSONBody[WithNonce], key: Key = None
 ) -> TournamentDocument:
+    redis, info = caller.gateway.redis, await info_of(caller.gateway, tournament_id)
+    blockers = await blocks.blockers_of(redis, caller.me.player_id)
+    if info.status == "open" and info.organiser in blockers:
+        raise Rejected(403, "blocked_by_organiser", "this tournament's organiser has blocked you")
     return await _change(caller, tournament_id, c.JoinTournament(data.nonce), key)
 
 
@@ -171,7 +177,17 @@ async def call_off_table(
 async def cancel_tournament(
     caller: Caller, tournament_id: Id, key: Key = None
 ) -> TournamentDocument:
-    return await _change(caller, tournament_id, c.CancelTournament(), key)
+    gateway, player_id = caller.gateway, caller.me.player_id
+    info, command = await info_of(gateway, tournament_id), c.CancelTournament()
+    if player_id == info.organiser or not await powers.is_moderator(caller):
+        return await _change(caller, tournament_id, command, key)
+    if not info.ending:
+        await _require_the_service(caller)
+        await record.add(
+            gateway.redis, "tournament_cancelled", player_id, tournament_id=tournament_id
+        )
+        await gateway.dispatcher.ask(tournament_id, command, service=TOURNAMENTS)
+    return await document(gateway, tournament_id)
 
 
 def _as_download(file_name: str) -> dict[str, str]:
@@ -183,7 +199,7 @@ async def standings_sheet(
     caller: Caller, tournament_id: Id, semicolons: FromQuery[bool] = False
 ) -> Response[bytes]:
     gateway = caller.gateway
-    caller.charge(await version_of(gateway, tournament_id) // 10)
+    caller.charge((await info_of(gateway, tournament_id)).version // 10)
     folded = Tournament.from_lines(await stored.lines(gateway.redis, tournament_id))
     sheet = await exports.standings_csv(gateway, folded, semicolons)
     return Response(sheet, media_type="text/csv", headers=_as_download(f"{tournament_id}.csv"))
@@ -192,7 +208,7 @@ async def standings_sheet(
 @get(f"{ONE}/export", media_type=_ZIP, summary="A tournament's log and its tables' logs, for audit")
 async def export_tournament(caller: Caller, tournament_id: Id) -> Stream:
     gateway = caller.gateway
-    caller.charge(min(4 * await version_of(gateway, tournament_id), 2000))
+    caller.charge(min(4 * (await info_of(gateway, tournament_id)).version, 2000))
     content = exports.zipped(gateway, await stored.lines(gateway.redis, tournament_id))
     return Stream(content, media_type=_ZIP, headers=_as_download(f"{tournament_id}.zip"))
 

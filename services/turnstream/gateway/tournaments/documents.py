@@ -33,16 +33,16 @@ _shared: dict[str, _Shared] = {}
 """Every entrant's page asks for a large tournament, so those who ask together share one answer."""
 
 
-async def version_of(gateway: Gateway, tournament_id: str) -> int:
+async def info_of(gateway: Gateway, tournament_id: str) -> t.TournamentInfo:
     """Raises `Rejected` if there is no such tournament."""
     is_an_id = keys.is_table_id(tournament_id)
-    if version := await stored.version(gateway.redis, tournament_id) if is_an_id else 0:
-        return version
+    if info := await stored.info(gateway.redis, tournament_id) if is_an_id else None:
+        return info
     raise Rejected.of(stored.NO_TOURNAMENT)
 
 
 async def document(gateway: Gateway, tournament_id: str) -> t.TournamentDocument:
-    version, now = await version_of(gateway, tournament_id), time.monotonic()
+    version, now = (await info_of(gateway, tournament_id)).version, time.monotonic()
     if version < _LONG_LOG:
         return await _read(gateway, tournament_id)
     shared = _shared.get(tournament_id)

@@ -74,24 +74,36 @@ export function QuickGame({ game, onClose }) {
   <//>`;
 }
 
-/** A time for each move, or a bank for the whole game. */
-function ClockFields() {
+/** A time for each move, or a bank for the whole game.
+ * @param {{usual?: number, help?: string}} props with a `usual` time per move, a clock is required */
+export function ClockFields({ usual, help = t("setting.clock.help") }) {
   const [timing, setTiming] = useState("move");
   const times = (/** @type {number[]} */ minutes) => minutes.map((n) => [n * 60, duration(n * 60)]);
-  const clock = { name: "clock", help: t("setting.clock.help") };
+  const clock = { name: "clock", help };
+  const none = usual ? [] : [["", t("setting.clock.none")]];
   return html`<${Choice} name="timing" label=${t("setting.timing")} initial="move"
       choices=${["move", "bank"].map((kind) => [kind, t(`setting.timing.${kind}`)])}
       onChange=${(/** @type {any} */ event) => setTiming(event.target.value)} />
     ${
       timing === "move"
-        ? html`<${Field} key="move" ...${clock} label=${t("setting.clock")}
-            choices=${[["", t("setting.clock.none")], ...times(CLOCK_MINUTES)]} />`
+        ? html`<${Field} key="move" ...${clock} label=${t("setting.clock")} initial=${usual}
+            choices=${[...none, ...times(CLOCK_MINUTES)]} />`
         : html`<${Field} key="bank" ...${clock} label=${t("setting.bank")} initial=${USUAL_BANK.seconds}
             choices=${times(BANK_MINUTES)} />
           <${Field} name="increment" label=${t("setting.increment")} initial=${USUAL_BANK.increment}
             choices=${INCREMENT_SECONDS.map((seconds) => [seconds, incrementInWords(seconds)])} />`
     }`;
 }
+
+/** @param {FormData} fields */
+export const readClock = (fields) => ({
+  clock_seconds: Number(fields.get("clock")) || null,
+  increment_seconds: fields.has("increment") ? Number(fields.get("increment")) : null,
+});
+
+export const WhoCanFindIt = () =>
+  html`<${Choice} name="public" label=${t("setting.public")} initial="true"
+    choices=${[true, false].map((value) => [String(value), t(`setting.public.${value}`)])} />`;
 
 /** The settings that are on or off. Random seats follow "Rated" until the player chooses. They are
  * off at a hot-seat table, where the names that are given to seats would not move with them.
@@ -130,8 +142,7 @@ export function NewTable({ game, onClose }) {
       options: await readOptions(game, fields),
       settings: {
         public: fields.get("public") === "true",
-        clock_seconds: Number(fields.get("clock")) || null,
-        increment_seconds: fields.has("increment") ? Number(fields.get("increment")) : null,
+        ...readClock(fields),
         auto_start: fields.has("auto_start"),
         random_seats: fields.has("random_seats"),
         undo: fields.has("undo"),
@@ -154,8 +165,7 @@ export function NewTable({ game, onClose }) {
     <${Form} submit=${t("new.create")} onSubmit=${create}>
       <${NameFields} />
       <${SeatCount} game=${game} onChange=${setSeats} />
-      <${Choice} name="public" label=${t("setting.public")} initial="true"
-        choices=${[true, false].map((value) => [String(value), t(`setting.public.${value}`)])} />
+      <${WhoCanFindIt} />
       ${seats > 1 && html`<${ClockFields} />`}
       ${hasOptions && html`<h3>${t("new.options")}</h3>`}
       <${OptionFields} game=${game} />

@@ -30,6 +30,7 @@ function badge(table, playerId) {
   );
   const plain = (/** @type {string} */ text) => ({ text, lit: false });
   const lit = (/** @type {string} */ text) => ({ text, lit: true });
+  if (table.voided) return plain(t("void.tag"));
   if (own) {
     const score = table.ending === "claimed" ? "" : ` · ${own.score}`;
     return { text: placeInWords(table, own) + score, lit: isWin(table, own) };
@@ -80,7 +81,7 @@ function clockInWords({ clock_seconds, increment_seconds = null }) {
 }
 
 /** @param {{table: Table, game?: Game, playerId?: string}} props */
-function Row({ table, game, playerId }) {
+export function TableRow({ table, game, playerId }) {
   const { settings, status } = table;
   const empty = emptySeats(table);
   const names = seatNames(table);
@@ -93,6 +94,7 @@ function Row({ table, game, playerId }) {
   const facts = [
     ago(table.ended_at ?? table.updated_at ?? table.created_at),
     invited.length > 0 && t("lobby.kept", { names: together(invited) }),
+    table.tournament && t("tournament.back", table.tournament),
     ...tableKindInWords(table),
     timeLeft(table),
     clockInWords(settings),
@@ -132,7 +134,7 @@ export const TableList = ({ tables, games, playerId }) =>
   html`<ul class="ts-tables">
     ${tables.map(
       (table) => html`<li key=${table.table_id}>
-        <${Row} table=${table} playerId=${playerId}
+        <${TableRow} table=${table} playerId=${playerId}
           game=${games.find((game) => game.info.id === table.ruleset)} />
       </li>`,
     )}

@@ -8,12 +8,14 @@ import { html } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { mySeats } from "../core/seats.js";
 import { host, publicLink } from "../core/session.js";
+import { EndOrVoid } from "../moderation/tables.js";
 import { Action, CopyBox } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { LanguageAndTheme, PlayPreferences } from "../ui/preferences.js";
 import { Pause } from "./pausing.js";
 import { Choices } from "./rules.js";
 import { Seats, StepDown } from "./seating.js";
+import { TournamentLink } from "./tournament.js";
 
 /** @typedef {{live: LiveTable, scene: Scene}} Props */
 
@@ -56,6 +58,7 @@ export function Manage({ live, scene, covered }) {
     ${playing && html`<${Pause} live=${live} table=${table} />`}
     ${holder && !holder.bot && html`<${StandingOrders} live=${live} scene=${scene} />`}
     <div class="ts-row">
+      <${TournamentLink} table=${table} />
       ${
         playing &&
         !covered &&
@@ -63,6 +66,7 @@ export function Manage({ live, scene, covered }) {
       }
       ${holder && html`<${Resign} live=${live} scene=${scene} />`}
       <${StepDown} live=${live} table=${table} />
+      <${EndOrVoid} table=${table} onDone=${() => live.refresh()} />
     </div>
     <section>
       <h3>${t("prefer.title")}</h3>

@@ -14,6 +14,7 @@ const USUAL_PAUSE_SECONDS = 15 * 60;
 /** T11: whether the viewer may switch the clocks "alone", must "ask", or may do neither.
  * @param {Table} table */
 function sayOverClocks(table) {
+  if (table.tournament) return null;
   if (organises(table)) return "alone";
   if (!stillPlays(table)) return null;
   const endless = table.paused && !table.paused_until;

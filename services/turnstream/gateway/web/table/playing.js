@@ -91,6 +91,7 @@ export function Playing({ live, scene }) {
     ${
       mayMove &&
       !table.rated &&
+      !table.tournament &&
       !table.settings.best_scores &&
       html`<${Tool} icon="hint" label=${t("hint.ask")} off=${!myTurn} does=${moving.askForHint} />`
     }

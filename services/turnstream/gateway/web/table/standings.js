@@ -10,12 +10,14 @@ import { number, t } from "../core/language.js";
 import { html, useMemo } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { emptySeats, isMe, mySeats, replacedPlayers, seatNamesAt } from "../core/seats.js";
+import { VoidNotice } from "../moderation/tables.js";
 import { Chart } from "../ui/chart.js";
 import { Action } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { SeatChip } from "../ui/seat.js";
 import { askBoard } from "./board.js";
 import { rematch } from "./rematch.js";
+import { WayOn } from "./tournament.js";
 
 /** Sentences on what a seat's rank and score do not show.
  * @param {Scene} scene @param {Standing} standing */
@@ -120,16 +122,19 @@ export function Outcome({ scene }) {
     <header>
       <h2>${t(view.result ? "result.title" : "status.abandoned")}</h2>
       <div class="ts-row">
+        <${WayOn} table=${table} />
         ${
+          !table.tournament &&
           (mySeats(table).length > 0 || isMe(table.creator)) &&
           html`<${Action} class="primary" does=${() => rematch(table)}>
             ${t(table.rematch ? "result.join_rematch" : "result.rematch")}
           <//>`
         }
-        ${view.state !== null && html`<a class="ts-button" href="${path}/replay">${t("result.replay")}</a>`}
+        ${view.state !== null && html`<a class="ts-button" href=${local(`${path}/replay`)}>${t("result.replay")}</a>`}
         ${table.settings.best_scores && html`<a class="ts-button" href=${local(`/leaderboards/${table.ruleset}`)}>${t("best.title")}</a>`}
       </div>
     </header>
+    <${VoidNotice} table=${table} />
     ${view.result && html`<${Standings} scene=${scene} result=${view.result} />`}
     ${data && html`<${Course} scene=${scene} moments=${data.moments} />`}
   </section>`;
