@@ -50,7 +50,7 @@ def start_gateways(system, env=None):
 def stop(processes):
     for process in processes:
         process.popen.terminate()
-    assert [process.stop() for process in processes] == [0] * len(processes)
+    assert {process.popen.wait(30) for process in processes} == {0}
 
 
 def upgrade_under_load(directory, tell=print):

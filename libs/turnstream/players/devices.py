@@ -16,7 +16,8 @@ from turnstream.store.messaging import encode
 PUSH = "push:"
 """With a device's id after it, this names the field of that device's push subscription."""
 
-_SET_IF_THERE = Script("""#!lua
+# A page must open while Redis is full, and this takes no more room.
+_SET_IF_THERE = Script("""#!lua flags=allow-oom
 if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then redis.call('HSET', KEYS[1], unpack(ARGV)) end
 """)
 _REMOVE = Script("""#!lua flags=allow-oom

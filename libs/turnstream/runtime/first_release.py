@@ -15,6 +15,8 @@ from turnstream.contracts import commands as c
 from turnstream.contracts.errors import Problem
 from turnstream.contracts.services import GATEWAY
 from turnstream.contracts.tables import Settings
+from turnstream.runtime.service import Service
+from turnstream.runtime.tasks import retry_through_outages, task_group
 from turnstream.store import leases
 from turnstream.store.connection import OUTAGE, Connection
 from turnstream.store.leases import Roster
@@ -22,6 +24,8 @@ from turnstream.store.leases import Roster
 log = structlog.get_logger()
 
 UPGRADING = Problem(503, "upgrading", "this needs an upgrade that is under way; try again shortly")
+WAITING = "waiting"
+"""The service under which a worker is listed while it waits."""
 
 _LOOK_SECONDS = 0.1
 # A process of a later release has a longer random part at the end of its name.
@@ -75,30 +79,25 @@ def _table_as_it_reads(wish: c.CreateTable) -> c.CreateTable | None:
     )
 
 
-async def runs(redis: Connection) -> bool:
-    """Whether any process of release 0.1.0 is alive, or was a moment ago without taking leave."""
-    roster = await leases.roster(redis, patient=True)
-    return any(_is_first(process) for some in roster.workers.values() for process in some)
-
-
-async def wait_until_gone(redis: Connection) -> None:
-    log.info("this worker waits until every process of release 0.1.0 has stopped")
+async def _runs(redis: Connection) -> bool:
+    """Whether a process of release 0.1.0 is alive, or was a moment ago and has not taken leave."""
     while True:
         try:
-            if not await runs(redis):
-                return
-            await asyncio.sleep(_LOOK_SECONDS)
+            roster = await leases.roster(redis, patient=True)
+            return any(_is_first(process) for some in roster.workers.values() for process in some)
         except OUTAGE:
-            await _outlast_outage(redis)
-
-
-async def _outlast_outage(redis: Connection) -> None:
-    """After an outage everyone looks gone, until they have had the time for a heartbeat."""
-    while True:
-        try:
-            await leases.redis_time(redis)
-        except OUTAGE:
-            await asyncio.sleep(_LOOK_SECONDS)
-        else:
+            # After an outage everyone looks gone, until they have had the time for a heartbeat.
+            await retry_through_outages(redis.client.ping)
             await asyncio.sleep(leases.TTL_MS / 1000)
-            return
+
+
+async def wait_until_gone(service: Service) -> None:
+    if not await _runs(service.redis):
+        return
+    log.info("this worker waits until every process of release 0.1.0 has stopped")
+    # It counts as ready meanwhile, or Kubernetes would never stop the pod that it waits for.
+    async with task_group() as group:
+        presence = group.create_task(service.be_present(WAITING))
+        while await _runs(service.redis):
+            await asyncio.sleep(_LOOK_SECONDS)
+        presence.cancel()
