@@ -7,12 +7,18 @@ import { get } from "../core/api.js";
 import { loadGames } from "../core/games.js";
 import { useLoad } from "../core/hooks.js";
 import { number, t } from "../core/language.js";
+import { idTag, legible } from "../core/names.js";
 import { html } from "../core/preact.js";
-import { NAMES_EVERY } from "../core/session.js";
+import { isMe } from "../core/seats.js";
+import { me, NAMES_EVERY } from "../core/session.js";
 import { inWords } from "../core/template.js";
-import { PagedTables } from "../lobby/table-list.js";
+import { Complaints } from "../moderation/complaints.js";
+import { ModeratorMark } from "../moderation/marks.js";
+import { useIsModerator } from "../moderation/own.js";
+import { Sanctions } from "../moderation/sanctions.js";
 import { Loading } from "../ui/controls.js";
 import { useTitle } from "../ui/title.js";
+import { History } from "./history.js";
 
 /** @param {string} id @returns {Promise<Api["PlayerPage"]>} */
 const loadPlayer = (id) => get(`/players/${id}`);
@@ -53,7 +59,8 @@ function CareerCard({ career, game }) {
 
 /** @param {{id: string}} props */
 export function PlayerPage({ id }) {
-  const { data, error } = useLoad(
+  const moderates = useIsModerator();
+  const { data, error, reload } = useLoad(
     () => Promise.all([loadPlayer(id), loadGames()]),
     [id],
     NAMES_EVERY,
@@ -61,14 +68,27 @@ export function PlayerPage({ id }) {
   useTitle(data?.[0].name);
   if (!data) return html`<${Loading} error=${error} />`;
   const [player, games] = data;
+  const name = legible(player.name);
+  const isAnother = me.value && !isMe(id);
   return html`<div class="ts-page ts-narrow ts-stack">
-    <h1><bdi>${player.name ?? t("seat.erased")}</bdi></h1>
+    <div class="ts-row">
+      <h1><bdi>${name}</bdi></h1>
+      <span class="ts-tag">${idTag(id)}</span>${player.moderator && html`<${ModeratorMark} />`}
+    </div>
+    ${
+      isAnother &&
+      moderates &&
+      html`<section class="ts-card">
+        <h2>${t("moderation.title")}</h2>
+        <${Sanctions} id=${id} name=${name} onChange=${reload} />
+      </section>`
+    }
     ${player.games.map(
       (career) =>
         html`<${CareerCard} career=${career} game=${games.find(({ info }) => info.id === career.ruleset)} />`,
     )}
     <h2>${t("player.history")}</h2>
-    <${PagedTables} path="/players/${id}/tables" games=${games} playerId=${id}
-      every=${NAMES_EVERY} empty=${t("player.empty")} />
+    <${History} playerId=${id} games=${games} onVoid=${reload} />
+    ${isAnother && html`<section class="ts-card"><${Complaints} about=${{ player_id: id }} name=${name} /></section>`}
   </div>`;
 }
