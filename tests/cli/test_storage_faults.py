@@ -40,10 +40,10 @@ def test_up_outlasts_a_full_disk_and_a_power_cut_and_loses_no_move(tmp_path):
 
         faults.fill_disk([one.pid for one in up.family()], files)
         eventually(lambda: "the disk is full" in up.output.read_text())
-        error = refusal(system.client(bo.token, patience=0).move, table, ADD_1)
+        error = refusal(system.client(ada.token, patience=0).move, table, ADD_1)
         assert (error.status, "the host's disk is full" in str(error)) == (503, True)
         faults.free_disk([one.pid for one in up.family()])
-        assert eventually(lambda: bo.move(table, ADD_1, version)) > version
+        assert ada.move(table, ADD_1, version) > version
         assert "the disk has room again" in up.output.read_text()
 
         # The power fails, and the disk is full again when it comes back.
@@ -57,7 +57,7 @@ def test_up_outlasts_a_full_disk_and_a_power_cut_and_loses_no_move(tmp_path):
         faults.free_disk([up.popen.pid])
         eventually(lambda: "is running at" in up.output.read_text(), 90)
         assert "are set aside in" in up.output.read_text()
-        assert ada.view(table)["state"]["totals"] == [1, 1]
+        assert ada.view(table)["state"]["totals"] == [2, 0]
         eventually(lambda: not faults.files_holding(files, "Zebedee"), what="the tail is deleted")
     assert "Traceback" not in system.output()
 
@@ -104,12 +104,13 @@ def test_a_full_redis_can_be_read_and_emptied_after_a_restart(fleet, store):
 
     erased = ada.get("/me")["player_id"]
     ada.send("DELETE", "/me")
+    bo.post(f"/tables/{running}/claim")
     eventually(lambda: not store.client.exists(keys.log(running)), what="it ends and is archived")
     assert bo.view(running)["status"] == "finished"
     eventually(lambda: not store.client.keys(f"ts:{{player:{erased}*"))
     assert "partition interrupted" not in fleet.output()
     faults.free_redis(store.client)
-    assert mover.move(timed, view["legal"][0]) > view["version"]
+    assert fleet.client(mover.token).move(timed, view["legal"][0]) > view["version"]
 
 
 def test_a_lost_archive_file_costs_a_backup_only_its_own_table(tmp_path):

@@ -3,6 +3,7 @@
 import json
 import signal
 import socket
+import sys
 
 import psutil
 import pytest
@@ -118,6 +119,25 @@ def test_services_run_alone_in_any_order_and_a_game_that_is_down_waits(tmp_path,
         system.wait_for_game("tally")
         version = ada.move(table, lab_games.ADD_1)
         assert next(update for update in updates if update["events"])["version"] == version
+
+
+def test_up_runs_with_spawned_services_as_it_does_on_a_mac(tmp_path):
+    (program := tmp_path / "spawning").write_text(
+        f"#!{sys.executable}\n"
+        "import multiprocessing\n"
+        "from turnstream.cli import main, supervisor\n"
+        "if __name__ == '__main__':\n"
+        "    supervisor.PROCESSES = multiprocessing.get_context('spawn')\n"
+        "    main()\n"
+    )
+    program.chmod(0o700)
+    with System(tmp_path, games="dragon") as system:
+        up, ada = system.up(program), system.player()
+        assert len(play([ada], started_table([ada], bots=1), moves=2)) == 2
+        family = up.family()
+        assert sum("spawn_main" in str(one.cmdline()) for one in family[0].children()) > 6
+        up.popen.kill()
+        assert_all_end(family)
 
 
 def test_a_port_in_use(tmp_path):

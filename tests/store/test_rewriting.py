@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cluster import Cluster
 from tests.support.fleet import Fleet
 from tests.support.servers import Server
 from tests.support.storage_faults import files_holding
@@ -52,6 +53,21 @@ async def rewrite(url, period):
         return await rewriting.rewrite_stale_files(redis, period), await rewriting.failures(redis)
     finally:
         await redis.close()
+
+
+async def test_every_node_of_a_cluster_rewrites_its_files(tmp_path):
+    with Cluster(tmp_path) as cluster:
+        redis = await connect(cluster.url)
+        for number in range(20):
+            stream = f"ts:{{p{number}}}:chat:table"
+            await redis.client.xadd(stream, {"m": "stays"})
+            await redis.client.xdel(stream, await redis.client.xadd(stream, {"m": "Zebedee"}))
+        await redis.close()
+        eventually(lambda: len(files_holding(tmp_path, "Zebedee")) == 6)
+        for node in cluster.nodes:
+            node.client.config_set("rdbcompression", "no")
+        assert await rewrite(cluster.url, 3600) == ([], [])
+        eventually(lambda: not files_holding(tmp_path, "Zebedee"))
 
 
 async def test_a_restart_neither_hastens_nor_puts_off_a_rewrite(store, tmp_path):

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any
 
 from turnstream.cli.saying import say
-from turnstream.gateway import problems
 from turnstream.runtime import http, outages
 from turnstream.store.disk import DiskFull
 
@@ -63,6 +62,8 @@ async def _refuse(scope: Any, _receive: Any, send: Any) -> None:
     if scope["path"] == "/healthz":
         await http.respond(send, 200, b"ok\n", "text/plain")
         return
+    from turnstream.gateway import problems  # A spawned worker must not load the web framework.
+
     body, headers = problems.render(outages.DISK_FULL)
     more = [(name.encode(), value.encode()) for name, value in headers.items()]
     await http.respond(send, 503, body, problems.MEDIA_TYPE, *more)

@@ -17,13 +17,14 @@ log = structlog.get_logger()
 
 _TABLES_AT_ONCE = 8
 _SHORTEST_PAUSE_SECONDS = 0.5
+_IDLE_PAUSE_SECONDS = 2
 _LONGEST_PAUSE_SECONDS = 30
 
 
 async def archive_ended(service: Service, lease: Lease) -> None:
     archive, seconds = service.logs.archive, service.settings.archive_after
     assert archive
-    pause = min(max(seconds / 4, _SHORTEST_PAUSE_SECONDS), _LONGEST_PAUSE_SECONDS)
+    pause = min(max(seconds / 4, _SHORTEST_PAUSE_SECONDS), _IDLE_PAUSE_SECONDS)
     after_failure = pause
     while True:
         # Archiving is what makes room in a full Redis, so then no ended table waits for its time.
