@@ -52,6 +52,6 @@ def test_a_whole_file_is_left_alone(tmp_path, part):
 )
 def test_damage_that_may_hide_an_acknowledged_write_is_refused(tmp_path, part, content):
     part.write_bytes(content)
-    with pytest.raises(BadInput, match="damaged after byte .* restore a backup"):
+    with pytest.raises(BadInput, match=r"damaged after byte .* restore a backup"):
         set_torn_tail_aside(tmp_path)
     assert part.read_bytes() == content

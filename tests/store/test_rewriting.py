@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.notifications.receivers import Mailbox
 from tests.support.cluster import Cluster
 from tests.support.fleet import Fleet
 from tests.support.servers import Server
@@ -20,24 +21,30 @@ def test_an_erased_player_leaves_the_files_of_a_master_and_of_its_replica(tmp_pa
         Server(files / "master", **SEARCHABLE) as master,
         Server(files / "replica", [f"replicaof 127.0.0.1 {master.port}"], **SEARCHABLE) as replica,
         Fleet(tmp_path, master.url, partitions=1, rewrite_every=0) as fleet,
+        Mailbox() as mailbox,
     ):
+        fleet.settings.update(smtp_url=mailbox.url, mail_from="games@club.test")
         eventually(lambda: replica.follows(master))
-        _, sessions, _ = fleet.add_all("gateway", "sessions", "dragon")
+        sessions, *_ = fleet.add_all("sessions", "gateway", "notifications", "dragon")
         leaver, stayer = fleet.player("Zebedee Quill"), fleet.player("Philippa Stays")
         table = stayer.create_table("dragon", 2)
         leaver.join(table)
         for author, text in ((stayer, "a kept word"), (leaver, "a regretted word")):
             author.post(f"/tables/{table}/chat", text=text)
+        for player, address in ((leaver, "quill@mail.test"), (stayer, "dropped@mail.test")):
+            player.send("PUT", "/me/email", json={"address": address})
+            mailbox.wait_for(address, 1)
         master.call("WAIT", 1, 0)
         for server in (master, replica):
             server.call("SAVE")
         leaver.send("DELETE", "/me")
+        stayer.send("DELETE", "/me/email")
         chat, expiry = (
             stayer.get(f"/tables/{table}/chat"),
             master.call("PEXPIRETIME", keys.chat(table)),
         )
-        erased = ("Zebedee Quill", "a regretted word")
-        assert [len(files_holding(files, text)) for text in erased] == [4, 4]
+        erased = ("Zebedee Quill", "a regretted word", "quill@mail.test", "dropped@mail.test")
+        assert [len(files_holding(files, text)) for text in erased] == [4, 4, 4, 4]
 
         sessions.stop()
         fleet.add("sessions", rewrite_every=1)

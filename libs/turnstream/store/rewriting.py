@@ -37,7 +37,7 @@ if expiry > 0 then redis.call('PEXPIREAT', KEYS[1], string.format('%d', expiry))
 """)
 
 
-class _Attempt(msgspec.Struct):
+class _LastRewrite(msgspec.Struct):
     at: float
     failure: str | None = None
 
@@ -45,9 +45,9 @@ class _Attempt(msgspec.Struct):
         return time.time() - self.at >= (min(period, _RETRY_SECONDS) if self.failure else period)
 
 
-async def _attempts(redis: Connection) -> dict[str, _Attempt]:
+async def _attempts(redis: Connection) -> dict[str, _LastRewrite]:
     stored = await redis.client.hgetall(KEY)
-    return {k.decode(): msgspec.msgpack.decode(v, type=_Attempt) for k, v in stored.items()}
+    return {k.decode(): msgspec.msgpack.decode(v, type=_LastRewrite) for k, v in stored.items()}
 
 
 async def failures(redis: Connection) -> list[str]:
@@ -108,7 +108,7 @@ async def _attempt(redis: Connection, name: str, server: Any, began: float) -> s
     except OUTAGE as error:
         cause = str(error) or "it took too long"
         failure = f"{name} did not rewrite its files, so erased data may stay in them: {cause}"
-    attempt = msgspec.msgpack.encode(_Attempt(began, failure))
+    attempt = msgspec.msgpack.encode(_LastRewrite(began, failure))
     await call_even_if_full(redis, "HSET", KEY, name, attempt)
     return failure
 

@@ -86,10 +86,14 @@ class LeftOut(Struct, tag=True):
 Item: TypeAlias = Results | TableLog | Value | LeftOut
 
 
-async def contents(redis: Connection, logs: Logs) -> AsyncIterator[Item]:
+async def contents(
+    redis: Connection, logs: Logs, damaged: list[str] | None = None
+) -> AsyncIterator[Item]:
     """Yields all that a backup holds, while games go on.
 
     Each part is read after the parts that refer to it, so that no reference is left dangling.
+
+    A table whose log cannot be read is added to `damaged` if that is given, or else is a `LeftOut`.
     """
     page = await topics.read_page(redis, results.RESULTS, topics.START)
     while page.messages:
@@ -105,7 +109,10 @@ async def contents(redis: Connection, logs: Logs) -> AsyncIterator[Item]:
             for log in some:
                 yield TableLog(log)
     for table_id, cause in scan.damaged.items():
-        yield LeftOut(table_id, cause)
+        if damaged is None:
+            yield LeftOut(table_id, cause)
+        else:
+            damaged.append(table_id)
     async for key in redis.client.scan_iter("ts:*", count=1000):
         if not _is_not_copied(key) and (value := await _read_value(redis, key)):
             yield value
