@@ -39,7 +39,8 @@ class Service:
         self.logs = open_logs(redis, settings)
         self.streams = Streams(redis)
         self.listener = listener
-        self.process = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
+        # `first_release` tells processes of release 0.1.0 by the length of the random part.
+        self.process = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(4)}"
 
     async def be_present(self, name: str, *others: str) -> None:
         """Sends heartbeats that list this process as a worker of each name, until cancelled."""

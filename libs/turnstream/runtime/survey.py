@@ -18,6 +18,7 @@ from turnstream.contracts.tables import BotTurn
 from turnstream.eventlog import catalog, tournaments
 from turnstream.eventlog.logs import Logs
 from turnstream.eventlog.topics import FEED, START
+from turnstream.runtime.first_release import WAITING
 from turnstream.store import full, keys, leases, rewriting, troubles
 from turnstream.store.connection import Connection
 
@@ -48,6 +49,8 @@ class Survey(Struct):
     redis_full: bool = False
     troubles: dict[str, str] = {}
     """What is failing in the background, by kind: `archive`, `backup` or `rewrite`."""
+    waiting_workers: int = 0
+    """Workers that stand by until every process of release 0.1.0 has stopped."""
 
 
 class WaitingTables:
@@ -86,6 +89,7 @@ async def survey(redis: Connection, waiting: WaitingTables | None = None) -> Sur
     tables = await (waiting or WaitingTables()).of(redis, absent, roster.partitions)
     services = [ServiceState(one, roster.workers.get(one, []), [], 0, tables[one]) for one in names]
     found = Survey(roster.partitions, services, troubles=await _troubles(redis))
+    found.waiting_workers = len(roster.workers.get(WAITING, ()))
     now = await leases.redis_time(redis)
     for partition in range(roster.partitions):
         await _count(redis, partition, found)

@@ -16,7 +16,7 @@ from turnstream.engine import registry
 from turnstream.engine.errors import BadInput
 from turnstream.engine.ruleset import AnyRuleset
 from turnstream.host.service import host
-from turnstream.runtime import address
+from turnstream.runtime import address, first_release
 from turnstream.runtime.probes import serve_probes
 from turnstream.runtime.service import Main, Service, run_service
 from turnstream.runtime.settings import ServerSettings
@@ -56,7 +56,11 @@ def run(
     lifeline: int | None = None,
 ) -> None:
     async def with_probes(service: Service) -> None:
-        await together(main(service), serve_probes(service))
+        await together(after_first_release(service), serve_probes(service))
+
+    async def after_first_release(service: Service) -> None:
+        await first_release.wait_until_gone(service)
+        await main(service)
 
     async def with_address(service: Service) -> None:
         async def note_address() -> None:

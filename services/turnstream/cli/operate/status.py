@@ -131,5 +131,7 @@ def _show(found: Status) -> None:
     )
     for problem in found.problems:
         print(printable(problem))
+    if count := found.waiting_workers:
+        print(f"Note: {count} new workers wait until every process of release 0.1.0 has stopped.")
     if rewrite := found.troubles.get("rewrite"):
         print(f"Note: {printable(rewrite)}")
