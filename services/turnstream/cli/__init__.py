@@ -21,6 +21,7 @@ _COMMANDS = {
     "simulate": "simulate:simulate",
     "export": "logs:export",
     "audit": "logs:audit",
+    "audit-tournament": "tournaments:audit_tournament",
     "replay": "logs:replay",
     "cards": "cards:app",
     "new-game": "authoring:new_game",

@@ -105,10 +105,10 @@ export function Header() {
     <a class="ts-brand" href=${local("/")}><img src=${local("/static/icon.svg")} alt="" /><span>${host.value?.name}</span></a>
     <nav aria-label=${t("nav.label")} hidden=${isStranger}>
       <${NextTable} />
-      <a class="ts-bare" href=${local("/tournaments")} title=${t("tournaments.title")}>
+      <a class="ts-bare ts-spare" href=${local("/tournaments")} title=${t("tournaments.title")}>
         <${Icon} name="cup" /><span class="ts-wordy">${t("tournaments.title")}</span>
       </a>
-      <a class="ts-bare" href=${local("/leaderboards")} title=${t("nav.leaderboards")}>
+      <a class="ts-bare ts-spare" href=${local("/leaderboards")} title=${t("nav.leaderboards")}>
         <${Icon} name="crown" /><span class="ts-wordy">${t("nav.leaderboards")}</span>
       </a>
       <${ModerationLink} />
