@@ -131,7 +131,8 @@ class Link(asyncio.Protocol):
         for event in self._socket.events_received():
             if isinstance(event, Response):
                 self._open = self._socket.handshake_exc is None
-                self._status.set_result(event.status_code)
+                if not self._status.done():  # Whoever opened the socket may have given up.
+                    self._status.set_result(event.status_code)
             elif isinstance(event, Frame):
                 self._take(event)
 
