@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import product
 from statistics import median
 
+from tests.bench import pairing
 from tests.bench.meter import MEBIBYTE
 from tests.bench.neighbours import CROWDS, WAITS
 from tests.bench.plain_calls import AS_SHIPPED, PLAIN_CALLS
@@ -280,6 +281,7 @@ def markdown(results):
         scaling(results),
         beside_a_crowd(results),
         beside_a_heavy_user(results),
+        pairing.markdown(results),
         _by_service(results, "CPU per move by process, µs", "cpu_us_by_service", marks | real),
         _by_service(results, "Memory by process, MiB", "memory_mib_by_service", marks),
         shortcuts(results),

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from tests.bench import ours, peer, plain_calls
 from tests.bench.neighbours import heavy, spectators
+from tests.bench.pairing import pairing
 from tests.bench.plain_calls import AS_SHIPPED, PLAIN_CALLS
 from tests.support.system import turnstream
 
@@ -237,5 +238,5 @@ def _printed(command):
 SCENARIOS = {
     one.__name__: one
     for one in (small, plain, long, crowd, real, program, scaling, rest, offline, shortcuts)
-} | {one.__name__: one for one in (spectators, heavy)}
+} | {one.__name__: one for one in (spectators, heavy, pairing)}
 NEED_THE_PEER = {"small", "plain", "crowd"}
