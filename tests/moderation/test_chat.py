@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from tests.moderation.doing import block, heard, recorded, rename, report, reports_about, say
 from tests.support.playing import refusal, started_table
 from tests.support.showdowns import showdown
+from tests.support.waiting import eventually
 from turnstream.client.socket import Socket
 from turnstream.contracts.moderation import OPEN_REPORTS_PER_PLAYER
 
@@ -39,7 +40,7 @@ def test_deleted_messages_vanish_and_a_moderator_is_marked(lab, mo, ada):
     ):
         mo.send("DELETE", f"/tables/{table_id}/chat/{first}")
         assert page.receive("chat_deleted")["message_ids"] == [first]
-        mo.send("DELETE", f"/tables/{table_id}/chat/{others[0]}?all_by_author=true")
+        mo.send("DELETE", f"/tables/{table_id}/chat?author={troll.player_id}")
         assert page.receive("chat_deleted")["message_ids"] == others
         say(mo, table_id, "Enough")
         assert old.receive("chat", "chat_deleted")["message"]["moderator"]
@@ -68,6 +69,16 @@ def test_the_person_in_charge_shuts_spectators_out_in_mid_game(lab, mo, ada, bo,
             assert socket.receive("chat_access")["spectators"] is False
             assert next_text(socket) == "Welcome back"
     assert recorded(mo, table_id=table_id) == ["spectators_let_in"]
+
+
+def test_at_a_tournaments_table_each_player_may_shut_spectators_out(ada, bo, cy):
+    made = cy.post("/tournaments", name="Cup", ruleset="showdown", seats=2, rounds=1)
+    path = f"/tournaments/{made['tournament_id']}"
+    block(ada, bo)
+    ada.post(f"{path}/join"), bo.post(f"{path}/join"), cy.post(f"{path}/start")
+    tables = eventually(lambda: ada.get("/me/tables")["items"])
+    set_access(bo, tables[0]["table_id"], False)
+    assert ada.get(f"/tables/{tables[0]['table_id']}/chat")["spectators"] is False
 
 
 def test_a_block_hides_messages_from_the_blocker_alone(lab, mo, ada, bo, cy):

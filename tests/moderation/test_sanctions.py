@@ -24,11 +24,12 @@ def test_every_route_of_moderators_refuses_everyone_else(lab, mo, ada, bo):
         (method.upper(), path.removeprefix("/api/v1"))
         for path, methods in paths.items()
         for method in methods
-        if "/moderation/" in path or path.endswith("{message_id}")
+        if "/moderation/" in path or (method == "delete" and "/chat" in path)
     ]
-    assert len(routes) >= 17
+    assert len(routes) >= 18
     for method, template in routes:
         path = re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "1-1"), template)
+        path += f"?author={bo.player_id}" if path.endswith("/chat") else ""
         body = {"name": "Bob"} if path.endswith("/name") else {}
         assert refusal(ada.send, method, path, json=body).code == "not_moderator", path
         assert refusal(lab.client().send, method, path, json=body).status == 401, path

@@ -1,5 +1,6 @@
 """Table chat."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
@@ -103,6 +104,12 @@ async def _send(redis: Connection, frame: SelectiveFrame) -> None:
     await messaging.tell_gateways(redis, Delivery(selective_frame=frame))
 
 
+def _runs_the_chat(player_id: str, info: TableInfo) -> bool:
+    """Nobody is in charge of a tournament's table, so there each player decides."""
+    is_seated = any(who.player_id == player_id for who in info.players)
+    return player_id == info.manager or (info.tournament is not None and is_seated)
+
+
 @put("/tables/{table_id:str}/chat/access", summary="Shut spectators out of a chat, or let them in")
 async def set_access(
     caller: Caller, table_id: FromPath[str], data: JSONBody[ChatAccess]
@@ -110,7 +117,7 @@ async def set_access(
     redis, player_id = caller.gateway.redis, caller.me.player_id
     caller.charge(50)
     info = await caller.gateway.table(table_id)
-    in_charge = player_id == info.manager
+    in_charge = _runs_the_chat(player_id, info)
     if not (in_charge or await powers.is_moderator(caller)):
         raise Rejected(403, "not_creator", "only the person in charge may do that", "T4")
     await require_in_circle(caller, info)
@@ -123,22 +130,16 @@ async def set_access(
     return data
 
 
-@delete("/tables/{table_id:str}/chat/{message_id:str}", summary="Delete a message, as a moderator")
-async def delete_message(
-    caller: Caller,
-    table_id: FromPath[str],
-    message_id: FromPath[str],
-    all_by_author: FromQuery[bool] = False,
-) -> None:
+async def _delete(caller: Visit, table_id: str, chosen: Callable[[ChatMessage], bool]) -> None:
+    """Deletes the chosen messages, which must all be by one author."""
     redis, moderator_id = caller.gateway.redis, await powers.require_moderator(caller)
     only = await require_in_circle(caller, await caller.gateway.table(table_id))
-    messages = await chat.read(redis, table_id)
-    author = next((one.player_id for one in messages if one.id == message_id), None)
-    if author is None:
+    messages = list(filter(chosen, await chat.read(redis, table_id)))
+    if not messages:
         return
+    author, ids = messages[0].player_id, [one.id for one in messages]
     if author != moderator_id:
         await powers.require_ordinary_player(caller, author)
-    ids = [one.id for one in messages if one.player_id == author] if all_by_author else [message_id]
     await record.add(
         redis, "messages_deleted", moderator_id, player_id=author, table_id=table_id, count=len(ids)
     )
@@ -147,4 +148,16 @@ async def delete_message(
     await _send(redis, SelectiveFrame(table_id, text, only, needs_names=True))
 
 
-ROUTES = [read_chat, say, set_access, delete_message]
+@delete("/tables/{table_id:str}/chat/{message_id:str}", summary="Delete a message, as a moderator")
+async def delete_message(
+    caller: Caller, table_id: FromPath[str], message_id: FromPath[str]
+) -> None:
+    await _delete(caller, table_id, lambda message: message.id == message_id)
+
+
+@delete("/tables/{table_id:str}/chat", summary="Delete one author's messages, as a moderator")
+async def delete_messages(caller: Caller, table_id: FromPath[str], author: FromQuery[str]) -> None:
+    await _delete(caller, table_id, lambda message: message.player_id == author)
+
+
+ROUTES = [read_chat, say, set_access, delete_message, delete_messages]

@@ -4,27 +4,33 @@
 
 import { write } from "../core/api.js";
 import { t } from "../core/language.js";
-import { html } from "../core/preact.js";
+import { html, useState } from "../core/preact.js";
 import { local } from "../core/root.js";
 import { isMe } from "../core/seats.js";
 import { Action } from "../ui/controls.js";
 import { confirmed, Dialog } from "../ui/dialog.js";
-import { toast } from "../ui/toast.js";
 import { Complaints } from "./complaints.js";
 import { useIsModerator } from "./own.js";
 import { Sanctions } from "./sanctions.js";
 
-/** @param {{tableId: string, messageId: string, name: string, onDone?: () => void}} props */
-export function Deleting({ tableId, messageId, name, onDone }) {
+/** @param {{tableId: string, messageId: string, playerId: string, name: string}} props */
+export function Deleting({ tableId, messageId, playerId, name }) {
+  const [deleted, setDeleted] = useState(/** @type {"one" | "all" | null} */ (null));
   /** @param {boolean} all */
   async function remove(all) {
     if (all && !(await confirmed("delete_all", { name }))) return;
-    await write("DELETE", `/tables/${tableId}/chat/${messageId}?all_by_author=${all}`);
-    toast(t("moderation.deleted"));
-    onDone?.();
+    await write(
+      "DELETE",
+      `/tables/${tableId}/chat${all ? `?author=${playerId}` : `/${messageId}`}`,
+    );
+    setDeleted(all ? "all" : "one");
   }
-  return html`<${Action} does=${() => remove(false)}>${t("moderation.delete")}<//>
-    <${Action} does=${() => remove(true)}>${t("moderation.delete_all")}<//>`;
+  return html`${
+    deleted
+      ? html`<b role="status">${t("moderation.deleted")}</b>`
+      : html`<${Action} does=${() => remove(false)}>${t("moderation.delete")}<//>`
+  }
+    ${deleted !== "all" && html`<${Action} does=${() => remove(true)}>${t("moderation.delete_all")}<//>`}`;
 }
 
 /** @param {{tableId: string, message: Message, name: string, onClose: () => void}} props */
@@ -39,7 +45,7 @@ export function MessageDialog({ tableId, message, name, onClose }) {
       ${
         moderates &&
         (mine || !moderator) &&
-        html`<div class="ts-row"><${Deleting} tableId=${tableId} messageId=${id} name=${name} /></div>`
+        html`<div class="ts-row"><${Deleting} tableId=${tableId} messageId=${id} playerId=${player_id} name=${name} /></div>`
       }
       ${moderates && !mine && html`<${Sanctions} id=${player_id} name=${name} />`}
       ${!mine && html`<${Complaints} about=${about} name=${name} onDone=${onClose} />`}

@@ -16,7 +16,7 @@ const PARTS = { reports: Reports, players: Players, invitations: Invitations, re
 
 function Desk() {
   const [shown, show] = useState(/** @type {keyof typeof PARTS} */ ("reports"));
-  return html`<div class="ts-row ts-parts" role="group" aria-label=${t("moderation.title")}>
+  return html`<div class="ts-row ts-desk-parts" role="group" aria-label=${t("moderation.title")}>
       ${Object.keys(PARTS).map(
         (
           part,

@@ -38,7 +38,7 @@ function Report({ report, called, renamed, onChange }) {
     </p>
     <div class="ts-row">
       ${table_id && html`<a class="ts-button" href=${local(`/tables/${table_id}`)}>${t("report.table")}</a>`}
-      ${message_id && html`<${Deleting} tableId=${table_id} messageId=${message_id} name=${name} />`}
+      ${message_id && html`<${Deleting} tableId=${table_id} messageId=${message_id} playerId=${id} name=${name} />`}
       <button onClick=${() => setActing(true)}>${t("moderation.act")}</button>
       <${Action} class="primary" does=${close}>${t("report.close")}<//>
     </div>

@@ -50,10 +50,10 @@ function UnlinkedRow({ past: { ruleset, ended_at, voided, players }, game, playe
               html`<span class="ts-tag ${theirs.rank === 1 ? "ts-lit" : ""}">${place.join(" · ")}</span>`
         }
       </header>
-      <p class="ts-row">
+      <p>
         ${players.map(
-          ({ player_id, gave_up }) =>
-            html`<span><bdi>${called(player_id)}</bdi>${gave_up && html` <small>${t("history.gave_up")}</small>`}</span>`,
+          ({ player_id, gave_up }, at) =>
+            html`${at > 0 && ", "}<span><bdi>${called(player_id)}</bdi>${gave_up && html` <small>${t("history.gave_up")}</small>`}</span>`,
         )}
       </p>
       <small>${facts.join(" · ")}</small>

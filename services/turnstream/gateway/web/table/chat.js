@@ -5,7 +5,7 @@ import { ApiError, randomHex, write } from "../core/api.js";
 import { useWork } from "../core/hooks.js";
 import { ago, t } from "../core/language.js";
 import { html, useState } from "../core/preact.js";
-import { inCharge, isMe, namesAt } from "../core/seats.js";
+import { inCharge, isMe, mySeats, namesAt } from "../core/seats.js";
 import { me, signUp } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { ModeratorMark } from "../moderation/marks.js";
@@ -63,7 +63,9 @@ function Composer({ live }) {
  * @param {{live: LiveTable, table: Table}} props */
 function Access({ live, table }) {
   const { chatSpectators = true } = live.value;
-  const mayChange = useIsModerator() || inCharge(table);
+  // Nobody is in charge of a tournament's table, so there each player decides.
+  const runsTheChat = inCharge(table) || (table.tournament && mySeats(table).length > 0);
+  const mayChange = useIsModerator() || runsTheChat;
   const { run } = useWork(complain);
   // T22 has closed this chat to spectators already.
   if (table.private_chat || (table.ended_at && !table.settings.public)) return null;
