@@ -22,6 +22,11 @@ FOR_STRANGERS = {
     "POST /players",
     "POST /session",
     "DELETE /session",
+    "POST /mail/confirm",
+    "POST /mail/unsubscribe",
+    "POST /mail/sign-in",
+    "POST /mail/sign-in-link",
+    "POST /mail/sign-in/players",
     "POST /provider/begin",
     "POST /provider/finish",
 }
@@ -34,7 +39,8 @@ def private(club):
     table_id = started_table([ada, bo], "dragon")
     ada.post(f"/tables/{table_id}/chat", text="Secret words")
     eventually(lambda: table_id in str(ada.get("/tables")))
-    return {"table_id": table_id, "player_id": ada.player_id}
+    cup = ada.post("/tournaments", name="Secret cup", ruleset="dragon", seats=2, rounds=1)
+    return {"table_id": table_id, "player_id": ada.player_id, "tournament_id": cup["tournament_id"]}
 
 
 def test_no_route_of_the_openapi_document_tells_a_stranger_anything(club, private):
@@ -56,7 +62,7 @@ def test_no_route_of_the_openapi_document_tells_a_stranger_anything(club, privat
                 assert not told, (method, path)
                 if answer.status_code != 401:
                     answered.add(f"{method.upper()} {template}")
-    assert len(document["paths"]) > 50
+    assert len(document["paths"]) > 80
     assert answered == FOR_STRANGERS
 
 
