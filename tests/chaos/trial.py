@@ -47,7 +47,7 @@ class Report(NamedTuple):
 def run_trial(directory, faults, seed, tables_per_game=2, tell=lambda fault: None):
     with (
         Stage(directory) as stage,
-        Workload(stage.urls, seed, GAMES * tables_per_game, tournaments=["railways"]) as workload,
+        Workload(stage.urls, seed, GAMES * tables_per_game, tournaments=["dragon"]) as workload,
     ):
         workload.wait_for_play()
         Nemesis(stage, workload).run(faults, tell)

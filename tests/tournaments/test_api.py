@@ -111,6 +111,17 @@ def test_the_organiser_removes_ends_a_table_and_cancels(lab):
     assert listed(event.players[1], "/me/tournaments") == [event.id]
 
 
+def test_a_public_history_does_not_give_a_link_only_tournament_away(lab, cy):
+    event = Event(lab, 2, settings={"public": False})
+    (game,) = event.start()
+    event.play(game)
+    profile = f"/players/{event.players[0].player_id}"
+    eventually(lambda: cy.get(f"{profile}/games")["items"])
+    lists = (f"{profile}/games", f"{profile}/tables", "/tables", "/tournaments")
+    seen = "".join(cy.send("GET", one).text for one in lists)
+    assert event.id not in seen and game["table_id"] not in seen
+
+
 def listed(client, path, **query):
     return [one["tournament_id"] for one in client.get(path, **query)["items"]]
 

@@ -15,6 +15,8 @@ import { addStyles } from "../core/styles.js";
 /** @typedef {Api["TournamentDocument"]} Tournament */
 
 const LIVE_EVERY = 3000;
+/** Each entrant makes the answer longer, and is one more who asks for it. */
+const SLOWER_PER_ENTRANT = 15;
 
 export const loadStyles = () => addStyles(local("/static/tournaments/tournaments.css"));
 
@@ -25,7 +27,9 @@ export function useTournament(id) {
   const load = () => (id ? get(`/tournaments/${id}`) : null);
   const every = useRef(LIVE_EVERY);
   const answer = useLoad(load, [id], id ? every.current : 0);
-  every.current = answer.data?.ending ? NAMES_EVERY : LIVE_EVERY;
+  every.current =
+    (answer.data?.ending ? NAMES_EVERY : LIVE_EVERY) +
+    SLOWER_PER_ENTRANT * (answer.data?.entrants ?? 0);
   return answer;
 }
 
