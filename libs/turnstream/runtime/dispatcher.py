@@ -17,7 +17,7 @@ from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.pacing import PacedDelivery
 from turnstream.contracts.services import SESSIONS
 from turnstream.eventlog.logs import Logs
-from turnstream.runtime import metrics, outages
+from turnstream.runtime import first_release, metrics, outages
 from turnstream.runtime.tasks import every, task_group
 from turnstream.store import keys, leases, messaging
 from turnstream.store.connection import OUTAGE, Connection
@@ -77,6 +77,7 @@ class Dispatcher:
         self._writes: set[asyncio.Task[None]] = set()
         self.owners: dict[str, str] = {}
         self.roster = Roster(0, {})
+        self._has_first_workers = False
         self.listening = asyncio.Event()
         self.on_delivery: Callable[[PacedDelivery | None], None] = lambda _: None
         """Is called with each delivery once its answers are handled, or None if some were lost."""
@@ -94,6 +95,7 @@ class Dispatcher:
 
     async def refresh_roster(self) -> None:
         self.roster = await leases.roster(self._redis, patient=True)
+        self._has_first_workers = first_release.has_workers(self.roster)
 
     async def is_running(self, service: str) -> bool:
         if service not in self.roster.workers:
@@ -163,6 +165,10 @@ class Dispatcher:
             return callback(OVERLOADED)
         if not self.listening.is_set():
             return callback(NO_REDIS)
+        if self._has_first_workers:
+            if (readable := first_release.as_it_reads(command)) is None:
+                return callback(first_release.UPGRADING)
+            command = readable
         number = next(self._ids)
         own = f"{self._prefix}-{number}"
         request = Request(number, table_id, player_id, key or own, correlation_id or own, command)
