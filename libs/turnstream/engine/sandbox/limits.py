@@ -36,6 +36,9 @@ def impose(pid: int) -> None:
     # If the whole machine runs out of memory, the kernel is to end this program first.
     with suppress(OSError):
         Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
+    # Where Linux shares the CPU by session, the program's own session would escape our niceness.
+    with suppress(OSError):
+        Path(f"/proc/{pid}/autogroup").write_text(str(max(os.nice(0), 0)))
 
 
 def children_file(pid: int) -> Path:
