@@ -1,16 +1,22 @@
 """Whose slow job runs when. These tests check order and bounds, and never a time."""
 
 import asyncio
+import json
 import os
 from collections import Counter
 
 import pytest
 
-from turnstream.contracts.commands import GetReview
+from tests.support.lab.labgames import SHOWDOWN
+from tests.support.playing import started_table
+from turnstream.contracts.commands import GetReplay, GetReview, Think
 from turnstream.contracts.envelopes import Request
 from turnstream.contracts.errors import Rejected
 from turnstream.contracts.payers import payer_of, stranger_key
-from turnstream.host.pool import Pool, at_hand
+from turnstream.contracts.tables import Occupant
+from turnstream.eventlog.logs import Logs
+from turnstream.host.decider import RulesetDecider
+from turnstream.host.pool import Pool, Processes, at_hand
 from turnstream.host.shares import (
     QUICK_MOVES_PER_SECOND,
     WAITING_PER_PLAYER,
@@ -20,6 +26,7 @@ from turnstream.host.shares import (
     QuickMovePace,
 )
 from turnstream.runtime.turnstile import Turnstile
+from turnstream.store.connection import connect
 
 FRONT, BACK = True, False
 
@@ -108,6 +115,55 @@ def test_only_the_player_with_too_much_waiting_is_refused():
         add(queue, "keen", Need.STUDY, WAITING_PER_PLAYER[Need.STUDY] + 1)
     add(queue, "ada", Need.STUDY)
     assert start_all(queue)["ada", Need.STUDY, 0] is FRONT
+
+
+def test_a_queue_that_heavy_users_have_filled_still_takes_a_player_s_first_job():
+    queue = FairQueue(1)
+    with pytest.raises(Rejected, match="too much work"):
+        for number in range(100):
+            add(queue, f"keen {number}", Need.MOVE, WAITING_PER_PLAYER[Need.MOVE])
+    add(queue, "ada", Need.MOVE)
+    assert start_all(queue)["ada", Need.MOVE, 0] is FRONT
+
+
+class Clerk(Processes):
+    """Notes whom each job is charged to, and runs it on the spot."""
+
+    def __init__(self):
+        super().__init__(1)
+        self.claims = []
+
+    async def run(self, job, claim, key, keep):
+        self.claims.append(claim[:2])
+        return job.function(SHOWDOWN, *await job.arguments())
+
+
+async def test_who_pays_for_a_bot_and_that_a_waiting_replay_shows_nothing_later(lab, ada, bo, cy):
+    table_id, clerk = started_table([ada, bo, cy], "showdown"), Clerk()
+    ada.view(table_id)
+    redis = await connect(lab.redis_url)
+    decider = RulesetDecider(SHOWDOWN, Logs(redis), clerk)
+    live = decider.open(await Logs(redis).read(table_id))
+
+    def ask(query, player_id=None):
+        return decider.consult(live, Request(1, table_id, player_id, "", "", query))
+
+    waiting = ask(GetReplay(), ada.player_id)
+    ada.move(table_id, {"type": "Pick", "n": 111})
+    assert json.loads(await waiting)["moments"][-1]["version"] == live.table.version
+    await redis.close()
+
+    players, think = live.table.players, Think(2, "normal", live.table.version)
+    for seat, watched in ((2, False), (0, False), (1, True), (1, False)):
+        players[seat], live.watched = Occupant(players[seat].player_id, "normal", True), watched
+        await ask(think)
+    assert clerk.claims == [
+        (ada.player_id, Need.ANSWER),
+        (ada.player_id, Need.MOVE),
+        (bo.player_id, Need.MOVE),
+        (ada.player_id, Need.MOVE),
+        (f"left by {ada.player_id}", Need.UNATTENDED),
+    ]
 
 
 def test_strangers_pay_by_address_if_their_gateway_tells_them_apart():

@@ -96,7 +96,9 @@ class FairQueue(Generic[JobT]):
         if len(account.waiting) >= WAITING_PER_PLAYER[claim.need]:
             raise Rejected(503, "overloaded", "too much of your work is waiting; try again shortly")
         if job not in self._claims:
-            if self._waiting[claim.need] >= WAITING_IN_ALL[claim.need]:
+            # A first job always finds room, unless it may bring megabytes of log with it.
+            is_exempt = not account.waiting and claim.need is not Need.STUDY
+            if self._waiting[claim.need] >= WAITING_IN_ALL[claim.need] and not is_exempt:
                 raise Rejected(503, "overloaded", "too much work is waiting; try again shortly")
             self._waiting[claim.need] += 1
         self._accounts[claim[:2]] = account
