@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run install test quick lint lint-web lint-deploy chaos bench constraints
+.PHONY: run install test quick lint lint-web lint-deploy chaos upgrade-test bench constraints
 
 # Flags go in ARGS, as in: make run ARGS="--port 9000"
 run: install
@@ -35,6 +35,9 @@ lint-deploy: .venv/installed-dev
 
 chaos: .venv/installed-dev
 	$(BIN)/python -m tests.chaos --faults 500 $(ARGS)
+
+upgrade-test: .venv/installed-dev
+	$(BIN)/python -m tests.chaos.upgrade
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.bench $(ARGS)

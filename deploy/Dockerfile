@@ -16,6 +16,6 @@ ENV PATH=/opt/turnstream/bin:$PATH \
 USER 10001
 EXPOSE 8000
 HEALTHCHECK --interval=15s --start-period=30s \
-    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz', timeout=5)"]
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz/self', timeout=5)"]
 ENTRYPOINT ["turnstream"]
 CMD ["--help"]
