@@ -47,6 +47,7 @@ def test_workers_wait_until_its_last_process_has_gone(fleet, store):
     old_worker, old_gateway = "sessions old-host-12-0a1b2c", "gateway old-host-13-0a1b2c"
     for_an_hour = 1000 * (time.time() + 3600)
     store.client.zadd(keys.MEMBERS, {old_worker: for_an_hour, old_gateway: for_an_hour})
+    store.client.zadd(keys.MEMBERS, {"in-rust@1 its-own-14-0a1b2c": for_an_hour})
     for name in ("gateway", "dragon"):
         fleet.add(name)
     fleet.wait_until_ready(probe="/readyz/self")
@@ -59,7 +60,8 @@ def test_workers_wait_until_its_last_process_has_gone(fleet, store):
     store.client.zrem(keys.MEMBERS, old_worker)
     fleet.add("sessions")
     eventually(lambda: fleet.output().count("this worker waits") == 2)
-    assert running() == {"gateway", WAITING}
+    assert running() == {"gateway", "in-rust@1", WAITING}
     store.client.zrem(keys.MEMBERS, old_gateway)
     fleet.wait_until_ready()
+    fleet.wait_for_game("dragon")
     assert fleet.player().create_table("dragon", 2, auto_start=True)

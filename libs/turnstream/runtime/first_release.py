@@ -7,14 +7,16 @@ gateways send only what it understands.
 
 import asyncio
 import re
+from functools import cache
 
 import msgspec
 import structlog
 
 from turnstream.contracts import commands as c
 from turnstream.contracts.errors import Problem
-from turnstream.contracts.services import GATEWAY
+from turnstream.contracts.services import GATEWAY, PLATFORM
 from turnstream.contracts.tables import Settings
+from turnstream.engine import registry
 from turnstream.runtime.service import Service
 from turnstream.runtime.tasks import retry_through_outages, task_group
 from turnstream.store import leases
@@ -30,6 +32,7 @@ WAITING = "waiting"
 _LOOK_SECONDS = 0.1
 # A process of a later release has a longer random part at the end of its name.
 _is_first = re.compile(r".*-[0-9]+-[0-9a-f]{6}").fullmatch
+_installed = cache(registry.installed_ids)
 
 _UNCHANGED = (
     *(c.Start, c.Cancel, c.Abandon, c.SealLog, c.Leave, c.RemovePlayer, c.Deal, c.MakeMove),
@@ -49,10 +52,18 @@ class _FirstSettings(msgspec.Struct):
     rated: bool
 
 
+def _services(roster: Roster) -> set[str]:
+    """The services that release 0.1.0 runs.
+
+    A game that speaks the stream protocol by itself may name its processes as it likes. It is not
+    installed here, and so is not counted.
+    """
+    named = (name for name, some in roster.workers.items() if any(map(_is_first, some)))
+    return {one for one in named if one in PLATFORM or one.partition("@")[0] in _installed()}
+
+
 def has_workers(roster: Roster) -> bool:
-    return any(
-        any(map(_is_first, some)) for name, some in roster.workers.items() if name != GATEWAY
-    )
+    return bool(_services(roster) - {GATEWAY})
 
 
 def as_it_reads(command: c.Command) -> c.Command | None:
@@ -83,8 +94,7 @@ async def _runs(redis: Connection) -> bool:
     """Whether a process of release 0.1.0 is alive, or was a moment ago and has not taken leave."""
     while True:
         try:
-            roster = await leases.roster(redis, patient=True)
-            return any(_is_first(process) for some in roster.workers.values() for process in some)
+            return bool(_services(await leases.roster(redis, patient=True)))
         except OUTAGE:
             # After an outage everyone looks gone, until they have had the time for a heartbeat.
             await retry_through_outages(redis.client.ping)

@@ -41,7 +41,7 @@ class ServerSettings:
     cached_tables: int = 25_000
     """Tables kept in memory per partition."""
     bot_processes: int = 2
-    """Processes per ruleset worker in which bots think. The worker's games share them."""
+    """How many searches one player's bots can run at once in a game's worker."""
     stand_in_delay: float = 5
     """Seconds that a stand-in waits before a move, in case its timed-out player comes back."""
     rate_limit: float = 200
