@@ -40,7 +40,7 @@ def test_deleted_messages_vanish_and_a_moderator_is_marked(lab, mo, ada):
     ):
         mo.send("DELETE", f"/tables/{table_id}/chat/{first}")
         assert page.receive("chat_deleted")["message_ids"] == [first]
-        mo.send("DELETE", f"/tables/{table_id}/chat?author={troll.player_id}")
+        mo.send("DELETE", f"/tables/{table_id}/chat/by/{troll.player_id}")
         assert page.receive("chat_deleted")["message_ids"] == others
         say(mo, table_id, "Enough")
         assert old.receive("chat", "chat_deleted")["message"]["moderator"]

@@ -29,7 +29,6 @@ def test_every_route_of_moderators_refuses_everyone_else(lab, mo, ada, bo):
     assert len(routes) >= 18
     for method, template in routes:
         path = re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "1-1"), template)
-        path += f"?author={bo.player_id}" if path.endswith("/chat") else ""
         body = {"name": "Bob"} if path.endswith("/name") else {}
         assert refusal(ada.send, method, path, json=body).code == "not_moderator", path
         assert refusal(lab.client().send, method, path, json=body).status == 401, path

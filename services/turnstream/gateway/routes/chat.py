@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 from litestar import delete, get, post, put
-from litestar.params import FromPath, FromQuery, JSONBody
+from litestar.params import FromPath, JSONBody
 
 from turnstream.contracts.api import Chat, ChatMessage, NewMessage
 from turnstream.contracts.commands import Announce
@@ -155,8 +155,8 @@ async def delete_message(
     await _delete(caller, table_id, lambda message: message.id == message_id)
 
 
-@delete("/tables/{table_id:str}/chat", summary="Delete one author's messages, as a moderator")
-async def delete_messages(caller: Caller, table_id: FromPath[str], author: FromQuery[str]) -> None:
+@delete("/tables/{table_id:str}/chat/by/{author:str}", summary="Delete one author's messages")
+async def delete_messages(caller: Caller, table_id: FromPath[str], author: FromPath[str]) -> None:
     await _delete(caller, table_id, lambda message: message.player_id == author)
 
 

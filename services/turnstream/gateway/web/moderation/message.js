@@ -19,10 +19,7 @@ export function Deleting({ tableId, messageId, playerId, name }) {
   /** @param {boolean} all */
   async function remove(all) {
     if (all && !(await confirmed("delete_all", { name }))) return;
-    await write(
-      "DELETE",
-      `/tables/${tableId}/chat${all ? `?author=${playerId}` : `/${messageId}`}`,
-    );
+    await write("DELETE", `/tables/${tableId}/chat/${all ? `by/${playerId}` : messageId}`);
     setDeleted(all ? "all" : "one");
   }
   return html`${
