@@ -34,7 +34,7 @@ lint-deploy: .venv/installed-dev
 	deploy/check
 
 chaos: .venv/installed-dev
-	$(BIN)/python -m tests.chaos --faults 500 $(ARGS)
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 upgrade-test: .venv/installed-dev
 	$(BIN)/python -m tests.chaos.upgrade

@@ -46,8 +46,7 @@ def invitation_from(moderator):
     moderator.go("/moderation").page.get_by_text("Invitations", exact=True).click()
     moderator.page.get_by_label("People that it lets in").fill("20")
     moderator.button("Make an invitation").click()
-    link = moderator.page.get_by_label("Invitation link").input_value()
-    return link
+    return moderator.page.get_by_label("Invitation link").input_value()
 
 
 def moves_to_a_new_phone(club, visit, laptop, rival):

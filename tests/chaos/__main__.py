@@ -15,7 +15,7 @@ def main():
     parser = argparse.ArgumentParser(
         prog="python -m tests.chaos", description="Play through faults, then check the history."
     )
-    parser.add_argument("--faults", type=int, default=500, help="about one a second (500)")
+    parser.add_argument("--faults", type=int, default=2000, help="about one a second (2000)")
     parser.add_argument("--seed", type=int, default=1, help="of the faults and the players (1)")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -12,6 +12,7 @@ from turnstream.engine.export import records_of
 from turnstream.engine.tournament.audit import audit_tournament
 
 _CATCH_UP_SECONDS = 60
+_MOVES_PER_BYSTANDER = 10
 
 
 class Violation(NamedTuple):
@@ -90,6 +91,46 @@ def _check_updates(game, log):
                 yield "order", f"{player_id} saw {seen} of {len(hashes)} versions"
 
 
+def bystanders(history, spell):
+    """The games that were running when a trouble began, and that it has no right to stop."""
+    running = (game for game in history.games if game.first_seen < spell.began < game.seen_over)
+    return [game for game in running if game.ruleset not in spell.hit]
+
+
+def stalled_games(history, spell):
+    """Those bystanders that neither made ten moves nor ended while the trouble was in force."""
+    made = Counter()
+    for move in reversed(history.moves[:]):
+        times = [attempt.ended for attempt in move.attempts if attempt.acknowledged]
+        made[move.table_id] += bool(times) and spell.in_force < min(times) < spell.ended
+        if move.attempts and move.attempts[0].began < spell.began:
+            break
+    going_on = (game for game in bystanders(history, spell) if game.seen_over >= spell.ended)
+    return [game.table_id for game in going_on if made[game.table_id] < _MOVES_PER_BYSTANDER]
+
+
+def check_bystanders(history):
+    """Through each trouble, other tables kept moving, and their players met no error."""
+    for spell in history.spells:
+        spared = {game.table_id for game in history.games if game.ruleset not in spell.hit}
+        failed = [
+            (move.table_id, attempt.answer)
+            for move in history.moves
+            for attempt in move.attempts
+            if attempt.unknown and move.table_id in spared
+            if spell.began < attempt.began and attempt.ended < spell.ended
+        ]
+        faults = {
+            "no other table was running": not bystanders(history, spell),
+            "tables stood still": stalled_games(history, spell),
+            "moves failed": failed,
+            "reads failed": {code: n for code, n in spell.reads.items() if code != "ok"},
+        }
+        for what, found in faults.items():
+            if found:
+                yield Violation("bystanders", f"during {spell.kind}, {what}: {found}")
+
+
 def check_tournaments(history, system):
     """Call it once the lists have caught up, since they show every table that was made."""
     spectator, found = system.client(), []
@@ -156,10 +197,16 @@ def check_rebuild(history, system, before):
 
 def lists_of(history, system):
     """All that the API shows of the projections and the ratings."""
+    everyone = {player.player_id for player in history.players}
+
+    def own(tables):
+        """Leaves out the tables that were made to cause trouble."""
+        return [one for one in tables if one["creator"] in everyone or one["tournament"]]
+
     with system.client() as spectator:
-        lists = {"/tables": _every_page(spectator, "/tables")}
+        lists = {"/tables": own(_every_page(spectator, "/tables"))}
         for status in ("open", "playing", "finished"):
-            lists[f"/tables {status}"] = _every_page(spectator, "/tables", status=status)
+            lists[f"/tables {status}"] = own(_every_page(spectator, "/tables", status=status))
         for ruleset in {game.ruleset for game in history.games}:
             lists[f"/leaderboards/{ruleset}"] = spectator.get(f"/leaderboards/{ruleset}")["items"]
     for player_id, token in history.players:

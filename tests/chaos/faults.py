@@ -5,12 +5,16 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from subprocess import TimeoutExpired
 from typing import NamedTuple
 
 from redis import RedisError
 
+from tests.chaos.troubles import TROUBLES
 from tests.support.proxy import REPLIES, REQUESTS
+from tests.support.storage_faults import fill_disk, fill_redis, free_redis, zero_tail
 from tests.support.waiting import eventually
+from turnstream.cli.embedded.append_only_file import set_torn_tail_aside
 from turnstream.contracts.services import TOURNAMENTS
 from turnstream.store import keys
 
@@ -18,20 +22,28 @@ REDIS, CLIENTS = "redis", "clients"
 DIRECTOR = "director"
 """Whichever process of `tournaments` runs the newest tournament when the fault strikes."""
 
+ALONE = "alone"
+"""The target of a trouble, for which all other faults wait."""
+
 # Each kind's share of a schedule, and the range of its seconds. A lease lasts three.
 KINDS = {
-    "kill": (3, (0, 4)),
-    "kill_director": (1, (0, 4)),
-    "terminate": (2, (0, 1)),
-    "freeze": (3, (1, 6)),
-    "freeze_director": (1, (3, 6)),
-    "delay_requests": (2, (1, 6)),
-    "cut_from_redis": (2, (0.1, 1)),
-    "cut_from_clients": (2, (0.1, 1)),
-    "kill_redis": (1, (0, 1)),
-    "freeze_redis": (1, (0.5, 4)),
-    "repeat_moves": (2, (0, 0)),
+    "kill": (13, (0, 4)),
+    "kill_director": (4, (0, 4)),
+    "terminate": (9, (0, 1)),
+    "freeze": (13, (1, 6)),
+    "freeze_director": (4, (3, 6)),
+    "delay_requests": (9, (1, 6)),
+    "cut_from_redis": (9, (0.1, 1)),
+    "cut_from_clients": (9, (0.1, 1)),
+    "kill_redis": (3, (0, 1)),
+    "freeze_redis": (3, (0.5, 4)),
+    "power_cut": (2, (0, 1)),
+    "full_disk": (2, (0.5, 2)),
+    "full_redis": (3, (1, 4)),
+    "crowd": (3, (1, 4)),
+    "repeat_moves": (9, (0, 0)),
 }
+_AT_REDIS = ("kill_redis", "freeze_redis", "power_cut", "full_disk", "full_redis")
 
 
 class Fault(NamedTuple):
@@ -41,25 +53,35 @@ class Fault(NamedTuple):
     seconds: float
 
     def __str__(self):
+        if self.target == ALONE:
+            return f"{self.at:6.1f} s  {self.kind}, alone"
         return f"{self.at:6.1f} s  {self.kind} {self.target} for {self.seconds:.1f} s"
 
 
-def schedule(count, seed, labels, gap=1.0):
-    """Kinds are dealt from a shuffled deck, so that every twenty faults have them all."""
+def schedule(count, seed, labels, gap=0.8):
+    """Kinds are dealt from a shuffled deck of a hundred, which ends with each of the troubles.
+
+    A schedule that is shorter than that deck gets one of each kind first.
+    """
     chance, faults, deck, at, free_at = random.Random(seed), [], [], 0.0, {}
     gateways = [label for label in labels if label.startswith("gateway")]
     while len(faults) < count:
         if not deck:
-            deck = [kind for kind, (share, _) in KINDS.items() for _ in range(share)]
-            chance.shuffle(deck)
+            is_short = count < 100 and not faults
+            deck = [kind for kind, (share, _) in KINDS.items() for _ in range(is_short or share)]
+            deck = [*TROUBLES, *chance.sample(deck, len(deck))]
         kind = deck.pop()
+        if kind in TROUBLES:
+            faults.append(Fault(at, kind, ALONE, 0))
+            free_at.clear()
+            continue
         targets = {
             "cut_from_clients": gateways,
             "kill_director": [DIRECTOR],
             "freeze_director": [DIRECTOR],
-            "kill_redis": [REDIS],
-            "freeze_redis": [REDIS],
+            "crowd": [CLIENTS],
             "repeat_moves": [CLIENTS],
+            **dict.fromkeys(_AT_REDIS, (REDIS,)),
         }.get(kind, labels)
         at = max(at + chance.uniform(0, 2 * gap), min(free_at.get(one, 0) for one in targets))
         target = chance.choice([one for one in targets if free_at.get(one, 0) <= at])
@@ -71,9 +93,10 @@ def schedule(count, seed, labels, gap=1.0):
 class Nemesis:
     """Each kind of fault is the method of that name, which returns once the fault is mended."""
 
-    def __init__(self, stage, workload):
+    def __init__(self, stage, workload, troubles):
         self._stage = stage
         self._workload = workload
+        self._troubles = troubles
 
     def run(self, faults, tell=lambda fault: None):
         start = time.monotonic()
@@ -82,14 +105,20 @@ class Nemesis:
             for fault in faults:
                 time.sleep(max(0, start + fault.at - time.monotonic()))
                 tell(fault)
-                strikes.append(threads.submit(self._strike, fault))
+                if fault.target != ALONE:
+                    strikes.append(threads.submit(self._strike, fault))
+                    continue
+                while strikes:
+                    strikes.pop().result()
+                self._troubles.undergo(fault.kind)
+                start = time.monotonic() - fault.at  # The schedule's clock has stood still.
             for strike in strikes:
                 strike.result()
 
     def _strike(self, fault):
         act = getattr(self, fault.kind)
         if fault.target == CLIENTS:
-            act(random.Random(fault.at))
+            act(random.Random(fault.at), fault.seconds)
         elif fault.target == REDIS:
             with self._stage.redis_lock:
                 act(self._stage.redis, fault.seconds)
@@ -156,5 +185,32 @@ class Nemesis:
         time.sleep(seconds)
         redis.popen.send_signal(signal.SIGCONT)
 
-    def repeat_moves(self, chance):
+    def power_cut(self, redis, seconds):
+        redis.kill()
+        zero_tail(self._stage.redis_files, torn=b"*3\r\n$3\r\nSET\r\n$40\r\nts:")
+        self._start_as_up_would(redis, seconds)
+
+    def full_disk(self, redis, seconds):
+        fill_disk([redis.popen.pid], self._stage.redis_files)
+        with suppress(TimeoutExpired):  # It ends at its next write, unless it starts a new file.
+            redis.popen.wait(5)
+        redis.kill()
+        self._start_as_up_would(redis, seconds)
+
+    def _start_as_up_would(self, redis, seconds):
+        time.sleep(seconds)
+        set_torn_tail_aside(self._stage.redis_files)
+        redis.start()
+
+    def full_redis(self, redis, seconds):
+        fill_redis(redis.client)
+        time.sleep(seconds)
+        free_redis(redis.client)
+
+    def crowd(self, chance, seconds):
+        gateway = self._stage.places[f"gateway-{chance.choice((1, 2))}"].member.url
+        with self._troubles.crowd(gateway, 100):
+            time.sleep(seconds)
+
+    def repeat_moves(self, chance, _seconds):
         self._workload.repeat_moves(chance)

@@ -1,6 +1,8 @@
 """What the clients sent, were answered and saw. The checker trusts nothing else."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, NamedTuple
 
 
@@ -63,6 +65,24 @@ class Game:
     rated: bool
     updates: dict[str, list[Update]] = field(default_factory=dict)
     """By player, across all their sockets."""
+    first_seen: float = inf
+    """When a player first saw it running."""
+    seen_over: float = inf
+
+
+@dataclass
+class Spell:
+    """A time in which one trouble, and no other fault, was at work."""
+
+    kind: str
+    hit: set[str]
+    """The games that it may stop. The tables of all others are its bystanders."""
+    began: float
+    in_force: float = inf
+    """When it had built up fully."""
+    ended: float = inf
+    reads: Counter = field(default_factory=Counter)
+    """The outcomes of reading bystanders' tables meanwhile."""
 
 
 @dataclass
@@ -81,5 +101,6 @@ class History:
     games: list[Game] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     contests: list[Contest] = field(default_factory=list)
+    spells: list[Spell] = field(default_factory=list)
     surprises: list[str] = field(default_factory=list)
     """Answers that no fault excuses."""

@@ -10,7 +10,7 @@ from turnstream.writer.live import LiveTable
 
 def commit_without(*checks):
     """The commit script, less the checks that answer "fenced" or "conflict"."""
-    source = commit._COMMIT.source
+    source = commit._COMMIT_EVEN_IF_FULL.source
     for check in checks:
         assert source.count(f"return '{check}'") == 1
         source = source.replace(f"return '{check}'", "")
@@ -37,7 +37,7 @@ def cling_to_partitions():
 
 
 def remove_fence():
-    commit._COMMIT = commit_without("fenced")
+    commit._COMMIT_EVEN_IF_FULL = commit_without("fenced")
 
 
 def forget_idempotency_keys():

@@ -111,5 +111,9 @@ class Seat:
             self._updates.append(Update(frame["version"], frame["hash"], versions))
             if frame["version"] >= self._view["version"]:
                 self._view = frame["view"]
+            game, now = self._game, time.monotonic()
+            game.first_seen = min(game.first_seen, now)
+            if frame["view"]["status"] != "playing":
+                game.seen_over = min(game.seen_over, now)
         elif frame["type"] == "error" and frame["status"] != 503:
             self._workload.history.surprises.append(f"watching {self._game.table_id}: {frame}")

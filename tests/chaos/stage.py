@@ -1,6 +1,7 @@
 """One Redis and two of every service, each behind proxies, restarted whenever one has ended."""
 
 import threading
+from collections import defaultdict
 from contextlib import ExitStack
 
 from tests.chaos.checker import Violation
@@ -8,8 +9,11 @@ from tests.support.fleet import BAD_INPUT, GAMES, Fleet
 from tests.support.proxy import Proxy
 from tests.support.servers import Server
 from tests.support.waiting import eventually
-from turnstream.contracts.services import PLATFORM
+from turnstream.contracts.services import GATEWAY, PLATFORM
+from turnstream.runtime.partitions import share_of
+from turnstream.runtime.service import DEFAULT_PARTITIONS
 from turnstream.store import keys
+from turnstream.store.leases import Roster
 
 SERVICES = (*PLATFORM, *GAMES)
 
@@ -67,6 +71,7 @@ class Stage(ExitStack):
         # Rewritten often, so that Redis is also killed in the middle of that.
         redis = Server(self._directory / "redis", auto_aof_rewrite_min_size="4mb")
         self.redis = self.enter_context(redis)
+        self.redis_files = self._directory / "redis"
         self.redis_lock = threading.Lock()
         fleet = Fleet(self._directory, f"unix://{redis.socket}", archive_after=2)
         self.fleet = self.enter_context(fleet)
@@ -101,8 +106,29 @@ class Stage(ExitStack):
         for game in set(self._services) & set(GAMES):
             self.fleet.wait_for_game(game)
 
-    def complain(self, detail):
-        self._violations.append(Violation("services", detail))
+    def wait_until_calm(self):
+        """Until every partition is with the worker that is to keep it."""
+
+        def settled():
+            client, pids = self.redis.client, {place.member.pid for place in self.places.values()}
+            listed = (one.decode().split() for one in client.zrange(keys.MEMBERS, 0, -1))
+            members = [one for one in listed if int(one[1].split("-")[-2]) in pids]
+            workers = defaultdict(list)
+            for service, process in sorted(members):
+                workers[service].append(process)
+            roster = Roster(DEFAULT_PARTITIONS, workers)
+            return all(
+                (client.get(keys.lease(partition, service)) or b"").endswith(process.encode())
+                for service, process in members
+                if service != GATEWAY
+                for partition in share_of(process, service, roster)
+            )
+
+        self.wait_until_whole()
+        eventually(settled, 90, "the partitions to settle")
+
+    def complain(self, detail, claim="services"):
+        self._violations.append(Violation(claim, detail))
 
     def check_services(self):
         """No process crashed, hung on SIGTERM or logged an error."""

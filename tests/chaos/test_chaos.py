@@ -6,6 +6,7 @@ from tests.chaos.checker import check_play
 from tests.chaos.faults import KINDS, schedule
 from tests.chaos.stage import SERVICES, labels_of
 from tests.chaos.trial import run_trial
+from tests.chaos.troubles import TROUBLES
 from tests.chaos.workload import Workload
 from tests.support.waiting import eventually
 from turnstream.store import keys
@@ -18,9 +19,9 @@ def test_a_seed_gives_one_schedule():
 
 
 def test_nothing_is_lost_through_faults_of_every_kind(tmp_path):
-    report = run_trial(tmp_path, schedule(20, 1, LABELS, gap=0.7), seed=1, tables_per_game=1)
+    report = run_trial(tmp_path, schedule(20, 1, LABELS, 0.6), seed=1, tables_per_game=1, size=0.1)
     assert not report.violations, str(report)
-    assert {fault.kind for fault in report.faults} == set(KINDS)
+    assert {fault.kind for fault in report.faults} == {*KINDS, *TROUBLES}
     assert report.history.contests
     attempts = [attempt for move in report.history.moves for attempt in move.attempts]
     assert any(attempt.unknown for attempt in attempts), "the faults reached the players"

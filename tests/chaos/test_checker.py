@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.chaos import checker
-from tests.chaos.history import Attempt
+from tests.chaos.history import Attempt, Spell
 from tests.chaos.workload import Workload
 from tests.support.fleet import Fleet
 from tests.support.servers import Server
@@ -98,6 +98,26 @@ def test_a_receipt_from_another_history(evidence):
 def test_a_log_that_was_changed(evidence):
     evidence.log = read_log(evidence.file.replace(b'"at":1', b'"at":2', 1))
     assert evidence.broken() == {"audit"}
+
+
+def test_a_bystander_that_stands_still_or_meets_an_error(played):
+    history = copy.deepcopy(played[0])
+    made = [move.attempts[-1] for move in history.moves if move.outcome == "acknowledged"]
+    spell = Spell("crowd_alone", set(), made[2].ended, made[2].ended, made[14].ended)
+    history.spells.append(spell)
+
+    def found():
+        return [
+            one.detail.split(", ")[1].split(":")[0] for one in checker.check_bystanders(history)
+        ]
+
+    assert found() == []
+    spell.ended = made[8].ended
+    spell.reads["overloaded"] += 1
+    history.moves[0].attempts.append(Attempt(made[3].began, made[3].ended, 503, "timeout"))
+    assert found() == ["tables stood still", "moves failed", "reads failed"]
+    spell.hit = {"railways"}
+    assert found() == ["no other table was running", "reads failed"]
 
 
 def test_a_game_that_never_finished(played):

@@ -25,7 +25,7 @@ async def write_version_1(redis, lease, record):
     ids=["the fence", "the expected version", "the stream id"],
 )
 async def test_a_stale_write_is_stopped_by(store, monkeypatch, removed, refusal):
-    monkeypatch.setattr(commit, "_COMMIT", commit_without(*removed))
+    monkeypatch.setattr(commit, "_COMMIT_EVEN_IF_FULL", commit_without(*removed))
     redis = await connect(store.url)
     stale = await leases.acquire(redis, 0, "game", "sleeper")
     await leases.release(redis, stale)

@@ -4,10 +4,18 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from tests.chaos.checker import Violation, check_lists, check_play, check_tournaments
+from tests.chaos.checker import (
+    Violation,
+    bystanders,
+    check_bystanders,
+    check_lists,
+    check_play,
+    check_tournaments,
+)
 from tests.chaos.faults import Fault, Nemesis
 from tests.chaos.history import History
 from tests.chaos.stage import Stage
+from tests.chaos.troubles import Troubles
 from tests.chaos.workload import Workload
 from tests.support.fleet import GAMES
 
@@ -24,7 +32,7 @@ class Report(NamedTuple):
     violations: list[Violation]
 
     def __str__(self):
-        games, moves = self.history.games, self.history.moves
+        games, moves, spells = self.history.games, self.history.moves, self.history.spells
         attempts = [attempt for move in moves for attempt in move.attempts]
         updates = sum(len(seen) for game in games for seen in game.updates.values())
         rated = sum(game.rated for game in games)
@@ -37,6 +45,8 @@ class Report(NamedTuple):
             f"Moves: {_counts(move.outcome for move in moves)}",
             f"Sendings: {len(attempts)}, {sum(one.unknown for one in attempts)} with no outcome",
             f"Longest time with no acknowledgement: {standstill:.0f} s",
+            f"Bystanders: {sum(len(bystanders(self.history, one)) for one in spells)} tables, and "
+            f"{sum(one.reads.total() for one in spells)} reads, through {len(spells)} troubles",
             f"Updates seen: {updates}",
             *(f"VIOLATION {claim}: {detail[:2000]}" for claim, detail in self.violations[:50]),
             f"Violations: {len(self.violations)}",
@@ -44,15 +54,15 @@ class Report(NamedTuple):
         return "\n".join(lines)
 
 
-def run_trial(directory, faults, seed, tables_per_game=2, tell=lambda fault: None):
+def run_trial(directory, faults, seed, tables_per_game=2, size=1.0, tell=lambda fault: None):
     with (
         Stage(directory) as stage,
         Workload(stage.urls, seed, GAMES * tables_per_game, tournaments=["dragon"]) as workload,
     ):
         workload.wait_for_play()
-        Nemesis(stage, workload).run(faults, tell)
+        Nemesis(stage, workload, Troubles(stage, workload, size)).run(faults, tell)
         stage.wait_until_whole()
         history = workload.finish()
         violations = check_play(history, stage.fleet) + check_lists(history, stage.fleet)
-        violations += check_tournaments(history, stage.fleet)
+        violations += check_tournaments(history, stage.fleet) + list(check_bystanders(history))
         return Report(faults, history, violations + stage.check_services())

@@ -34,14 +34,16 @@ async def open_session(request: Request[Any, Any, Any], caller: Caller) -> Respo
 
 @delete(
     "/session",
+    status_code=200,
     summary="Sign this browser out",
     dependencies={"caller": Provide(identify_leniently)},
     opt=OPEN,
 )
-async def close_session(request: Request[Any, Any, Any], caller: Caller) -> Response[None]:
+async def close_session(request: Request[Any, Any, Any], caller: Caller) -> Response[SignedIn]:
     if caller.device_id:
         await accounts.sign_out(caller.gateway.redis, caller.me.player_id, [caller.device_id])
-    return Response(None, cookies=[cookies.make(caller.gateway.settings, request.headers, "")])
+    removal = cookies.make(caller.gateway.settings, request.headers, "")
+    return Response(SignedIn(None), cookies=[removal])
 
 
 @get("/me/devices", summary="The browsers in which the caller is signed in")
