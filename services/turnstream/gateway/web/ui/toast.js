@@ -2,7 +2,7 @@
 
 import { explain } from "../core/errors.js";
 
-import { html } from "../core/preact.js";
+import { html, useLayoutEffect, useRef } from "../core/preact.js";
 import { Store, useStore } from "../core/store.js";
 import { Icon } from "./icon.js";
 
@@ -23,7 +23,13 @@ export const complain = (error) => toast(explain(error), true);
 
 export function Toast() {
   const message = useStore(shown);
-  return html`<div class="ts-toast" role="status">
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  // Only a popover that was shown later lies above an open dialog.
+  useLayoutEffect(() => {
+    box.current?.togglePopover?.(false);
+    box.current?.togglePopover?.(Boolean(message));
+  }, [message]);
+  return html`<div class="ts-toast" role="status" popover="manual" ref=${box}>
     ${message && html`<p><${Icon} name=${message.bad ? "warning" : "check"} />${message.text}</p>`}
   </div>`;
 }
