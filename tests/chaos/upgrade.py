@@ -1,10 +1,9 @@
 """Upgrades a system from release 0.1.0 while games go on, by the steps of docs/operations.md.
 
-It takes that release's code from the repository's history, and runs it with this one's libraries.
+It takes that release from the repository's history, and installs it with its own libraries.
 """
 
 import io
-import os
 import shutil
 import subprocess
 import sys
@@ -20,7 +19,7 @@ from tests.chaos.workload import Workload
 from tests.support.fleet import GAMES
 from tests.support.proxy import Proxy
 from tests.support.servers import Server
-from tests.support.system import System
+from tests.support.system import TURNSTREAM, System
 from tests.support.waiting import eventually, free_port
 from turnstream.contracts.services import GATEWAY, PLATFORM
 
@@ -30,19 +29,25 @@ _WORKERS = (*(name for name in PLATFORM if name != GATEWAY), *GAMES)
 _MOVES_PER_STEP = 400
 
 
-def unpack_first_release(directory):
-    """Returns the environment in which `turnstream` is that release."""
-    command = ["git", "archive", FIRST_RELEASE, "libs", "services"]
-    packed = subprocess.run(command, capture_output=True, check=True, cwd=Path(__file__).parents[2])
+def install_first_release(directory):
+    """Returns its `turnstream` program."""
+    command, root = ["git", "archive", FIRST_RELEASE], Path(__file__).parents[2]
+    packed = subprocess.run(command, capture_output=True, check=True, cwd=root)
     with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as tar:
         tar.extractall(directory, filter="data")
-    return {"PYTHONPATH": os.pathsep.join(str(directory / part) for part in ("libs", "services"))}
+    subprocess.run(["make", "install", f"PYTHON={sys.executable}"], check=True, cwd=directory)
+    return directory / ".venv/bin/turnstream"
 
 
-def start_gateways(system, env=None):
+def start(system, program, name, *flags):
+    return system.start("service", name, *flags, program=program)
+
+
+def start_gateways(system, program):
     """Returns two gateways by their ports, once they are ready."""
-    gateways = {port: system.service(GATEWAY, port, env) for port in (free_port(), free_port())}
-    for port in gateways:
+    ports = (free_port(), free_port())
+    gateways = {port: start(system, program, GATEWAY, "--port", port) for port in ports}
+    for port in ports:
         system.wait_until_ready(f"http://127.0.0.1:{port}", "/readyz")
     return gateways
 
@@ -54,11 +59,11 @@ def stop(processes):
 
 
 def upgrade_under_load(directory, tell=print):
-    first = unpack_first_release(directory / "first")
+    first = install_first_release(directory / "first")
     with ExitStack() as stack:
         redis = stack.enter_context(Server(directory / "redis"))
         system = stack.enter_context(System(directory, redis=redis.url, archive_after=2))
-        old_workers = [system.service(name, env=first) for name in _FIRST_WORKERS]
+        old_workers = [start(system, first, name) for name in _FIRST_WORKERS]
         old_gateways = start_gateways(system, first)
         balancers = [stack.enter_context(Proxy(port)) for port in old_gateways]
         urls = [f"http://127.0.0.1:{balancer.port}" for balancer in balancers]
@@ -74,11 +79,11 @@ def upgrade_under_load(directory, tell=print):
             tell(f"{step}: {len(history.games)} games, {len(workload.acknowledged())} moves")
 
         play_on("Release 0.1.0")
-        new_workers = [system.service(name) for name in _WORKERS]
+        new_workers = [start(system, TURNSTREAM, name) for name in _WORKERS]
         for worker in new_workers:
             eventually(lambda one=worker: "this worker waits" in one.output.read_text(), 90)
         play_on("New workers wait beside it")
-        for balancer, port in zip(balancers, start_gateways(system), strict=True):
+        for balancer, port in zip(balancers, start_gateways(system, TURNSTREAM), strict=True):
             balancer.target = port
         play_on("New and old gateways")
         stop(list(old_gateways.values()))
