@@ -113,13 +113,18 @@ def test_a_turn_mail_leads_a_new_device_back_to_the_table(club, phone):
     assert turn["Subject"] == f"[{NAME}] It is your turn in Showdown (with Bo)"
     assert turn["From"].addresses[0].display_name == NAME and NAME in turn.get_content()
 
-    stranger = phone(language="it").go(link_in(turn, "/tables/"))
+    # This one is an app on an iPhone's home screen, into which the link has to be pasted.
+    stranger = phone(language="it")
+    stranger.context.add_init_script("navigator.standalone = true")
+    stranger.go(link_in(turn, "/tables/"))
     stranger.page.get_by_label("Indirizzo e-mail").fill(address)
     stranger.button("Inviami un link").click()
     expect(stranger.page.get_by_text(f"Se un giocatore ha confermato {address}")).to_be_visible()
     stranger.assert_accessible()
     link = link_in(mailbox.wait_for(address, 4), "/mail/sign-in")
-    stranger.go(link).assert_in_view(stranger.button("Accedi come Ada"))
+    stranger.page.get_by_label("Il link dell’e-mail").fill(link)
+    stranger.button("Usa questo link").click()
+    stranger.assert_in_view(stranger.button("Accedi come Ada"))
     stranger.assert_accessible()
 
     def lose_the_answer(route):
@@ -224,7 +229,7 @@ def test_a_turn_reaches_a_phone_once_and_with_the_page_closed(club, phone):
     assert endpoint() == third.json["endpoint"]
     tab.go("/me")
     becomes(endpoint, second.json["endpoint"])
-    tab.button("Only while a tab is open").click()
+    tab.button("Notify me only while a tab is open").click()
     expect(tab.button("Notify me with the page closed too")).to_be_visible()
     assert endpoint() is None
 

@@ -28,6 +28,18 @@ async function askForLink(address, next) {
   }
 }
 
+/** An iPhone opens a mail's link in Safari, whose cookies an app on the home screen does not share. */
+function PasteLink() {
+  /** @param {FormData} fields */
+  function open(fields) {
+    location.assign(local("/mail/sign-in") + new URL(String(fields.get("link"))).hash);
+  }
+  return html`<${Form} quiet submit=${t("mail.link.open")} onSubmit=${open}>
+    <${Field} name="link" type="url" autocomplete="off" required
+      label=${t("mail.link.pasted")} help=${t("mail.link.paste")} />
+  <//>`;
+}
+
 /** The form that asks for a link. It shows nothing on a host that sends no mail.
  * @param {{next?: string | null}} props the path to open after signing in */
 export function MailSignIn({ next }) {
@@ -46,7 +58,8 @@ export function MailSignIn({ next }) {
     <${Field} name="address" type="email" autocomplete="email" required maxlength="254"
       label=${t("channels.mail.address")} help=${t("mail.link.help")} />
     ${askedFor && html`<p class="ts-banner" role="status">${t("mail.link.asked", { address: askedFor })}</p>`}
-  <//>`;
+  <//>
+  ${"standalone" in navigator && navigator.standalone && html`<${PasteLink} />`}`;
 }
 
 /** The key is kept until an answer arrives, so that the link still works after a reload. */
