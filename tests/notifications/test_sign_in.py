@@ -9,7 +9,7 @@ import pytest
 
 from tests.notifications.receivers import token_in
 from tests.support.playing import refusal
-from tests.support.showdowns import becomes
+from tests.support.showdowns import Host, becomes
 from tests.support.waiting import eventually
 from turnstream.notifications import addresses
 from turnstream.players import records, sign_in_links
@@ -143,14 +143,25 @@ def test_a_link_ends_with_its_address_its_player_or_its_time(post, host):
     eventually(lambda: post.spend(secret).json()["code"] == "bad_sign_in_link")
 
 
-def test_an_address_that_the_first_release_stored_signs_in(post, host):
+def test_a_restored_address_of_the_first_release_signs_in_and_no_link_is_restored(
+    post, host, mailbox, tmp_path, redis_url
+):
     ada, address = host.player(), post.address()
     as_stored = {"address": address, "language": "en", "key": b"k" * 32, "asked_at": 1}
     email = msgspec.msgpack.encode(as_stored | {"confirmed": True})
     host.redis.hset(keys.player(ada.player_id), "email", email)
-    # Neither an upgrade nor a restore brings any part of the index.
-    host.redis.delete(addresses.INDEX, addresses.COMPLETE)
-    assert post.whom(post.spend(post.link(address))) == ada.player_id
+    post.owner(other := post.address())
+    earlier = post.link(other)
+    assert host.run("backup", tmp_path / "backup").returncode == 0
+
+    settings = {name: host.settings[name] for name in ("smtp_url", "mail_from", "public_url")}
+    with Host(tmp_path, redis_url, **settings) as new:
+        assert new.run("restore", tmp_path / "backup").returncode == 0
+        new.add("gateway"), new.add("sessions"), new.add("notifications")
+        new.add_game("showdown")
+        post = Post(new, mailbox)
+        assert post.spend(earlier).json()["code"] == "bad_sign_in_link"
+        assert post.whom(post.spend(post.link(address))) == ada.player_id
 
 
 def test_a_link_can_lead_only_to_a_page_of_this_host(post):
