@@ -64,6 +64,14 @@ def test_many_players_reviews_leave_the_front_half_free():
     assert list(start_all(queue).values()) == [FRONT, FRONT]
 
 
+@pytest.mark.parametrize(("reviews", "tables"), [(2, 0), (1, 40)])
+def test_a_busy_player_s_reviews_all_run_at_the_back(reviews, tables):
+    queue = FairQueue(2)
+    add(queue, "keen", Need.MOVE, tables)
+    add(queue, "keen", Need.STUDY, reviews)
+    assert list(start_all(queue).values()) == [BACK, BACK]
+
+
 def test_a_heavy_user_s_bots_think_at_the_back_but_their_own_hint_does_not():
     queue = FairQueue(2)
     add(queue, "keen", Need.MOVE, 40)

@@ -164,6 +164,12 @@ class FairQueue(Generic[JobT]):
     def _is_heavy(self, claim: JobClaim) -> bool:
         return len(self._accounts[claim[:2]].tables) > TABLES_OF_A_LIGHT_USER
 
+    def _is_only_study(self, claim: JobClaim) -> bool:
+        """A study takes seconds, so one in front would slow other players' hints all that time."""
+        studies = self._accounts[claim[:2]].tables.total()
+        bots = self._accounts.get((claim.payer, Need.MOVE))
+        return studies == 1 and not (bots and len(bots.tables) > TABLES_OF_A_LIGHT_USER)
+
     def _may_start_in_front(self, claim: JobClaim) -> bool:
         if claim.need is Need.UNATTENDED or self._is_heavy(claim):
             return False
@@ -171,7 +177,7 @@ class FairQueue(Generic[JobT]):
         own = [one.need for one in running if one.payer == claim.payer]
         if claim.need is Need.STUDY:
             studies = sum(one.need is Need.STUDY for one in running)
-            if Need.STUDY in own or studies >= self.front_size // 2:
+            if not self._is_only_study(claim) or studies >= self.front_size // 2:
                 return False
         free = self.front_size - len(running)
         return not own or free > (SPARE_PROCESSES if claim.need in own else 1)
