@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from typing import Any
 
@@ -26,8 +27,7 @@ FRONT_NICENESS = 10
 BACK_NICENESS = 19
 
 
-def _prepare(niceness: int) -> None:
-    os.nice(niceness)
+def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGPROF, _interrupt)
     signal.signal(signal.SIGALRM, _interrupt)
@@ -72,7 +72,7 @@ class JobProcess:
     async def run(self, service: str, job: Callable[..., bytes], *args: Any) -> bytes:
         # The process is spawned, since a fork of this one would hold every table's secret.
         executor = self._executor = self._executor or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _prepare, (self._niceness,)
+            1, multiprocessing.get_context("spawn"), _prepare
         )
         try:
             return await asyncio.wrap_future(self._submit(executor, service, job, *args))
@@ -85,7 +85,13 @@ class JobProcess:
         """Submits a job, and notes any process started for it, so that `close` can kill it."""
         others = set(multiprocessing.active_children()) - self._children
         future = executor.submit(_run, self._load, *call)
-        self._children = set(multiprocessing.active_children()) - others
+        children = set(multiprocessing.active_children()) - others
+        for process in children - self._children:
+            # From outside, so that even its imports do not compete with what others wait for.
+            with suppress(ProcessLookupError):
+                own = os.getpriority(os.PRIO_PROCESS, 0)
+                os.setpriority(os.PRIO_PROCESS, process.pid or 0, min(19, own + self._niceness))
+        self._children = children
         return future
 
     def close(self) -> None:
