@@ -3,7 +3,7 @@ import pytest
 from tests.support.servers import Certificates, Server
 from tests.support.system import System
 from turnstream.engine.errors import BadInput
-from turnstream.store.connection import connect
+from turnstream.store.connection import OUTAGE, connect
 from turnstream.store.durability import risks
 from turnstream.store.urls import read_address, without_password
 
@@ -92,6 +92,18 @@ async def test_a_replica_that_a_sentinel_takes_for_the_master_is_not_used(store,
         assert await risks_at(url) == []
         store.call("REPLICAOF", "127.0.0.1", sentinel.port)
         assert "no master" in await refusal_of(url)
+
+
+async def test_a_subscription_that_is_cut_behind_a_sentinel_is_an_outage(store, tmp_path):
+    watch = [f"sentinel monitor games 127.0.0.1 {store.port} 2"]
+    with Server(tmp_path / "sentinel", watch, ["--sentinel"], appendonly="no") as sentinel:
+        redis = await connect(f"redis+sentinel://127.0.0.1:{sentinel.port}/games")
+        messages = redis.listen("news")
+        assert await anext(messages) is None
+        store.call("CLIENT", "KILL", "TYPE", "pubsub")
+        with pytest.raises(OUTAGE):
+            await anext(messages)
+        await redis.close()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,12 @@ from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
 from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.connection import Connection, SSLConnection
 from redis.asyncio.retry import Retry
-from redis.asyncio.sentinel import MasterNotFoundError, Sentinel, SentinelManagedConnection
+from redis.asyncio.sentinel import (
+    MasterNotFoundError,
+    Sentinel,
+    SentinelManagedConnection,
+    SentinelManagedSSLConnection,
+)
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 from redis.exceptions import TimeoutError as RedisTimeoutError
@@ -92,19 +97,15 @@ def read_hello(reply: list[Any]) -> dict[str, str]:
     return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
 
 
-class _ToMasterOnly(SentinelManagedConnection):
-    """Just after a failover, a sentinel may still name the old master, which is a replica now."""
+async def _greet_as_master(connection: Any) -> None:
+    """Just after a failover, a sentinel may still name the old master, which is a replica now.
 
-    async def connect_to(self, address: Host) -> None:
-        await super().connect_to(address)  # type: ignore[no-untyped-call]
-        await self.send_command("HELLO")
-        if read_hello(await self.read_response())["role"] != "master":
-            await self.disconnect()
-            raise MasterNotFoundError("the sentinels name a server that is no master")
-
-
-class _ToMasterOnlyByTls(_ToMasterOnly, SSLConnection):
-    pass
+    This is part of the handshake, since a subscriber's connection subscribes again right after it.
+    """
+    await connection.on_connect()
+    await connection.send_command("HELLO")
+    if read_hello(await connection.read_response())["role"] != "master":
+        raise MasterNotFoundError("the sentinels name a server that is no master")
 
 
 def _uses_tls(address: Address) -> bool:
@@ -157,7 +158,7 @@ def sentinel_clients(address: Address) -> tuple[Any, Any]:
         "socket_connect_timeout": _SENTINEL_TIMEOUT,
         "max_connections": _COMMON["max_connections"],
     }
-    managed = _ToMasterOnlyByTls if tls else _ToMasterOnly
-    options["connection_class"] = _tuned(managed)
+    managed = SentinelManagedSSLConnection if tls else SentinelManagedConnection
+    options |= {"connection_class": _tuned(managed), "redis_connect_func": _greet_as_master}
     sentinels = Sentinel(address.hosts, sentinel_kwargs=for_sentinels)
     return sentinels.master_for(address.master, **options), sentinels
