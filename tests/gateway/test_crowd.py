@@ -9,7 +9,7 @@ from tests.support import loads
 from tests.support.playing import refusal, started_table
 from tests.support.system import System
 from tests.support.waiting import eventually
-from turnstream.gateway.shared_reads import SharedReads
+from turnstream.runtime.shared_reads import SharedReads
 
 
 def seen(spectator):

@@ -1,3 +1,6 @@
+import asyncio
+import signal
+
 import pytest
 
 from tests.support.servers import Certificates, Server
@@ -141,3 +144,14 @@ def test_up_warns_once_and_runs_all_the_same(store, tmp_path):
     with System(tmp_path / "system", redis=store.url) as system:
         system.up()
         assert system.output().count("no append-only file") == 1
+
+
+async def test_a_burst_of_commands_does_not_overrun_the_server_s_queue_of_connections(store):
+    redis = await connect(f"unix://{store.socket}")
+    await redis.client.set("asked for", "by all")
+    store.popen.send_signal(signal.SIGSTOP)
+    asyncio.get_running_loop().call_later(0.5, store.popen.send_signal, signal.SIGCONT)
+    burst = (redis.client.get("asked for") for _ in range(1000))
+    answers = await asyncio.gather(*burst, return_exceptions=True)
+    await redis.close()
+    assert set(map(str, answers)) == {"b'by all'"}

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Self
 
 import msgspec
@@ -16,8 +17,10 @@ from turnstream.contracts.envelopes import Batch, Delivery, Moved, Outcome, Requ
 from turnstream.contracts.errors import Problem, Rejected
 from turnstream.contracts.pacing import PacedDelivery
 from turnstream.contracts.services import SESSIONS
+from turnstream.contracts.tables import Head
 from turnstream.eventlog.logs import Logs
 from turnstream.runtime import first_release, metrics, outages
+from turnstream.runtime.shared_reads import SharedReads
 from turnstream.runtime.tasks import every, task_group
 from turnstream.store import keys, leases, messaging
 from turnstream.store.connection import OUTAGE, Connection
@@ -76,6 +79,7 @@ class Dispatcher:
         self._queues: dict[tuple[int, str], list[Request]] = {}
         self._writes: set[asyncio.Task[None]] = set()
         self.owners: dict[str, str] = {}
+        self._heads = SharedReads[Head | None]()
         self.roster = Roster(0, {})
         self._has_first_workers = False
         self.listening = asyncio.Event()
@@ -111,7 +115,8 @@ class Dispatcher:
         """Finds the service that writes the table. Raises `Rejected` if none exists or runs."""
         if owner := self.known_owner(table_id):
             return owner
-        head = await Logs(self._redis).head(table_id) if keys.is_table_id(table_id) else None
+        read = partial(Logs(self._redis).head, table_id)
+        head = await self._heads.get(table_id, read) if keys.is_table_id(table_id) else None
         if head is None:
             raise Rejected.of(NO_TABLE)
         if not await self.is_running(head.owner):

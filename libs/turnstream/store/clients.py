@@ -24,6 +24,7 @@ from turnstream.store.urls import Address, Host
 
 TIMEOUT = 4.0
 _SENTINEL_TIMEOUT = 1.0
+_CONNECTING_AT_ONCE = 32
 _COMMON: dict[str, Any] = {
     "protocol": 2,
     "max_connections": 2048,
@@ -74,6 +75,15 @@ class _Pool(BlockingConnectionPool):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._idle: list[Any] = []
+        self._connecting = asyncio.Semaphore(_CONNECTING_AT_ONCE)
+
+    async def ensure_connection(self, connection: Any) -> None:
+        """A server refuses new connections while too many are waiting for it to accept them."""
+        try:
+            async with asyncio.timeout(TIMEOUT), self._connecting:
+                await super().ensure_connection(connection)
+        except TimeoutError:
+            raise RedisTimeoutError("Timeout connecting to server") from None
 
     async def get_connection(self, *_: Any, **__: Any) -> Any:
         while self._idle:

@@ -9,8 +9,8 @@ from turnstream.contracts.tables import TableInfo
 from turnstream.engine.table_rules.results import last_one_left
 from turnstream.eventlog import clocks, voids
 from turnstream.gateway.context import Gateway
-from turnstream.gateway.shared_reads import SharedReads
 from turnstream.runtime.clock import now_ms
+from turnstream.runtime.shared_reads import SharedReads
 from turnstream.store import keys
 
 _DOCUMENTS = SharedReads[TableDocument]()
