@@ -1,6 +1,7 @@
 """Spectators share what is built for them, and never get what is a seat's."""
 
 import asyncio
+import gc
 import json
 
 import pytest
@@ -78,6 +79,21 @@ async def test_those_who_come_during_a_read_share_the_next():
     gate.set()
     assert (await first, await others) == (1, [2] * 100)
     assert await reads.get("table", read) == 3
+
+
+async def test_a_read_that_fails_after_its_callers_have_gone_logs_no_error(caplog):
+    reads, gate = SharedReads(), asyncio.Event()
+
+    async def read():
+        await gate.wait()
+        raise ConnectionError
+
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(reads.get("table", read), 0.01)
+    gate.set()
+    await asyncio.sleep(0.01)
+    gc.collect()
+    assert not caplog.records
 
 
 @pytest.fixture

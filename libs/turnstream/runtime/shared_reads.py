@@ -21,7 +21,10 @@ class SharedReads(Generic[T]):
         """All who give an equal key must be entitled to the same result, and must not change it."""
         if key not in self._not_begun:
             self._not_begun.add(key)
-            self._latest[key] = asyncio.create_task(self._after(self._latest.get(key), key, read))
+            task = asyncio.create_task(self._after(self._latest.get(key), key, read))
+            # If all its callers have been cancelled, a failure is nobody's concern.
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())
+            self._latest[key] = task
         return await asyncio.shield(self._latest[key])
 
     async def _after(
