@@ -19,8 +19,9 @@ from turnstream.runtime.settings import ServerSettings
 from turnstream.runtime.streams import Streams
 from turnstream.runtime.tasks import every
 from turnstream.store import leases
-from turnstream.store.connection import OUTAGE, Connection, connect
+from turnstream.store.connection import OUTAGE, Connection, Unreachable, connect
 from turnstream.store.durability import risks
+from turnstream.store.urls import without_password
 
 log = structlog.get_logger()
 
@@ -82,9 +83,14 @@ async def _run(
 ) -> None:
     assert settings.redis
     redis = await connect(settings.redis, settings.replica_acks)
-    for risk in await risks(redis) if warn else ():
-        log.warning(risk)
-    service = Service(await locate(redis, settings), redis, listener)
+    try:
+        for risk in await risks(redis) if warn else ():
+            log.warning(risk)
+        service = Service(await locate(redis, settings), redis, listener)
+    except OUTAGE as error:
+        await redis.close()
+        shown = without_password(settings.redis)
+        raise Unreachable(f"cannot reach Redis at {shown}: {error}") from None
     app = FastStream(service.streams, logger=None, serializer=None)
     loop = asyncio.get_running_loop()
     running: list[asyncio.Task[None]] = []
