@@ -78,12 +78,7 @@ class FairQueue(Generic[JobT]):
 
     def least_busy(self, payers: Iterable[str]) -> str:
         """Who pays for a table's bot, so that a heavy user does not slow their opponents down."""
-
-        def tables_of(payer: str) -> int:
-            account = self._accounts.get((payer, Need.MOVE))
-            return len(account.tables) if account else 0
-
-        return min(payers, key=tables_of)
+        return min(payers, key=lambda payer: self._tables_of(payer, Need.MOVE))
 
     def add(self, job: JobT, claim: JobClaim) -> None:
         """A job that several want waits in each one's line, and runs at the first of their turns.
@@ -161,17 +156,20 @@ class FairQueue(Generic[JobT]):
         seconds, at = self._used.get(payer, (0.0, 0.0))
         return seconds and seconds * 2 ** ((at - self._clock()) / _HALF_LIFE_SECONDS)
 
-    def _is_heavy(self, claim: JobClaim) -> bool:
-        return len(self._accounts[claim[:2]].tables) > TABLES_OF_A_LIGHT_USER
+    def _tables_of(self, payer: str, need: Need) -> int:
+        account = self._accounts.get((payer, need))
+        return len(account.tables) if account else 0
+
+    def _is_heavy(self, payer: str, need: Need) -> bool:
+        return self._tables_of(payer, need) > TABLES_OF_A_LIGHT_USER
 
     def _is_only_study(self, claim: JobClaim) -> bool:
         """A study takes seconds, so one in front would slow other players' hints all that time."""
         studies = self._accounts[claim[:2]].tables.total()
-        bots = self._accounts.get((claim.payer, Need.MOVE))
-        return studies == 1 and not (bots and len(bots.tables) > TABLES_OF_A_LIGHT_USER)
+        return studies == 1 and not self._is_heavy(claim.payer, Need.MOVE)
 
     def _may_start_in_front(self, claim: JobClaim) -> bool:
-        if claim.need is Need.UNATTENDED or self._is_heavy(claim):
+        if claim.need is Need.UNATTENDED or self._is_heavy(claim.payer, claim.need):
             return False
         running = list(self._front.values())
         own = [one.need for one in running if one.payer == claim.payer]
@@ -184,7 +182,7 @@ class FairQueue(Generic[JobT]):
 
     def _may_start_at_the_back(self, claim: JobClaim) -> bool:
         if claim.need is not Need.UNATTENDED:
-            return claim.need is Need.STUDY or self._is_heavy(claim)
+            return claim.need is Need.STUDY or self._is_heavy(claim.payer, claim.need)
         # All such tables together keep to one process while a person's job waits.
         has_one = any(one.need is Need.UNATTENDED for one in self._back.values())
         return not (has_one and self._waiting.total() > self._waiting[Need.UNATTENDED])
