@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.playing import next_turn, started_table
+from tests.support.playing import next_turn, play, started_table
+from tests.support.waiting import eventually
 
 
 def game_card(tab, name):
@@ -25,9 +26,21 @@ def test_a_lone_visitor_plays_against_bots_in_two_clicks(server, visit):
     tab.button("Start the game").click()
     assert tab.wait_for_turn()
     table = server.client().table(table_id_in(tab))
-    assert [who["bot"] for who in table["players"]] == [None, "normal", "normal"]
+    assert [who["bot"] for who in table["players"]] == [None, "easy", "easy"]
     assert len(table["nonces"]) == 2
     expect(tab.page).to_have_title("Your turn · In the Year of the Dragon · Turnstream")
+
+
+def test_easy_bots_are_offered_until_a_player_has_finished_that_game(server, visit):
+    ada = server.player()
+    play([ada], started_table([ada], "build", bots=1))
+    eventually(lambda: ada.get(f"/players/{ada.player_id}")["games"])
+    tab = visit("/", ada, size=PHONE)
+    for game, level in (("BUILD!", "Normal"), ("Dragon", "Easy")):
+        game_card(tab, game).get_by_text("Play against bots").click()
+        expect(tab.page.get_by_role("radio", name=level)).to_be_checked()
+        tab.assert_accessible()
+        tab.page.keyboard.press("Escape")
 
 
 def test_the_form_sets_options_settings_and_cards(server, visit, tmp_path):

@@ -142,7 +142,7 @@ def test_an_edited_card_file_is_played_with(results, tmp_path):
         ("dragon --players 2 --games 0", "--games must be 1 to"),
         ("dragon --players 2 --games many", "many"),
         ("dragon --players 2 --jobs 0", "--jobs must be 1 to"),
-        ("dragon --players 2 --bots clever,random", "random, normal, strong, got 'clever'"),
+        ("dragon --players 2 --bots clever,random", "random, easy, normal, strong, got 'clever'"),
         ("dragon --players 3 --bots normal,random", "each of 3 seats, got 2"),
         ("dragon --players 2 --option great_wall", "KEY=VALUE"),
         ("dragon --players 2 --option moat=true", "no option 'moat'"),

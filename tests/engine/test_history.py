@@ -1,4 +1,4 @@
-from tests.fixtures.bids import RULES
+from tests.fixtures.bids import RULES, BidPlaced, Drew
 from tests.fixtures.tables import Hosted
 from turnstream.contracts import entries as e
 from turnstream.engine import history
@@ -45,3 +45,12 @@ def test_a_replay_has_every_version_once():
     versions = [event.version for moment in moments for event in moment.events]
     assert versions == list(range(1, table.table.version + 1))
     assert (moments[-1].hash, moments[-1].view.status) == (table.table.hash.hex(), "finished")
+
+
+def test_a_bot_is_shown_its_own_cards_and_no_move_that_was_taken_back():
+    table = Hosted(undo=True)
+    dealt, version = history.seen_by(RULES, table.log.records, 1), table.table.version
+    assert {event.seat for event in dealt if isinstance(event, Drew) and event.card} == {1}
+    assert history.seen_by(RULES, table.bid(0).log.records, 1) == [*dealt, BidPlaced(0, None)]
+    table.write("ada", e.Undone(0, version))
+    assert history.seen_by(RULES, table.log.records, 1) == dealt

@@ -22,6 +22,8 @@ HEAD = msgspec.msgpack.encode(Head(1, "sessions", 0, (), False))
     [
         c.CreateTable(PLAN, Settings(auto_start=True)),
         c.CreateTable(PLAN, Settings(), kept_for=("p1",)),
+        c.CreateTable(PLAN, Settings(), bots=("easy",)),
+        c.AddBot("easy"),
         c.Join(seat=1),
         c.Resign(seat=1),
         c.Announce(b"{}", only=("p1",)),

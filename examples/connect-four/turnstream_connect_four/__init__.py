@@ -37,10 +37,10 @@ class Rules(Ruleset[NoOptions, State, Drop, Dropped, State]):
     def legal(self, state: State, seat: Seat) -> Sequence[Drop]:
         if seat != state.player or state.winner is not None:
             return []
-        return [Drop(column) for column, top in enumerate(state.board[-COLUMNS:]) if top is None]
+        return [drop for drop in DROPS if state.board[drop.column - COLUMNS] is None]
 
     def decide(self, state: State, seat: Seat, move: Drop, rng: Rng) -> list[Dropped] | Refusal:
-        if move not in self.legal(state, seat):
+        if not 0 <= move.column < COLUMNS or state.board[move.column - COLUMNS] is not None:
             return Refusal("1", "that column has no room")
         return [Dropped(seat, move.column)]
 
@@ -48,8 +48,10 @@ class Rules(Ruleset[NoOptions, State, Drop, Dropped, State]):
         row = state.board[event.column :: COLUMNS].index(None)
         cell = row * COLUMNS + event.column
         board = (*state.board[:cell], event.seat, *state.board[cell + 1 :])
-        won = four_through(board, event.column, row)
-        return State(board, player=1 - event.seat, winner=event.seat if won else None)
+        for a, b, c, d in FOURS_THROUGH[cell]:
+            if board[a] == board[b] == board[c] == board[d]:
+                return State(board, player=1 - event.seat, winner=event.seat)
+        return State(board, player=1 - event.seat)
 
     def result(self, state: State) -> Sequence[Standing] | None:
         if state.winner is None and None in state.board:
@@ -57,16 +59,15 @@ class Rules(Ruleset[NoOptions, State, Drop, Dropped, State]):
         return rank([{"four": int(seat == state.winner)} for seat in range(2)])
 
 
-def four_through(board: Sequence[Seat | None], column: int, row: int) -> bool:
-    def same(x: int, y: int) -> bool:
-        inside = 0 <= x < COLUMNS and 0 <= y < ROWS
-        return inside and board[y * COLUMNS + x] == board[row * COLUMNS + column]
+def line(column: int, row: int, across: int, up: int) -> list[int]:
+    """Four cells in a row, or fewer where the board ends."""
+    places = ((column + n * across, row + n * up) for n in range(4))
+    return [y * COLUMNS + x for x, y in places if x < COLUMNS and 0 <= y < ROWS]
 
-    return any(
-        all(same(column + n * across, row + n * up) for n in range(start, start + 4))
-        for across, up in ((1, 0), (0, 1), (1, 1), (1, -1))
-        for start in range(-3, 1)
-    )
 
+CELLS, DIRECTIONS = range(COLUMNS * ROWS), ((1, 0), (0, 1), (1, 1), (1, -1))
+LINES = [line(cell % COLUMNS, cell // COLUMNS, *way) for cell in CELLS for way in DIRECTIONS]
+FOURS_THROUGH = [[one for one in LINES if len(one) == 4 and cell in one] for cell in CELLS]
+DROPS = [Drop(column) for column in range(COLUMNS)]
 
 RULES = Rules()

@@ -13,9 +13,9 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from turnstream.arena.encoding import LARGEST, encoding_for
 from turnstream.contracts.results import Standing
 from turnstream.contracts.tables import BotLevel
-from turnstream.engine.bots import choose
 from turnstream.engine.bots.aim import Aim
-from turnstream.engine.bots.playout import is_for_score_alone, next_seat, step, win_shares
+from turnstream.engine.bots.playout import is_for_score_alone, next_seat, win_shares
+from turnstream.engine.bots.seated import Bots
 from turnstream.engine.errors import BadInput
 from turnstream.engine.kinds import kind_of
 from turnstream.engine.offline import secret_for
@@ -93,6 +93,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         rules = self._rules
         deal = rules.setup(self._seats, self._options, self._chance)
+        self._bots = Bots(rules, self._seats, self._options, deal)
         self._enter_state(advance(rules, rules.initial(self._seats, self._options), deal))
 
     def step(self, action: int | None) -> None:
@@ -104,7 +105,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
             raise ValueError(f"action {action} is not legal for {agent}: see its action_mask")
         else:
             move = self._moves[int(action)]
-            self._enter_state(step(self._rules, self._state, self._seat(agent), move, self._chance))
+            self._enter_state(self._bots.step(self._state, self._seat(agent), move, self._chance))
 
     def _enter_state(self, state: Any) -> None:
         self._state = state
@@ -151,9 +152,8 @@ class GameEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
 
     def bot_action(self, level: BotLevel = "normal") -> int:
         """What one of our bots would do for the selected agent."""
-        rules, seat = self._rules, self._seat(self.agent_selection)
-        view, seed = rules.view(self._state, seat), self._bot_rng.below(2**52)
-        chosen = choose(rules, self._seats, self._options, view, seat, level, seed)
+        seat, seed = self._seat(self.agent_selection), self._bot_rng.below(2**52)
+        chosen = self._bots.choose(self._state, seat, level, seed)
         if chosen not in self._moves.values():  # It has filled in a blank in a way of its own.
             self._moves = self.encoding.actions([*self._offered, chosen])
         return next(action for action, move in self._moves.items() if move == chosen)

@@ -8,7 +8,7 @@ from turnstream.contracts import limits
 from turnstream.contracts.results import Result
 
 Status: TypeAlias = Literal["open", "playing", "finished", "abandoned"]
-BotLevel: TypeAlias = Literal["random", "normal", "strong"]
+BotLevel: TypeAlias = Literal["random", "easy", "normal", "strong"]
 ClockSeconds: TypeAlias = Annotated[int, Meta(ge=1, le=limits.CLOCK_SECONDS_MAX)]
 
 IncrementSeconds: TypeAlias = Annotated[int, Meta(ge=0, le=limits.CLOCK_SECONDS_MAX)]

@@ -1,6 +1,7 @@
 """A game's past, as one reader may see it."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,8 +9,8 @@ from msgspec.structs import replace
 from turnstream.contracts.entries import HIDDEN, TABLE_ENTRIES
 from turnstream.contracts.log import Log, Record
 from turnstream.contracts.views import Moment, View, VisibleEvent
-from turnstream.engine.game import Game
-from turnstream.engine.ruleset import AnyRuleset, Ruleset
+from turnstream.engine.game import Game, events_of
+from turnstream.engine.ruleset import AnyRuleset, Ruleset, shown_to
 from turnstream.engine.shapes import from_plain, shapes, to_plain
 from turnstream.engine.table import Table
 
@@ -66,6 +67,16 @@ def _in_its_place(version: int, shown: Struct | None) -> VisibleEvent:
         return VisibleEvent(version, HIDDEN, {})
     plain = to_plain(shown)
     return VisibleEvent(version, plain.pop("type"), plain)
+
+
+def seen_by(rules: AnyRuleset, records: Iterable[Record], seat: int) -> list[Any]:
+    """The game's own events as a seat saw them, without the moves that were taken back."""
+    standing: list[Record] = []
+    for record in records:
+        if (first := record.facts[0]).type == "Undone":
+            standing = [one for one in standing if one.version <= first.data["to_version"]]
+        standing.append(record)
+    return shown_to(rules, (event for one in standing for event in events_of(rules, one)), seat)
 
 
 def unfold(rules: AnyRuleset, log: Log) -> Iterator[tuple[Record, Game]]:

@@ -54,6 +54,12 @@ class Effort(Struct, frozen=True):
     playouts: int
     depth: int | None = None
     """Moves per play-out before `evaluate` is asked; None plays to the end."""
+    moves: int | None = None
+    """The most moves to imagine in all, so that long play-outs take no longer than short ones."""
+    overlooks: int = 0
+    """The chance, in percent, that the bot does not think of a candidate."""
+    policy: Callable[[Any, Seat, Rng], Any] | None = None
+    """What makes the moves of a play-out at this level, in place of `playout_move`."""
 
 
 class Unfolding(list[EventT], Generic[StateT, EventT]):
@@ -96,7 +102,7 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
     cards: ClassVar[CardSet | None] = None
     standing_orders: ClassVar[tuple[str, ...]] = ()
     efforts: ClassVar[Mapping[str, Effort]] = {}
-    """Search budgets by bot level (`normal`, `strong`), where the defaults do not suit."""
+    """Search budgets by bot level (`easy`, `normal`, `strong`), where the defaults do not suit."""
     pinned: ClassVar[Mapping[str, Any]] = {}
     """In an earlier version: the options that came later, each with the value that it plays by."""
     untrusted: ClassVar[bool] = False
@@ -184,6 +190,14 @@ class Ruleset(ABC, Generic[OptionsT, StateT, MoveT, EventT, ViewT]):
         """A state that the seat could not tell from the real one."""
         return cast(StateT, view)
 
+    def recall(self, view: ViewT, seat: Seat, options: OptionsT, seen: Sequence[Any]) -> ViewT:
+        """The view, with what else the seat knows filled in. A bot hands that to `sample`.
+
+        `seen` is the game's events so far, as `redact` showed them to the seat. At a table that
+        plays on from another's position, they begin there.
+        """
+        return view
+
     def redeal(self, state: StateT, rng: Rng) -> StateT:
         """The same moment for a new table: only what nobody could know or deduce is dealt anew.
 
@@ -256,6 +270,11 @@ def some_moves(
     if defines(rules, "blanks") and rules.blanks(state, seat):
         return [*legal, *rules.propose(state, seat, rng)]
     return legal
+
+
+def shown_to(rules: AnyRuleset, events: Iterable[Any], seat: Seat) -> list[Any]:
+    """Those of a game's events that a seat has seen, as it saw them."""
+    return [shown for event in events if (shown := rules.redact(event, seat)) is not None]
 
 
 def advance(rules: AnyRuleset, state: StateT, events: Sequence[Any]) -> StateT:

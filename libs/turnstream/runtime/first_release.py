@@ -69,6 +69,10 @@ def has_workers(roster: Roster) -> bool:
 def as_it_reads(command: c.Command) -> c.Command | None:
     """The command in a form that release 0.1.0 reads, or None if that would change its meaning."""
     match command:
+        case c.AddBot(level="easy"):
+            return None
+        case c.CreateTable(bots=bots) if "easy" in bots:
+            return None
         case c.CreateTable():
             return _table_as_it_reads(command)
         case c.Join(seat=None) | c.AddBot(seat=None) | c.Resign(seat=None) | c.Announce(only=None):

@@ -55,6 +55,7 @@ def simulate(
     report: Path | None = None,
     jobs: int | None = None,
     json: Flag = False,
+    no_memory: Flag = False,
 ) -> int:
     """Let bots play a game with no server, and count who wins.
 
@@ -71,7 +72,7 @@ def simulate(
     option
         KEY=VALUE, once for each of the game's options; cards=FILE plays with an edited card set.
     bots
-        One level per seat, with commas, or one for all: random, normal or strong.
+        One level per seat, with commas, or one for all: random, easy, normal or strong.
     rotate
         Move the bots one seat on after each game.
     out
@@ -82,6 +83,8 @@ def simulate(
         How many cores to use; all by default. The results are the same.
     json
         Print the results as one JSON document.
+    no_memory
+        The bots know only what their view shows now.
     """
     rules = load_ruleset(game)
     check_seats(rules, players, "--players")
@@ -89,7 +92,8 @@ def simulate(
     jobs = cores() if jobs is None else jobs
     _check_count("--jobs", jobs, MOST_JOBS)
     options = resolve_options(rules, given_options(rules, option))
-    series = Series(rules, options, _levels(bots, players), games, seed, rotate, out is not None)
+    levels, logged = _levels(bots, players), out is not None
+    series = Series(rules, options, levels, games, seed, rotate, logged, memory=not no_memory)
     if out:
         with _writing("--out", out):
             out.mkdir(parents=True, exist_ok=True)

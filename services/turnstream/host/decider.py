@@ -20,7 +20,7 @@ from turnstream.contracts.views import View, VisibleEvent
 from turnstream.engine import history, options
 from turnstream.engine.game import Game
 from turnstream.engine.programs.adapter import Program
-from turnstream.engine.ruleset import AnyRuleset
+from turnstream.engine.ruleset import AnyRuleset, defines
 from turnstream.engine.table import Table
 from turnstream.eventlog.logs import Logs
 from turnstream.host import fingerprint, jobs, play
@@ -30,7 +30,7 @@ from turnstream.host.shares import JobClaim, Need, QuickMovePace
 from turnstream.host.upgrade import first_difference
 from turnstream.writer.live import LiveTable
 from turnstream.writer.queries import seat_to_show
-from turnstream.writer.watchdog import FAULT, WATCHDOG
+from turnstream.writer.watchdog import FAULT, WATCHDOG, TookTooLong
 from turnstream.writer.work import STOPPED, Call, Decider, Work
 
 _WAYS_OUT = (c.Resign, c.ClaimWin, c.Leave)
@@ -232,10 +232,25 @@ class RulesetDecider(Decider):
             answer = msgspec.json.encode(Suggestion(table.version, secrets.choice(legal)))
             return _ready(answer, 0 if _people_at(table) else self._pace.delay(claim.payer))
         view, seed = rules.view(game.state, seat), secrets.token_bytes(16)
-        task = (table.header.seats, game.options, view, seat, level, seed, table.version)
+        version = table.version
+        task = (table.header.seats, game.options, view, seat, level, seed, version)
+
+        async def arguments() -> tuple[Any, ...]:
+            return *task, await self._seen(claim.table_id, seat, version), claim.table_id
+
         # A request that is repeated after a time-out keeps the place of the first.
         same_as = (claim.table_id, table.hash, seat, level)
-        return self._pool.run_for(claim, jobs.think, at_hand(*task), same_as)
+        return self._pool.run_for(claim, jobs.think, arguments, same_as)
+
+    async def _seen(self, table_id: str, seat: int, version: int) -> list[Any]:
+        if not defines(self._rules, "recall"):
+            return []
+        log = await self._log_up_to(table_id, version)
+        try:
+            with WATCHDOG:
+                return history.seen_by(self._rules, log.records, seat)
+        except TookTooLong as error:
+            raise RuntimeError("the rules failed to show a seat its past") from error
 
     def _on_log(
         self, table: Table, claim: JobClaim, job: Callable[..., bytes], *args: Any
@@ -244,10 +259,13 @@ class RulesetDecider(Decider):
         version, same_as = table.version, (claim.table_id, table.hash, args)
 
         async def arguments() -> tuple[Any, ...]:
-            log = await self._logs.read(claim.table_id)
-            assert log
-            # The reader may have lost their seat since they asked, so later records are left out.
-            records = [record for record in log.records if record.version <= version]
-            return msgspec.structs.replace(log, records=records), *args
+            return await self._log_up_to(claim.table_id, version), *args
 
         return self._pool.run_for(claim, job, arguments, same_as, keep=True)
+
+    async def _log_up_to(self, table_id: str, version: int) -> Log:
+        """The reader may have lost their seat since they asked, so later records are left out."""
+        log = await self._logs.read(table_id)
+        assert log
+        records = [record for record in log.records if record.version <= version]
+        return msgspec.structs.replace(log, records=records)

@@ -1,5 +1,7 @@
 """The slow work of a ruleset's service. Each job runs in a process of its pool."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -17,6 +19,12 @@ from turnstream.engine.table import Table
 _json = msgspec.json.encode
 
 
+@lru_cache(maxsize=8)
+def _notebook(_table_id: str, _seat: int) -> bots.Notebook:
+    """The pool takes the process that was last used, so a turn's steps tend to share one."""
+    return bots.Notebook()
+
+
 def think(
     rules: AnyRuleset,
     seats: int,
@@ -26,9 +34,13 @@ def think(
     level: BotLevel,
     seed: bytes,
     version: int,
+    seen: Sequence[Any] = (),
+    table_id: str | None = None,
 ) -> bytes:
-    """Chooses a bot's move. The process gets only the seat's view, so the bot cannot cheat."""
-    return _json(Suggestion(version, bots.choose(rules, seats, options, view, seat, level, seed)))
+    """Chooses a bot's move. The process gets only what the seat has seen, so it cannot cheat."""
+    notebook = _notebook(table_id, seat) if table_id and level == "strong" else None
+    move = bots.choose(rules, seats, options, view, seat, level, seed, seen, notebook)
+    return _json(Suggestion(version, move))
 
 
 def view_at(rules: AnyRuleset, log: Log, version: int, seat: int | None, face_up: bool) -> bytes:

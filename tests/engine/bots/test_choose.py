@@ -85,13 +85,40 @@ def test_a_game_with_an_estimate_is_played_by_it():
 
 def test_an_effort_is_the_total_for_the_decision():
     class Budgeted(CountedNim):
-        efforts: ClassVar = {"strong": Effort(playouts=60, depth=4)}
+        efforts: ClassVar = {"normal": Effort(playouts=60, depth=4)}
 
         def playout_move(self, state, seat, rng):
             return Take(1)
 
-    take(500, "strong", rules=(rules := Budgeted()))
+    take(500, rules=(rules := Budgeted()))
     assert rules.decided == 60 * (1 + 4)
+
+
+@pytest.mark.parametrize("stones", [30, 300])
+def test_a_budget_of_moves_holds_for_short_play_outs_and_long_ones(stones):
+    class Budgeted(CountedNim):
+        efforts: ClassVar = {"normal": Effort(playouts=5000, moves=9000)}
+
+        def sample(self, view, seat, options, rng):
+            return view  # With a `sample` of its own, a game's tree proves nothing, so it runs on.
+
+    take(stones, rules=(rules := Budgeted()))
+    assert 5000 < rules.decided < 9500
+
+
+def test_a_level_may_have_a_policy_of_its_own():
+    def perfect(state, seat, rng):
+        return Take(state.stones % 4 or 1)
+
+    class Schooled(Nim):
+        efforts: ClassVar = {"normal": Effort(playouts=6, policy=perfect)}
+
+    assert [take(stones, rules=Schooled()) for stones in (81, 82, 83)] == [*map(Take, (1, 2, 3))]
+
+
+def test_easy_sometimes_overlooks_the_best_move():
+    missed = sum(take(3, "easy", seed) != Take(3) for seed in range(60))
+    assert 3 < missed < 25
 
 
 def test_only_candidates_are_searched_and_the_first_wins_a_tie():

@@ -10,6 +10,7 @@ from tests.support.quick import not_quick
 from turnstream.engine import NoOptions, QuickRng
 from turnstream.engine.bots import LEVELS, choose
 from turnstream.engine.game import Game
+from turnstream.engine.history import seen_by
 from turnstream.engine.offline import OfflineGame
 from turnstream.engine.options import resolve_options
 from turnstream.engine.registry import load_ruleset
@@ -58,12 +59,12 @@ def twins(game_id):
         if len(legal) > 2 and disguised != game.state:
             twin = Game.from_log(rules, replace(offline.log, secret=b"another secret"))
             twin.state = disguised
-            yield game, twin, seat
+            yield game, twin, seat, seen_by(rules, offline.log.records, seat)
         offline.play(seat, rng.choice(legal))
 
 
-def choice(game, seat, level):
-    return choose(game.rules, 3, game.options, game.view(seat).state, seat, level, seed=7)
+def choice(game, seat, seen, level):
+    return choose(game.rules, 3, game.options, game.view(seat).state, seat, level, 7, seen)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -72,7 +73,7 @@ def choice(game, seat, level):
 def test_hidden_cards_and_future_draws_do_not_change_the_choice(game_id, level):
     wanted = 1 if level == "strong" else 5
     pairs = islice(twins(game_id), 6, 6 + 5 * wanted, 5)
-    chosen = [(choice(game, seat, level), choice(twin, seat, level)) for game, twin, seat in pairs]
+    chosen = [(choice(game, *at, level), choice(twin, *at, level)) for game, twin, *at in pairs]
     assert len(chosen) == wanted
     assert [real for real, _ in chosen] == [other for _, other in chosen]
 

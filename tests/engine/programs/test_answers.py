@@ -138,3 +138,12 @@ def test_a_moment_that_no_header_can_hold_is_not_played_on(tmp_path):
     rules = load_folder(parrot(tmp_path))
     with pytest.raises(BadInput, match="beyond 2"):
         play_on.origin_of(rules, {"at": 2**70}, 0, ("", 0, ""))
+
+
+def test_a_program_recalls_from_the_events_as_the_seat_saw_them(tmp_path):
+    folder = parrot(tmp_path, {"value": {"far": 1}}, functions=["recall"])
+    rules = load_folder(folder)
+    assert rules.recall({}, 1, {}, [went(rules), {"type": "WentUnseen"}]) == {"far": 1}
+    assert heard(folder) == [
+        {"call": "recall", "args": [{}, 1, {}, [WENT, {"type": "WentUnseen"}]]}
+    ]

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.engine.bots.toys import HeapOptions, Nim, SealedBids
+from tests.support.lab.labgames import WHISPER
 from turnstream.contracts.results import Standing
 from turnstream.engine import NoOptions
 from turnstream.engine.game import BrokenRules
@@ -87,3 +88,10 @@ def test_the_tally_follows_seats_starting_places_and_bots():
     assert (random.wins, random.sources, random.move_kinds) == (1, {"bid": 1.33}, {"Bid": 2})
     assert (summary.winners.played, summary.winners.mean_score) == (4, 3)
     assert summary.cpu_ms_per_decision == {"normal": 50}
+
+
+@pytest.mark.parametrize("memory", [True, False])
+def test_bots_recall_what_they_were_told_unless_memory_is_off(memory):
+    plan = Series(WHISPER, NoOptions(), ("normal",) * 2, games=3, memory=memory)
+    scores = [one.score for number in range(3) for one in play(plan, number).standings]
+    assert all(scores) == memory

@@ -34,7 +34,9 @@ def report(games):
 
 def series(game, players, games, level="normal"):
     rules = load_ruleset(game)
-    return Series(rules, resolve_options(rules, {}), (level,) * players, games, 1, logged=True)
+    return Series(
+        rules, resolve_options(rules, {}), (level,) * players, games, 1, logged=True, memory=False
+    )
 
 
 if __name__ == "__main__":

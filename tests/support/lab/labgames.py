@@ -166,5 +166,61 @@ class Showdown(Ruleset[NoOptions, Picks, Pick, Picked, Picks]):
         return False
 
 
-TALLY, SHOWDOWN = Tally(), Showdown()
+class Told(Struct, frozen=True, tag=True):
+    seat: int
+    n: int
+
+
+class Whispers(Struct, frozen=True):
+    told: tuple[int | None, ...]
+    picks: tuple[int, ...] = ()
+
+
+class Whisper(Ruleset[NoOptions, Whispers, Pick, Told | Picked, Whispers]):
+    """Each seat is told a number that no view shows, and scores by picking it."""
+
+    id, name, min_seats, max_seats = "whisper", "Whisper", 2, 4
+
+    def initial(self, seats, options):
+        return Whispers((None,) * seats)
+
+    def setup(self, seats, options, rng):
+        return [Told(seat, rng.below(40)) for seat in range(seats)]
+
+    def legal(self, state, seat):
+        return [Pick(n) for n in range(40)] if seat == len(state.picks) else []
+
+    def decide(self, state, seat, move, rng):
+        return [Picked(seat, move.n)] if move in self.legal(state, seat) else Refusal("W1", "no")
+
+    def evolve(self, state, event):
+        if isinstance(event, Picked):
+            return replace(state, picks=(*state.picks, event.n))
+        told = (event.n if seat == event.seat else n for seat, n in enumerate(state.told))
+        return replace(state, told=tuple(told))
+
+    def result(self, state):
+        pairs = list(zip(state.told, state.picks, strict=False))
+        return (
+            rank([{"right": int(a == b)} for a, b in pairs])
+            if len(pairs) == len(state.told)
+            else None
+        )
+
+    def view(self, state, seat):
+        return replace(state, told=(None,) * len(state.told))
+
+    def redact(self, event, seat):
+        return None if isinstance(event, Told) and seat != event.seat else event
+
+    def sample(self, view, seat, options, rng):
+        return replace(view, told=tuple(rng.below(40) if n is None else n for n in view.told))
+
+    def recall(self, view, seat, options, seen):
+        heard = [event for event in seen if isinstance(event, Told)]
+        assert all(event.seat == seat for event in heard), "a bot heard another seat's number"
+        return self.evolve(view, heard[0]) if heard else view
+
+
+TALLY, SHOWDOWN, WHISPER = Tally(), Showdown(), Whisper()
 FRAGILE, MENDED, ALTERED = Fragile(), Mended(), Altered()

@@ -2,5 +2,6 @@
 
 from turnstream.engine.bots.hindsight import Point, Review, TurningPoint, review
 from turnstream.engine.bots.levels import LEVELS, choose
+from turnstream.engine.bots.notebook import Notebook
 
-__all__ = ["LEVELS", "Point", "Review", "TurningPoint", "choose", "review"]
+__all__ = ["LEVELS", "Notebook", "Point", "Review", "TurningPoint", "choose", "review"]

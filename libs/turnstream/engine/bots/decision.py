@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from turnstream.engine.bots.aim import Aim
+from turnstream.engine.bots.notebook import Notebook
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Seat, some_moves
 from turnstream.engine.ruleset import defines as defines
@@ -19,10 +20,14 @@ class Decision(NamedTuple):
     seat: Seat
     rng: Rng
     aim: Aim = Aim()
+    recalled: Any = None
+    """The view as the game's `recall` has filled it in."""
+    notebook: Notebook | None = None
 
     def imagine(self) -> Any:
-        """Samples a world: a complete state that agrees with what the seat can see."""
-        return self.rules.sample(self.view, self.seat, self.options, self.rng)
+        """Samples a world: a complete state that agrees with all that the seat has seen."""
+        known = self.view if self.recalled is None else self.recalled
+        return self.rules.sample(known, self.seat, self.options, self.rng)
 
     def candidates(self, world: Any, seat: Seat) -> Sequence[Any]:
         if defines(self.rules, "candidates"):

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from turnstream.engine.bots.playout import play_out
+from msgspec.structs import replace
+
+from turnstream.engine.bots.playout import PlayoutEnd, play_out
 from turnstream.engine.rng import Rng
 from turnstream.engine.ruleset import AnyRuleset, Effort, Seat
 
@@ -19,6 +21,34 @@ PROGRAM_COST = 5
 """A move of a game that is a separate program costs about this many of a small game's."""
 
 FEWEST_PLAYOUTS = 8
+
+EASY_OVERLOOKS = 20
+
+
+def effort_at(
+    level: str, rules: AnyRuleset, seats: int, state: Any, seat: Seat, rng: Rng
+) -> Effort:
+    if effort := rules.efforts.get(level):
+        return effort
+    if level == "easy":
+        return replace(
+            effort_at("normal", rules, seats, state, seat, rng), overlooks=EASY_OVERLOOKS
+        )
+    imagined = imagined_moves_of(rules, level)
+    effort = default_effort(rules, seats, state, seat, imagined, rng)
+    if level == "normal":
+        return effort
+    # One trial says little about the length of play-outs, so a long search counts its moves.
+    return Effort(
+        2 * effort.playouts, effort.depth, _affordable(imagined, len(rules.legal(state, seat)))
+    )
+
+
+def cost_of(ending: PlayoutEnd, effort: Effort) -> float:
+    """A play-out's part of the budget, in play-outs. A long one may count as several."""
+    return (
+        max(1, (ending.moves + SET_UP_COST) * effort.playouts / effort.moves) if effort.moves else 1
+    )
 
 
 def default_effort(
@@ -41,7 +71,8 @@ def strong_budget(rules: AnyRuleset, seats: int, dealt: Any, game_length: int) -
     """About how many moves the strong bot imagines for one decision in such a game."""
     if effort := rules.efforts.get("strong"):
         depth = game_length // 2 if effort.depth is None else min(effort.depth, game_length // 2)
-        return effort.playouts * (depth + SET_UP_COST)
+        moves = effort.playouts * (depth + SET_UP_COST)
+        return min(moves, effort.moves or moves)
     widest = max(len(rules.legal(dealt, seat)) for seat in range(seats))
     return _affordable(imagined_moves_of(rules, "strong"), widest)
 

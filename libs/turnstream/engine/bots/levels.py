@@ -9,8 +9,10 @@ from msgspec import Struct
 from turnstream.contracts.tables import BotLevel
 from turnstream.engine.bots.aim import Aim
 from turnstream.engine.bots.decision import Decision, defines
-from turnstream.engine.bots.effort import default_effort, imagined_moves_of
+from turnstream.engine.bots.effort import effort_at
+from turnstream.engine.bots.notebook import Notebook
 from turnstream.engine.bots.playout import play_out
+from turnstream.engine.bots.proof import narrowed
 from turnstream.engine.bots.race import race
 from turnstream.engine.bots.tree import grow
 from turnstream.engine.game import BrokenRules
@@ -22,6 +24,8 @@ LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
 
 TREE_PLAYOUTS_PER_MOVE = 20
 PLAYOUTS_FOR_PAR = 4
+PROOF_SHARE = 4
+"""Beside its search, `strong` may spend a part this large of its budget on proofs."""
 
 MoveT = TypeVar("MoveT", bound=Struct)
 
@@ -34,13 +38,16 @@ def choose(
     seat: Seat,
     level: BotLevel,
     seed: bytes | str | int,
+    seen: Sequence[Any] = (),
+    notebook: Notebook | None = None,
 ) -> MoveT:
-    """A move for a seat that is to move, from that seat's view alone.
+    """A move for a seat that is to move, from that seat's view and the events that it has seen.
 
     The same arguments give the same move. `seed` must not be derived from the game's secret.
     """
     rng = QuickRng(seed)
-    decision = Decision(rules, seats, options, view, seat, rng)
+    recalled = rules.recall(view, seat, options, seen) if seen else None
+    decision = Decision(rules, seats, options, view, seat, rng, recalled=recalled)
     world = decision.imagine()
     legal: Sequence[MoveT] = some_moves(rules, world, seat, rng)
     if not legal and rules.blanks(world, seat):
@@ -52,14 +59,19 @@ def choose(
     if (own := rules.bot_move(world, seat, level, rng)) is not None:
         return own
     moves = decision.candidates(world, seat)
-    effort = rules.efforts.get(level) or default_effort(
-        rules, seats, world, seat, imagined_moves_of(rules, level), rng
-    )
+    effort = effort_at(level, rules, seats, world, seat, rng)
+    decision = decision._replace(aim=_aim(decision, effort))
+    if effort.overlooks:
+        moves = [move for move in moves if rng.below(100) >= effort.overlooks] or moves
     # A tree search is better only if it has many play-outs for each move, and the game has no
     # `playout_move` of its own that already plays sensible replies.
     enough_playouts = effort.playouts >= TREE_PLAYOUTS_PER_MOVE * len(moves)
-    search = grow if enough_playouts and not defines(rules, "playout_move") else race
-    best: MoveT = search(decision._replace(aim=_aim(decision, effort)), moves, effort)
+    has_policy = effort.policy or defines(rules, "playout_move")
+    search = grow if enough_playouts and not has_policy else race
+    if level == "strong":
+        decision = decision._replace(notebook=notebook)
+        moves = narrowed(decision, moves, legal, (effort.moves or effort.playouts) // PROOF_SHARE)
+    best: MoveT = search(decision, moves, effort)
     return best
 
 

@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 from turnstream.contracts.results import Standing, winners
 from turnstream.engine.game import BrokenRules
 from turnstream.engine.rng import Rng
-from turnstream.engine.ruleset import AnyRuleset, Refusal, Seat, advance
+from turnstream.engine.ruleset import AnyRuleset, Refusal, Seat, advance, defines
 
 LONGEST = 5_000
 """Moves after which a play-out stops in any case, since careless play may go round in circles."""
+
+_STEERING = ("to_move", "playout_move", "blanks")
+_NOBODY_TO_MOVE = "the game is not over, but no seat is to move"
 
 
 class PlayoutEnd(NamedTuple):
@@ -29,19 +32,33 @@ class PlayoutEnd(NamedTuple):
 
 def step(rules: AnyRuleset, state: Any, seat: Seat, move: Any, chance: Rng) -> Any:
     """The state after a move that the ruleset itself proposed."""
+    return advance(rules, state, events_after(rules, state, seat, move, chance))
+
+
+def events_after(
+    rules: AnyRuleset, state: Any, seat: Seat, move: Any, chance: Rng
+) -> Sequence[Any]:
     events = rules.decide(state, seat, move, chance)
     if isinstance(events, Refusal):
         raise BrokenRules(
             f"{rules.id} proposed {move!r}, then refused it under {events.rule}: {events.reason}"
         )
-    return advance(rules, state, events)
+    return events
 
 
 def next_seat(rules: AnyRuleset, state: Any, seats: int) -> Seat:
     """The first of the seats to move, in a game that is not over."""
     for seat in rules.to_move(state, seats):
         return seat
-    raise BrokenRules("the game is not over, but no seat is to move")
+    raise BrokenRules(_NOBODY_TO_MOVE)
+
+
+def _any_move(rules: AnyRuleset, state: Any, seats: int, whim: Rng) -> tuple[Seat, Any]:
+    """What the default `to_move` and `playout_move` come to, without listing the moves twice."""
+    for seat in range(seats):
+        if legal := rules.legal(state, seat):
+            return seat, legal[whim.below(len(legal))]
+    raise BrokenRules(_NOBODY_TO_MOVE)
 
 
 def win_shares(standings: Sequence[Standing]) -> list[float]:
@@ -70,13 +87,18 @@ def play_out(
     with the same seeds still get the same luck after their moves have diverged.
     """
     limit = LONGEST if depth is None else depth
+    is_plain = not policy and not any(defines(rules, hook) for hook in _STEERING)
     policy = policy or rules.playout_move
     moves = 0
     while (standings := rules.result(state)) is None:
         if moves >= limit:
             return PlayoutEnd(rules.evaluate(state) or [0.0] * seats, None, moves)
-        seat = next_seat(rules, state, seats)
-        state = step(rules, state, seat, policy(state, seat, whim), chance)
+        if is_plain:
+            seat, move = _any_move(rules, state, seats, whim)
+        else:
+            seat = next_seat(rules, state, seats)
+            move = policy(state, seat, whim)
+        state = advance(rules, state, events_after(rules, state, seat, move, chance))
         moves += 1
     scores = [one.score for one in sorted(standings, key=lambda one: one.seat)]
     return PlayoutEnd(scores, () if is_for_score_alone(standings) else win_shares(standings), moves)

@@ -1,38 +1,55 @@
 """Information-set Monte Carlo tree search: one tree of moves, walked through a new world each time.
 
-The tree learns the replies that a random play-out would miss.
+The tree learns the replies that a random play-out would miss. As far as nothing is hidden or left
+to chance, it keeps each position, and proves wins and losses.
 """
 
-from collections.abc import Sequence
-from math import log, sqrt
+from collections.abc import Iterator, Sequence
+from math import inf, log, sqrt
 from typing import Any
 
 import msgspec
 
 from turnstream.engine.bots.decision import Decision
-from turnstream.engine.bots.playout import next_seat, play_out, step
-from turnstream.engine.ruleset import Effort, Seat
+from turnstream.engine.bots.effort import cost_of
+from turnstream.engine.bots.playout import PlayoutEnd, next_seat, play_out, step
+from turnstream.engine.bots.proof import Side, sole_winner
+from turnstream.engine.bots.race import race
+from turnstream.engine.ruleset import Effort, Seat, defines
 
-EXPLORATION = 0.7
+EXPLORATION = 0.45
 
 _key = msgspec.msgpack.Encoder().encode
 """Encodes a move for use as a dict key, since moves need not be hashable."""
 
 
-class _Node:
+class _Node(msgspec.Struct, eq=False):
     """A move in the tree, with the results of the play-outs that went through it."""
 
-    __slots__ = ("children", "move", "seat", "times_legal", "visits", "worth")
+    seat: Seat
+    move: Any
+    children: dict[tuple[Seat, bytes], "_Node"] = {}
+    visits: int = 0
+    times_legal: int = 1
+    """A move is judged only against the worlds in which it was legal."""
+    worth: float = 0.0
+    state: Any = None
+    """Where the move first led."""
+    is_certain: bool = False
+    """Whether it always leads there."""
+    choices: tuple[Seat, Sequence[Any]] | None = None
+    """Who is then to move, and how, if that is certain."""
+    proof: tuple[Side, PlayoutEnd] | None = None
+    """The side that can then force a win, with that ending."""
 
-    def __init__(self, seat: Seat, move: Any) -> None:
-        self.seat = seat
-        self.move = move
-        self.children: dict[tuple[Seat, bytes], _Node] = {}
-        self.visits = 0
-        self.times_legal = 1  # A move is judged only against the worlds in which it was legal.
-        self.worth = 0.0
+    @property
+    def verdict(self) -> int:
+        """1 for a move that is proven to win, and -1 for one that is proven to lose."""
+        return 0 if self.proof is None else 1 if self.seat in self.proof[0] else -1
 
     def upper_bound(self) -> float:
+        if self.proof:
+            return self.verdict * inf
         return self.worth / self.visits + EXPLORATION * sqrt(log(self.times_legal) / self.visits)
 
     def child_to_try(self, seat: Seat, moves: Sequence[Any]) -> "_Node":
@@ -49,26 +66,91 @@ class _Node:
         return max(known, key=_Node.upper_bound)
 
 
-def _at_depth_limit(path: list[_Node], effort: Effort) -> bool:
-    """The first move of the path is the one being chosen, and does not count towards the depth."""
-    return len(path) - 1 == effort.depth
-
-
 def grow(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
     """Returns the most visited move. Moves made inside the tree count towards `effort.depth`."""
-    rules, seats, rng = decision.rules, decision.seats, decision.rng
-    root, total_lead = _Node(decision.seat, None), 0.0
-    for played in range(1, max(1, effort.playouts) + 1):
-        path = [node := root.child_to_try(decision.seat, moves)]
-        world = step(rules, decision.imagine(), node.seat, node.move, rng)
-        while node.visits and not _at_depth_limit(path, effort) and rules.result(world) is None:
-            seat = next_seat(rules, world, seats)
-            path.append(node := node.child_to_try(seat, decision.candidates(world, seat)))
-            world = step(rules, world, seat, node.move, rng)
+    rules, seats, rng, aim = decision.rules, decision.seats, decision.rng, decision.aim
+    if len(moves) == 1:
+        return moves[0]
+    root = _root(decision)
+    root.choices = decision.seat, moves
+    left, played, total_lead = float(max(1, effort.playouts)), 0, 0.0
+    while left > 0:
+        path, world = _descend(decision, root, effort)
+        if path[0].proof:
+            break  # One move is proven to win, or all to lose.
         depth = None if effort.depth is None else effort.depth - (len(path) - 1)
-        ending = play_out(rules, seats, world, depth, rng, rng)
-        total_lead += abs(decision.aim.lead(ending, decision.seat))
+        leaf = path[-1]
+        ending = leaf.proof[1] if leaf.proof else play_out(rules, seats, world, depth, rng, rng)
+        left, played = left - cost_of(ending, effort), played + 1
+        total_lead += abs(aim.lead(ending, decision.seat))
+        movers = {node.seat for node in path}
+        worths = {seat: aim.worth(ending, seat, total_lead / played) for seat in movers}
         for node in path:
             node.visits += 1
-            node.worth += decision.aim.worth(ending, node.seat, total_lead / played)
-    return max(root.children.values(), key=lambda child: (child.visits, child.worth)).move
+            node.worth += worths[node.seat]
+        is_the_end = leaf.is_certain and ending.shares and not ending.moves and not leaf.proof
+        if is_the_end and (side := sole_winner(decision, rules.result(world) or ())):
+            leaf.proof = side, ending
+        _prove(decision, path)
+    tried = [one for move in moves if (one := root.children.get((decision.seat, _key(move))))]
+    best = max(tried, key=lambda one: (one.verdict, one.visits, one.worth))
+    if best.verdict < 0:
+        # All is lost to perfect play, so hope for a mistake, with a move that is hard to refute.
+        tough = [one.move for one in tried if 2 * one.visits >= best.visits]
+        if (playouts := int(left) // 4) >= 2 * len(tough):
+            return race(decision, tough, Effort(playouts, effort.depth))
+    if decision.notebook:
+        decision.notebook.tree = best
+    return best.move
+
+
+def _root(decision: Decision) -> _Node:
+    """The place in the last search's tree that the game has reached, or else a new tree."""
+    rules, seat = decision.rules, decision.seat
+
+    def reachable(node: _Node, plies: int) -> Iterator[_Node]:
+        yield node
+        for child in node.children.values() if plies else ():
+            if child.is_certain or child.seat == seat:
+                yield from reachable(child, plies - 1)
+
+    if decision.notebook and decision.notebook.tree:
+        for node in reachable(decision.notebook.tree, decision.seats):
+            if node.children and rules.view(node.state, seat) == decision.view:
+                return node
+    return _Node(seat, None, state=decision.imagine(), is_certain=not defines(rules, "sample"))
+
+
+def _descend(decision: Decision, root: _Node, effort: Effort) -> tuple[list[_Node], Any]:
+    """Follows the tree to a new move, an ending or the depth limit."""
+    rules, rng = decision.rules, decision.rng
+    node, world, path = root, root.state if root.is_certain else decision.imagine(), []
+    while True:
+        if not (choices := node.choices):
+            seat = next_seat(rules, world, decision.seats)
+            choices = seat, decision.candidates(world, seat)
+            node.choices = choices if node.is_certain and not rules.blanks(world, seat) else None
+        parent, node = node, node.child_to_try(*choices)
+        path.append(node)
+        draws = rng.draws
+        world = node.state if node.is_certain else step(rules, world, node.seat, node.move, rng)
+        if not node.visits:
+            node.state, node.is_certain = world, parent.is_certain and rng.draws == draws
+            return path, world
+        is_over = not node.choices and rules.result(world) is not None
+        if node.proof or is_over or len(path) - 1 == effort.depth:
+            return path, world
+
+
+def _prove(decision: Decision, path: list[_Node]) -> None:
+    """A position is won if one move wins, and lost if every legal move loses to the same side."""
+    rules = decision.rules
+    while (proof := (child := path.pop()).proof) and path:
+        parent = path[-1]
+        if child.verdict < 0:
+            legal = rules.legal(parent.state, child.seat)
+            replies = (parent.children.get((child.seat, _key(move))) for move in legal)
+            is_lost = all(one and one.proof and one.proof[0] == proof[0] for one in replies)
+            if not is_lost or rules.blanks(parent.state, child.seat):
+                return
+        parent.proof = proof

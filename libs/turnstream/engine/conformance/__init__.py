@@ -17,6 +17,7 @@ from turnstream.engine.conformance.findings import Case, Check, Fault, Finding, 
 from turnstream.engine.conformance.guard import guarded
 from turnstream.engine.conformance.kinds import direction_faults, open_shuffles, undeclared_kinds
 from turnstream.engine.conformance.playing_on import lost_in_playing_on
+from turnstream.engine.conformance.recalling import misremembered
 from turnstream.engine.conformance.recorded import replay_recorded
 from turnstream.engine.conformance.shrink import shrink
 from turnstream.engine.conformance.steps import replay
@@ -84,6 +85,11 @@ def check_game(
         with guarded(faults, cpu_seconds):
             found = _shortest(list(table_leaks(rules, played[-1])))
         found += [Finding(*fault) for fault in faults if fault.check not in skip]
+    if is_sound and not found and defines(rules, "recall"):
+        with guarded(faults, cpu_seconds):
+            some = played[:: ceil(len(played) / GAMES_ELSEWHERE)]
+            found = _shortest([one for case in some for one in misremembered(rules, case, stride)])
+        found = [one for one in (*found, *(Finding(*f) for f in faults)) if one.check not in skip]
     warnings = [one for one in _doubts(walker, played) if one.check not in skip] if is_sound else []
     if is_sound and not found and Check.PLAY_ON not in skip:
         lost = _playing_on(rules, played, stride, cpu_seconds)

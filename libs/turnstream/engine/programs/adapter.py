@@ -195,6 +195,9 @@ class Extras(Program):
     def sample(self, view: Any, seat: Seat | None, options: Any, rng: Rng) -> Any:
         return self._state("sample", 0, view, seat, options, rng=rng)
 
+    def recall(self, view: Any, seat: Seat, options: Any, seen: Sequence[Any]) -> Any:
+        return self._call("recall", view, seat, options, seen)
+
     def redeal(self, state: Any, rng: Rng) -> Any:
         return self._state("redeal", seats_of(state), state, rng=rng)
 

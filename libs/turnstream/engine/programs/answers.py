@@ -68,6 +68,7 @@ def decoders(move: Any, event: Any) -> dict[str, Decoder[Any]]:
     events = Annotated[list[event], Meta(max_length=MOST_EVENTS)]
     shapes: dict[str, Any] = {
         **dict.fromkeys(("initial", "evolve", "sample", "redeal", "view", "open_view"), Any),
+        "recall": Any,
         **dict.fromkeys(("legal", "propose", "candidates"), tuple[move, ...]),
         **dict.fromkeys(("ordered_move", "bot_move"), move | None),
         **dict.fromkeys(("reveals", "order_lapses"), bool),

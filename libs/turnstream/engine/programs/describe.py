@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any, get_args
 
-from msgspec import NODEFAULT, Struct, inspect
+from msgspec import NODEFAULT, Struct, convert, inspect
 from msgspec.structs import asdict, replace
 
 from turnstream.engine.errors import BadInput
@@ -48,7 +48,10 @@ def describe(rules: AnyRuleset, target: str) -> Manifest:
         min_seats=rules.min_seats,
         max_seats=rules.max_seats,
         command=("python", "-m", RUNNER, target, str(rules.version)),
-        functions=tuple(name for name in get_args(Function) if defines(rules, name)),
+        # The runner could not read `recall`'s events, since a game need not declare redacted ones.
+        functions=tuple(
+            one for one in get_args(Function) if defines(rules, one) and one != "recall"
+        ),
         options=options,
         moves={tag: _fields(move) for tag, move in types.moves.items()},
         events={tag: event.__struct_encode_fields__ for tag, event in types.events.items()},
@@ -56,7 +59,10 @@ def describe(rules: AnyRuleset, target: str) -> Manifest:
         lowest_wins=rules.lowest_wins,
         layout=layout_of(rules) or {},
         standing_orders=rules.standing_orders,
-        efforts={level: Budget(one.playouts, one.depth) for level, one in rules.efforts.items()},
+        efforts={
+            level: convert(one, Budget, from_attributes=True)
+            for level, one in rules.efforts.items()
+        },
         cards=Cards(_fields(cards.card), cards.stand_in, cards.file) if cards else None,
         files=files.relative_to(here).as_posix(),
         pinned=to_plain(dict(rules.pinned)),

@@ -7,6 +7,7 @@ from typing import Any, Union
 
 import msgspec
 from msgspec import UNSET, Struct
+from msgspec.structs import astuple
 
 from turnstream.engine.errors import BadInput
 from turnstream.engine.layout import layout_of
@@ -48,9 +49,7 @@ def _program(folder: Path, manifest: Manifest) -> Program:
         raise bad_manifest(folder, error) from None
     members = {name: getattr(manifest, name) for name in _COPIED}
     members |= {name: vars(Extras)[name] for name in manifest.functions}
-    members["efforts"] = {
-        level: Effort(one.playouts, one.depth) for level, one in manifest.efforts.items()
-    }
+    members["efforts"] = {level: Effort(*astuple(one)) for level, one in manifest.efforts.items()}
     members["__reduce__"] = lambda _: (_version, (folder, manifest.version))
     if cards := manifest.cards:
         members["cards"] = CardSet(

@@ -25,6 +25,7 @@ Function: TypeAlias = Literal[
     "open_view",
     "redact",
     "sample",
+    "recall",
     "redeal",
     "reveals",
     "teams",
@@ -53,6 +54,8 @@ class _Strict(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 class Budget(_Strict, frozen=True):
     playouts: _Count
     depth: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
+    moves: _Count | None = None
+    overlooks: Annotated[int, Meta(ge=0, le=99)] = 0
 
 
 class Cards(_Strict, frozen=True):

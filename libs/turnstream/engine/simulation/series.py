@@ -10,8 +10,8 @@ from msgspec import Struct
 from turnstream.contracts.results import Standing
 from turnstream.contracts.tables import BotLevel
 from turnstream.engine import evidence
-from turnstream.engine.bots import choose
-from turnstream.engine.bots.playout import next_seat, step
+from turnstream.engine.bots.playout import next_seat
+from turnstream.engine.bots.seated import Bots
 from turnstream.engine.export import to_jsonl
 from turnstream.engine.game import BrokenRules
 from turnstream.engine.offline import OfflineGame, secret_for
@@ -32,6 +32,8 @@ class Series(Struct, frozen=True):
     seed: int = 0
     rotate: bool = False
     logged: bool = False
+    memory: bool = True
+    """Whether the bots recall what they have seen."""
 
     def name(self, number: int) -> str:
         return f"{self.rules.id}-{self.seed}-{number:05}"
@@ -78,7 +80,9 @@ def _play(series: Series, name: str, levels: tuple[BotLevel, ...]) -> Played:
     bot_rng = QuickRng(f"bots of {name}")
     logged = OfflineGame(rules, options, levels, name) if series.logged else None
     chance = Rng(evidence.seed(secret_for(name), ()))
-    state = advance(rules, rules.initial(seats, options), rules.setup(seats, options, chance))
+    dealt = rules.setup(seats, options, chance)
+    state = advance(rules, rules.initial(seats, options), dealt)
+    bots = Bots(rules, seats, options, dealt, series.memory)
     parts = [Part(level, {}, 0, 0.0) for level in levels]
     made: list[tuple[Seat, Any]] = []
 
@@ -97,15 +101,13 @@ def _play(series: Series, name: str, levels: tuple[BotLevel, ...]) -> Played:
             move = bot_rng.choice(legal)
         else:
             part.decisions += 1
-            view, began = rules.view(state, seat), process_time()
-            move = choose(rules, seats, options, view, seat, part.level, bot_rng.below(2**52))
+            began = process_time()
+            move = bots.choose(state, seat, part.level, bot_rng.below(2**52))
             part.cpu_seconds += process_time() - began
         made.append((seat, type(move)))
         if logged:
             logged.play(seat, move)
-            state = logged.game.state
-        else:
-            state = step(rules, state, seat, move, chance)
+        state = bots.step(state, seat, move, chance)
 
     counts = Counter(made)
     for (seat, kind), count in counts.items():

@@ -6,6 +6,7 @@ and a card stolen from a hand, to all but the two players involved.
 
 from collections import Counter
 from collections.abc import Container
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -52,6 +53,26 @@ class View(Struct, frozen=True):
     top_discard: Name | None
     discards: dict[Name, int]
     bars_thefts: bool = False
+
+
+class Place(NamedTuple):
+    seat: Seat
+    invested: bool = False
+
+
+class Traced(NamedTuple):
+    """A card that another player is known to have, with the places where it may be."""
+
+    card: Name
+    places: tuple[Place, ...]
+
+
+class Recalled(View, frozen=True):
+    """A view with what a bot remembers. It is never sent to anyone."""
+
+    traced: tuple[Traced, ...] = ()
+    sold: tuple[tuple[Name, ...], ...] = ()
+    """The buildings that each seat has been seen to keep as markers."""
 
 
 def view(state: State, open_seats: Container[Seat | None]) -> View:
@@ -113,17 +134,21 @@ def sample(seen: View, options: Options, rng: Rng) -> State:
         for land in player.lands:
             unseen.subtract((land.card, *land.buildings))
     cards = {card.name: card for card in options.cards}
-    markers = [_known_or_guessed_markers(player, unseen, cards, rng) for player in seen.players]
+    placed = _place_traced(seen, unseen, rng)
+    markers = _markers(seen, unseen, cards, rng)
     pile = rng.shuffled(unseen.elements())
 
-    def known_or_dealt(known: tuple[Name, ...] | None, size: int) -> tuple[Name, ...]:
-        return tuple(sorted(pile.pop() for _ in range(size))) if known is None else known
+    def known_or_dealt(known: tuple[Name, ...] | None, size: int, place: Place) -> tuple[Name, ...]:
+        if known is not None:
+            return known
+        traced = placed.get(place, [])
+        return tuple(sorted([*traced, *(pile.pop() for _ in range(size - len(traced)))]))
 
     players = tuple(
         Player(
-            hand=known_or_dealt(player.hand, player.hand_size),
+            hand=known_or_dealt(player.hand, player.hand_size, Place(seat)),
             lands=tuple(Land(land.card, land.buildings) for land in player.lands),
-            invested=known_or_dealt(player.invested, player.invested_size),
+            invested=known_or_dealt(player.invested, player.invested_size, Place(seat, True)),
             markers=markers[seat],
             turns_to_miss=player.turns_to_miss,
         )
@@ -145,16 +170,38 @@ def sample(seen: View, options: Options, rng: Rng) -> State:
     )
 
 
-def _known_or_guessed_markers(
-    player: PlayerView, unseen: Counter[Name], cards: dict[Name, Card], rng: Rng
-) -> tuple[Name, ...]:
-    """V3: face-down markers are taken from the unseen buildings."""
-    if player.markers is not None:
-        return player.markers
-    buildings = [name for name in unseen.elements() if cards[name].kind is Kind.BUILDING]
-    markers = tuple([buildings.pop(rng.below(len(buildings))) for _ in range(player.marker_count)])
-    unseen.subtract(markers)
-    return markers
+def _place_traced(seen: View, unseen: Counter[Name], rng: Rng) -> dict[Place, list[Name]]:
+    """Puts each traced card in one of the free spots that it could be in."""
+    placed: dict[Place, list[Name]] = {}
+
+    def room(place: Place) -> int:
+        player = seen.players[place.seat]
+        size = player.invested_size if place.invested else player.hand_size
+        return size - len(placed.get(place, ()))
+
+    for card, places in seen.traced if isinstance(seen, Recalled) else ():
+        if spots := [place for place in places for _ in range(room(place))]:
+            placed.setdefault(rng.choice(spots), []).append(card)
+            unseen[card] -= 1
+    return placed
+
+
+def _markers(
+    seen: View, unseen: Counter[Name], cards: dict[Name, Card], rng: Rng
+) -> list[tuple[Name, ...]]:
+    """V3: face-down markers that are not remembered are taken from the unseen buildings."""
+    markers = [list(player.markers or ()) for player in seen.players]
+    for seat, sold in enumerate(seen.sold if isinstance(seen, Recalled) else ()):
+        if seen.players[seat].markers is None:
+            markers[seat] += sold
+            unseen.subtract(sold)
+    for player, known in zip(seen.players, markers, strict=True):
+        if (missing := player.marker_count - len(known)) > 0:
+            buildings = [name for name in unseen.elements() if cards[name].kind is Kind.BUILDING]
+            guessed = [buildings.pop(rng.below(len(buildings))) for _ in range(missing)]
+            unseen.subtract(guessed)
+            known += guessed
+    return [tuple(known) for known in markers]
 
 
 class DeckShuffledUnseen(ev.Fact, frozen=True):

@@ -1,13 +1,13 @@
 """The functions that the engine calls."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
-from turnstream.rulesets.build import hidden, strategy
+from turnstream.rulesets.build import hidden, memory, strategy
 from turnstream.rulesets.build.cards import MAX_SEATS, Card, check
 from turnstream.rulesets.build.events import Event
 from turnstream.rulesets.build.evolve import evolve
@@ -32,7 +32,7 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
     standing_orders = (ACCEPT_ATTACKS,)
     efforts: ClassVar[Mapping[str, Effort]] = {
         "normal": Effort(playouts=8, depth=0),
-        "strong": Effort(playouts=512, depth=8),
+        "strong": Effort(playouts=1400, depth=8),
     }
 
     def initial(self, seats: int, options: Options) -> State:
@@ -85,6 +85,9 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
     def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
         return self._with_rules(hidden.sample(view, options, rng))
 
+    def recall(self, view: View, seat: Seat, options: Options, seen: Sequence[Any]) -> View:
+        return memory.recall(view, seat, options, seen)
+
     def redeal(self, state: State, rng: Rng) -> State:
         return replace(state, deck=tuple(rng.shuffled(state.deck)))
 
@@ -101,6 +104,9 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
 
     def playout_move(self, state: State, seat: Seat, rng: Rng) -> Move:
         return strategy.first_thought(state, seat)
+
+    def bot_move(self, state: State, seat: Seat, level: str, rng: Rng) -> Move | None:
+        return strategy.beginners_move(state, seat) if level == "easy" else None
 
     def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
         return strategy.shortlist(state, seat)

@@ -29,6 +29,12 @@ def first_thought(state: State, seat: Seat) -> mv.Move:
     return moves[0] if len(moves) == 1 else max(moves, key=lambda move: appeal(state, seat, move))
 
 
+def beginners_move(state: State, seat: Seat) -> mv.Move:
+    """Luck counts for so much that even first thoughts win too often, so it never sells."""
+    moves = (move for move in choices(state, seat) if not isinstance(move, mv.Sell))
+    return max(moves, key=lambda move: appeal(state, seat, move))
+
+
 def shortlist(state: State, seat: Seat) -> list[mv.Move]:
     """The best few moves of each type, so that one card's targets do not crowd out the rest."""
     appeals = {move: appeal(state, seat, move) for move in choices(state, seat)}

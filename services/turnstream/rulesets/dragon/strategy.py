@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from turnstream.engine import Rng, Seat
 from turnstream.rulesets.dragon import actions, great_wall, super_events
 from turnstream.rulesets.dragon import moves as m
 from turnstream.rulesets.dragon.appraisal import WEIGHTS, Appraisal
@@ -10,10 +11,21 @@ from turnstream.rulesets.dragon.duties import answers
 from turnstream.rulesets.dragon.state import State
 
 SHORTLIST = 5
+WHIM = 400
+"""The most that chance adds to the appeal of a move, in hundredths of a point."""
 
 
 def playout_move(state: State) -> m.Move:
     return max(answers(state, state.duties[0]), key=Chooser(state).appeal)
+
+
+def varied_move(state: State, _seat: Seat, rng: Rng) -> m.Move:
+    """One of the moves that look about the best.
+
+    If imagined players all kept to the rules of thumb, a long search would count on their quirks.
+    """
+    appeal, below = Chooser(state).appeal, rng.below
+    return max(answers(state, state.duties[0]), key=lambda move: appeal(move) + below(WHIM) / 100)
 
 
 def candidates(state: State) -> Sequence[m.Move]:

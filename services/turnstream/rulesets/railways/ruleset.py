@@ -17,6 +17,7 @@ from turnstream.rulesets.railways.events import (
     IncomePhaseBegan,
 )
 from turnstream.rulesets.railways.evolve import evolve
+from turnstream.rulesets.railways.memory import with_cash_counted
 from turnstream.rulesets.railways.moves import Move, Pass
 from turnstream.rulesets.railways.state import Halves, Options, Phase, Preemption, State
 from turnstream.rulesets.railways.view import (
@@ -40,8 +41,9 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     cards = CardSet(Card, check, stand_in=True)
     standing_orders = (PASS_PHASE,)
     efforts: ClassVar[Mapping[str, Effort]] = {
+        "easy": Effort(playouts=10, depth=6, overlooks=20),
         "normal": Effort(playouts=64, depth=12),
-        "strong": Effort(playouts=200),
+        "strong": Effort(playouts=2000, moves=24_000),
     }
 
     def initial(self, seats: int, options: Options) -> State:
@@ -86,6 +88,9 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
 
     def sample(self, view: View, seat: Seat | None, options: Options, rng: Rng) -> State:
         return self._with_rules(imagine(view, options, rng), options)
+
+    def recall(self, view: View, seat: Seat, options: Options, seen: Sequence[Any]) -> View:
+        return with_cash_counted(view, options, seen)
 
     def redeal(self, state: State, rng: Rng) -> State:
         # Hidden cash follows from the open payments, and the shares put away from the rest.

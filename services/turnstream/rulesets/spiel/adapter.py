@@ -33,6 +33,8 @@ MoveT = TypeVar("MoveT", bound=Struct)
 ASSETS = Path(__file__).with_name("assets")
 _NORMAL_SHARE = 10
 """The normal bot makes one simulation for this many of the strong bot's."""
+_EASY_SHARE = 4
+"""The easy bot makes one for this many of the normal bot's."""
 _FEWEST_SIMULATIONS = 60
 
 
@@ -79,7 +81,8 @@ class Spiel(Ruleset[Any, Position, MoveT, Any, Any]):
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         normal = max(_FEWEST_SIMULATIONS, entry.simulations // _NORMAL_SHARE)
-        efforts = {"normal": Effort(normal), "strong": Effort(entry.simulations)}
+        budgets = {"easy": normal // _EASY_SHARE, "normal": normal, "strong": entry.simulations}
+        efforts = {level: Effort(simulations) for level, simulations in budgets.items()}
         vars(self).update(id=entry.id, name=entry.name, max_seats=entry.max_seats, efforts=efforts)
         self._choices = once_per_state(self.choices)
 

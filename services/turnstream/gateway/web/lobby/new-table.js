@@ -7,9 +7,9 @@ import { html, useState } from "../core/preact.js";
 import { signUp } from "../core/session.js";
 import { NameFields } from "../people/name.js";
 import { incrementInWords } from "../table/rules.js";
-import { LEVELS } from "../table/seating.js";
 import { Check, Choice, Field, Form } from "../ui/controls.js";
 import { Dialog } from "../ui/dialog.js";
+import { levelChoices, useLevel } from "./levels.js";
 import { makeTable } from "./making.js";
 import { OptionFields, readOptions, withTextsOf } from "./options.js";
 
@@ -47,6 +47,7 @@ function soloSettings(fields) {
 /** @param {Props} props */
 export function QuickGame({ game, onClose }) {
   const [seats, setSeats] = useState(usualSeats(game));
+  const [level, setLevel] = useLevel(game.info.id);
 
   /** @param {FormData} fields */
   async function play(fields) {
@@ -56,7 +57,7 @@ export function QuickGame({ game, onClose }) {
       seats,
       settings: seats > 1 ? { public: false, undo: true, rated: false } : soloSettings(fields),
     };
-    await makeTable("/tables", wish, fields.get("level") ?? "normal");
+    await makeTable("/tables", wish, level);
   }
 
   return html`<${Dialog} title=${game.name} onClose=${onClose}>
@@ -65,8 +66,8 @@ export function QuickGame({ game, onClose }) {
       <${SeatCount} game=${game} onChange=${setSeats} />
       ${
         seats > 1
-          ? html`<${Choice} name="level" label=${t("level.label")} initial="normal"
-              choices=${LEVELS.map((level) => [level, t(`level.${level}`)])} />
+          ? html`<${Choice} name="level" label=${t("level.label")} initial=${level}
+              choices=${levelChoices()} onChange=${setLevel} />
             <small>${t("new.quick_help")}</small>`
           : html`<${ForBestScores} />`
       }

@@ -23,12 +23,11 @@ import {
   wasRemoved,
 } from "../core/seats.js";
 import { me, signUp } from "../core/session.js";
+import { levelChoices, useLevel } from "../lobby/levels.js";
 import { NAME_LENGTH, NameFields } from "../people/name.js";
 import { Action, Field, Form } from "../ui/controls.js";
 import { confirmed, Dialog } from "../ui/dialog.js";
 import { SeatChip } from "../ui/seat.js";
-
-export const LEVELS = ["random", "normal", "strong"];
 
 /** @typedef {{live: LiveTable, table: Table}} Props */
 
@@ -187,7 +186,7 @@ export function StepDown({ live, table }) {
 
 /** T8: once the game runs, any player may fill an empty seat. @param {Props} props */
 export function AddBot({ live, table }) {
-  const [level, setLevel] = useState("normal");
+  const [level, setLevel] = useLevel(table.ruleset);
   const [wanted, want] = useState(-1);
   const places = placesInTeams(table);
   const seat = (places.find(([one]) => one === wanted) ?? places[0])?.[0];
@@ -195,9 +194,8 @@ export function AddBot({ live, table }) {
   if (!allowed || !emptySeats(table).length) return null;
   return html`<div class="ts-row">
     <${Action} icon="bot" does=${() => live.ask("bots", { level, seat })}>${t("seat.add_bot")}<//>
-    <select aria-label=${t("level.label")} value=${level}
-      onChange=${(/** @type {any} */ event) => setLevel(event.target.value)}>
-      ${LEVELS.map((each) => html`<option value=${each}>${t(`level.${each}`)}</option>`)}
+    <select aria-label=${t("level.label")} value=${level} onChange=${setLevel}>
+      ${levelChoices().map(([each, name]) => html`<option value=${each}>${name}</option>`)}
     </select>
     ${
       places.length > 0 &&
