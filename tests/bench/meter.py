@@ -34,7 +34,7 @@ class Server(ABC):
         """By pid, the processes whose figures are also given apart."""
         return {}
 
-    def _by_process(self, measure):
+    def by_process(self, measure):
         found = {}
         for process in (one for root in self._processes for one in root.family()):
             with suppress(psutil.NoSuchProcess, OSError):
@@ -56,39 +56,39 @@ class Server(ABC):
 
     async def measure(self, load, seconds, moves_each=None, rate=None):
         """One run of the load, as a flat dict of figures."""
-        before = self._by_process(cpu_seconds)
+        before = self.by_process(cpu_seconds)
         outcome = await load.run(seconds, moves_each, rate)
         assert outcome.moves and not outcome.failures, outcome
         return msgspec.structs.asdict(outcome) | self._usage(before, outcome.moves)
 
     async def cpu_per_move(self, load, seconds):
         """In µs. It leaves out memory, which takes longer to read than a short run lasts."""
-        before = self._by_process(cpu_seconds)
+        before = self.by_process(cpu_seconds)
         outcome = await load.run(seconds)
         assert outcome.moves and not outcome.failures, outcome
-        after = self._by_process(cpu_seconds)
+        after = self.by_process(cpu_seconds)
         return {"cpu_us": 1e6 * (sum(after.values()) - sum(before.values())) / outcome.moves}
 
     async def measure_at_rest(self, seconds):
         """What is used while nobody moves; the CPU is per second."""
-        before = self._by_process(cpu_seconds)
+        before = self.by_process(cpu_seconds)
         await asyncio.sleep(seconds)
         return self._usage(before, seconds)
 
     def _usage(self, before, units):
-        after = self._by_process(cpu_seconds)
+        after = self.by_process(cpu_seconds)
         # A process that has ended is now in its parent's figure, with all that it ever used.
         spent = {pid: after.get(pid, 0) - before.get(pid, 0) for pid in before | after}
         per_unit = {pid: 1e6 * used / units for pid, used in spent.items()}
-        memory = self._by_process(lambda process: process.memory_full_info().pss / MEBIBYTE)
+        memory = self.by_process(lambda process: process.memory_full_info().pss / MEBIBYTE)
         return {
             "cpu_us": sum(per_unit.values()),
-            "cpu_us_by_service": self._by_service(per_unit),
+            "cpu_us_by_service": self.by_service(per_unit),
             "memory_mib": sum(memory.values()),
-            "memory_mib_by_service": self._by_service(memory),
+            "memory_mib_by_service": self.by_service(memory),
         }
 
-    def _by_service(self, figures):
+    def by_service(self, figures):
         names, sums = self.names(), {}
         for pid, figure in figures.items():
             name = names.get(pid, "others")

@@ -82,6 +82,14 @@ async def append(redis: Connection, lease: Lease, appends: Appends, position: st
     await commit.run(redis)
 
 
+async def pass_over(redis: Connection, lease: Lease, position: str) -> None:
+    """Moves past a batch of queries, or raises `Fenced`. Answering them twice would do no harm."""
+    commit = lease.commit()
+    commit.keep_off_the_disk()
+    lease.commit_up_to(position, commit)
+    await commit.run(redis)
+
+
 async def record_faults(redis: Connection, lease: Lease, appends: Appends) -> None:
     """Stores stopped tables and dead letters alone, with no record and no new position."""
     commit = lease.commit()

@@ -72,9 +72,10 @@ class _Reader(ConnectionState[Any]):
     async def aclose(self) -> None:
         """The service closes its connection itself, once it has given up its leases."""
 
-    async def xread(self, streams: dict[str, str], **options: int) -> Any:
+    async def xread(self, streams: dict[str, str], count: int, block: int) -> Any:
+        ((stream, after),) = streams.items()
         try:
-            return await self._redis.client.xread(streams, **options)
+            return await self._redis.wait_for_entries(stream, after, count, block)
         except OUTAGE as error:
             _subscription.get().fail(error)
             # FastStream pauses after this kind of error, and `consume` stops it during the pause.

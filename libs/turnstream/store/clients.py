@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import hiredis
@@ -20,6 +20,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 from redis.exceptions import TimeoutError as RedisTimeoutError
 
+from turnstream.store.timeouts import ReusableTimeout
 from turnstream.store.urls import Address, Host
 
 TIMEOUT = 4.0
@@ -37,10 +38,18 @@ _COMMON: dict[str, Any] = {
 
 @cache
 def _tuned(base: type) -> Any:
-    """One of redis-py's connection classes, with two of its public methods overridden."""
+    """One of redis-py's connection classes, with three of its public methods overridden.
+
+    The socket timeout is applied here. redis-py would set a timer for each sending and each reply,
+    and before Python 3.12 its `asyncio.wait_for` swallows a cancellation which comes just as the
+    sending ends. A worker would then keep a partition or ignore SIGTERM.
+    """
 
     class Tuned(base):  # type: ignore[misc]
-        socket_timeout: float | None
+        def __init__(self, *, socket_timeout: float, **options: Any) -> None:
+            super().__init__(socket_timeout=None, **options)
+            error = partial(RedisTimeoutError, "Timeout on the socket")
+            self._time_limit = ReusableTimeout(socket_timeout, error)
 
         def pack_command(self, *args: Any) -> list[bytes]:
             """redis-py would first convert each argument in Python, and a commit has thousands."""
@@ -51,18 +60,19 @@ def _tuned(base: type) -> Any:
                 return list(super().pack_command(*args))
 
         async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
-            """With a socket timeout, redis-py sends through `asyncio.wait_for`. Before Python 3.12
-            that swallows a cancellation which comes just as the sending ends, and a worker would
-            then keep a partition or ignore SIGTERM. So the timeout is applied here instead.
-            """
-            seconds, self.socket_timeout = self.socket_timeout, None
-            try:
-                async with asyncio.timeout(seconds):
-                    await super().send_packed_command(command, check_health)
-            except TimeoutError:
-                raise RedisTimeoutError("Timeout writing to socket") from None
-            finally:
-                self.socket_timeout = self.socket_timeout or seconds
+            # These two send commands of their own, so they come before the time limit.
+            if not self.is_connected:
+                await self.connect_check_health(check_health=False)
+            if check_health and self.health_check_interval:
+                await self.check_health()
+            with self._time_limit:
+                await super().send_packed_command(command, False)
+
+        async def read_response(self, **options: Any) -> Any:
+            if options.get("timeout") is not None:
+                return await super().read_response(**options)
+            with self._time_limit:
+                return await super().read_response(**options)
 
     return Tuned
 

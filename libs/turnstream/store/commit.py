@@ -9,6 +9,9 @@ from turnstream.store.connection import Connection, Script
 FIELD = b"m"
 """Every stream entry of ours has this one field, which holds MessagePack."""
 
+OFF_THE_DISK = "redis.set_repl(redis.REPL_REPLICA)"
+"""A script's later writes reach the replicas, but not the append-only file, and so cost no sync."""
+
 _FIELDS_PER_CALL = 1000  # Lua's `unpack` stops at 8,000 values.
 
 # A script that fails halfway is not rolled back, so every check comes before the first write.
@@ -30,6 +33,7 @@ return 'ok'
 # cannot fail halfway for that reason. The flag `allow-oom` lets it run all the same.
 _COMMIT = Script(f"#!lua{_SOURCE}")
 _COMMIT_EVEN_IF_FULL = Script(f"#!lua flags=allow-oom{_SOURCE}")
+_COMMIT_IN_MEMORY = Script(f"#!lua flags=allow-oom\n{OFF_THE_DISK}{_SOURCE}")
 
 
 class Fenced(Exception):
@@ -51,11 +55,15 @@ class Commit:
         self._keys = {guard: 1}
         self._expected: list[str | int] = []
         self._calls: list[Any] = []
-        self._needs_room = False
+        self._script = _COMMIT_EVEN_IF_FULL
 
     def require_room(self) -> None:
         """Makes a full Redis refuse this commit. Others finish work that has been accepted."""
-        self._needs_room = True
+        self._script = _COMMIT
+
+    def keep_off_the_disk(self) -> None:
+        """Saves the sync, for a commit that a restart of Redis may undo."""
+        self._script = _COMMIT_IN_MEMORY
 
     def expect(self, heads: str, versions: Mapping[str, int]) -> None:
         """Also requires these versions in a hash of `Head`s. Call it before any `add`."""
@@ -77,7 +85,7 @@ class Commit:
 
     async def run(self, redis: Connection, frees_memory: bool = False) -> None:
         """Returns once the replicas have it too. `frees_memory` overrides `require_room`."""
-        script = _COMMIT if self._needs_room and not frees_memory else _COMMIT_EVEN_IF_FULL
+        script = _COMMIT_EVEN_IF_FULL if frees_memory else self._script
         args = [self._value, len(self._expected) // 2, *self._expected, *self._calls]
         outcome = await redis.write(script, list(self._keys), args)
         if outcome == b"fenced":

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import math
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, suppress
@@ -11,6 +12,7 @@ from redis import exceptions as errors
 
 from turnstream.engine.errors import BadInput
 from turnstream.store import clients
+from turnstream.store.timeouts import ReusableTimeout
 from turnstream.store.urls import SENTINEL_FORM, Address, Host, read_address
 from turnstream.store.urls import without_password as without_password
 
@@ -76,6 +78,23 @@ async def _hello(server: Any) -> dict[str, str]:
     return clients.read_hello(await server.execute_command("HELLO"))
 
 
+async def _published_on(connection: Any) -> AsyncIterator[list[bytes]]:
+    """All that a subscribed connection is sent. Pings a silent server, and raises if it stays so."""
+    silence, pinged = ReusableTimeout(_PING_EVERY), False
+    while True:
+        try:
+            with silence:
+                reply = await connection.read_response(timeout=math.inf, disconnect_on_error=False)
+        except TimeoutError:
+            if pinged:
+                raise ConnectionError("Redis has stopped answering") from None
+            await connection.send_command("PING")
+            pinged = True
+        else:
+            pinged = False
+            yield reply
+
+
 class Connection:
     def __init__(self, client: Any, replica_acks: int = 0, sentinels: Any = None) -> None:
         self.client = client
@@ -83,11 +102,29 @@ class Connection:
         self.replica_acks = replica_acks
         self._sentinels = sentinels
 
+    async def _call(self, *command: Any) -> Any:
+        """Sends a command on a pooled connection, and returns the reply as Redis gave it.
+
+        This leaves out the client's retries and telemetry, which Turnstream does not use.
+        """
+        pool = self.client.connection_pool
+        connection = await pool.get_connection()
+        try:
+            await connection.send_command(*command)
+            return await connection.read_response()
+        finally:
+            await pool.release(connection)
+
     async def run(self, script: Script, keys: Sequence[str], args: Sequence[Any] = ()) -> Any:
         try:
-            return await self.client.evalsha(script.sha, len(keys), *keys, *args)
+            return await self._call("EVALSHA", script.sha, len(keys), *keys, *args)
         except errors.NoScriptError:
-            return await self.client.eval(script.source, len(keys), *keys, *args)
+            return await self._call("EVAL", script.source, len(keys), *keys, *args)
+
+    async def wait_for_entries(self, stream: str, after: str, count: int, block: int) -> Any:
+        """XREAD of one stream, with redis-py's form of reply. It waits `block` milliseconds."""
+        found = await self._call("XREAD", "COUNT", count, "BLOCK", block, "STREAMS", stream, after)
+        return self.client.response_callbacks["XREAD"](found)
 
     async def write(self, script: Script, keys: Sequence[str], args: Sequence[Any] = ()) -> Any:
         """As `run`, but returns only once `replica_acks` replicas have all that the master had.
@@ -134,7 +171,7 @@ class Connection:
 
     async def publish(self, channel: str, message: bytes) -> int:
         """Returns how many listeners there were."""
-        listeners = await self.client.spublish(channel, message)
+        listeners = await self._call("SPUBLISH", channel, message)
         return int(listeners or await self.run(_PUT_IN_MAILBOX, _mailbox_keys(channel), (message,)))
 
     async def is_full(self, key: str) -> bool:
@@ -169,25 +206,23 @@ class Connection:
 
     async def _subscription(self, channel: str) -> AsyncGenerator[bytes | None]:
         server = await self._master_of(channel)
-        async with server.pubsub() as pubsub:
-            await pubsub.ssubscribe(channel)
-            pinged, checked = False, time.monotonic()
-            while True:
-                message = await pubsub.get_message(timeout=_PING_EVERY)
-                if message is None:
-                    if pinged:
-                        raise ConnectionError("Redis has stopped answering")
-                    await pubsub.ping()
-                elif message["type"] == "smessage":
-                    yield message["data"]
-                elif message["type"] == "ssubscribe":
+        connection = await server.connection_pool.get_connection()
+        try:
+            await connection.send_command("SSUBSCRIBE", channel)
+            checked = time.monotonic()
+            async for kind, *_, message in _published_on(connection):
+                if kind == b"smessage":
+                    yield message
+                elif kind == b"ssubscribe":
                     yield None
-                elif message["type"] == "sunsubscribe":
+                elif kind == b"sunsubscribe":
                     raise ConnectionError("the channel has moved to another node")
-                pinged = message is None
                 if time.monotonic() > checked + _PING_EVERY:
                     await self._require_master(server)
                     checked = time.monotonic()
+        finally:
+            await connection.disconnect(nowait=True)
+            await server.connection_pool.release(connection)
 
     async def _require_master(self, server: Any) -> None:
         """Raises if the server has been demoted to a replica.
@@ -212,6 +247,12 @@ class ClusterConnection(Connection):
         super().__init__(clients.cluster_client(address), replica_acks)
         self.address = address
         self._nodes: dict[Host, Any] = {}
+
+    async def _call(self, *command: Any) -> Any:
+        return await self.client.execute_command(*command)
+
+    async def wait_for_entries(self, stream: str, after: str, count: int, block: int) -> Any:
+        return await self.client.xread({stream: after}, count, block)
 
     def _node(self, host: str, port: int) -> Any:
         if (host, port) not in self._nodes:

@@ -11,7 +11,7 @@ from turnstream.contracts.envelopes import Batch, Delivery, Request, ServiceMess
 from turnstream.contracts.pacing import DeliveryPart, DeliveryReceipt, PacedDelivery
 from turnstream.contracts.services import BOTS, GATEWAY
 from turnstream.store import full, keys, leases
-from turnstream.store.commit import FIELD, Commit
+from turnstream.store.commit import FIELD, OFF_THE_DISK, Commit
 from turnstream.store.connection import Connection, Script
 
 MESSAGE_PARTITION = 0
@@ -19,6 +19,11 @@ MESSAGE_PARTITION = 0
 
 _PARTS_KEPT_SECONDS = 60
 
+# Nobody is answered before a command's effect is on disk, so the command itself need not be.
+_ADD_IN_MEMORY = Script(f"""#!lua
+{OFF_THE_DISK}
+redis.call('XADD', KEYS[1], '*', ARGV[1], ARGV[2])
+""")
 # Erasing a player frees memory, so its message must get through when Redis is full.
 _ADD_EVEN_IF_FULL = Script("""#!lua flags=allow-oom
 redis.call('XADD', KEYS[1], '*', ARGV[1], ARGV[2])
@@ -33,7 +38,7 @@ async def send(redis: Connection, partition: int, service: str, batch: Batch) ->
     """Raises `full.NoRoomFor` those requests that a full Redis does not take."""
     stream = keys.commands(partition, service)
     try:
-        await redis.client.xadd(stream, {FIELD: encode(batch)})
+        await redis.run(_ADD_IN_MEMORY, (stream,), (FIELD, encode(batch)))
     except full.RedisFull:
         await full.send_what_is_let_in(redis, stream, batch)
 

@@ -7,12 +7,13 @@ from contextlib import closing
 
 import structlog
 
-from turnstream.eventlog.append import append
+from turnstream.eventlog.append import append, pass_over
 from turnstream.eventlog.clocks import Outages
+from turnstream.eventlog.topics import START
 from turnstream.runtime import metrics
 from turnstream.runtime.clock import now_ms
 from turnstream.runtime.service import Service
-from turnstream.store import keys, leases, messaging
+from turnstream.store import keys, messaging
 from turnstream.store.commit import Conflict
 from turnstream.store.leases import Lease
 from turnstream.writer.batch import Calls, read_calls
@@ -40,20 +41,24 @@ class Worker:
 
     async def run(self) -> None:
         redis, (partition, name, _) = self._service.redis, self._lease
-        position = await leases.position(redis, partition, name)
         await messaging.tell_of_takeover(redis, partition, name)
         stream = keys.commands(partition, name)
         service = self._service
         with Courier.shared(redis) as courier:
             self._responder = Responder(service, self._decider, self._lease, self._tables, courier)
             with closing(self._responder):
-                await service.streams.consume(stream, position, self._take, _ENTRIES_PER_BATCH)
+                # Each append trims the stream, so all that is in it is new. The stored position
+                # can be ahead of that, if Redis has restarted with its clock set back.
+                await service.streams.consume(stream, START, self._take, _ENTRIES_PER_BATCH)
 
     async def _handle(self, calls: Calls, position: str) -> Work:
         in_archive = await self._tables.load(calls.table_ids())
         calls, deferred = calls.set_aside(in_archive)
         work = self._decide(calls, await self._outages_for(calls))
-        await append(self._service.redis, self._lease, work.appends, position)
+        if calls.writes or calls.dead_letters:
+            await append(self._service.redis, self._lease, work.appends, position)
+        else:
+            await pass_over(self._service.redis, self._lease, position)
         # Only after the append, since no player may be ahead of the log.
         await self._responder.respond(calls, work, deferred)
         return work
