@@ -17,6 +17,8 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import TypeVar
 
+import anyio
+
 from turnstream.cli import launch
 from turnstream.cli.choosing import by_process
 from turnstream.cli.connected import run_with_redis
@@ -158,12 +160,13 @@ class _Children:
         self._refusals, self._refuse = multiprocessing.Pipe(duplex=False)
 
     def start_all(self) -> None:
-        # The platform's services are imported here, so that the forks share them. Each game, or
-        # family of games, is imported in its own process, so that a broken one fails alone.
-        for name in PLATFORM:
-            launch.main_of(name)
-        gc.freeze()
+        # The forks share what is imported here. The gateway's libraries serve no other process,
+        # and each game, or family of games, is imported in its own, so that it can fail alone.
         workers = [name for name in PLATFORM if name != GATEWAY]
+        for name in workers:
+            launch.main_of(name)
+        anyio.run(anyio.sleep, 0)  # FastStream's first run would import anyio's back end.
+        gc.freeze()
         # The gateway comes last, so that whoever reaches it finds every game.
         for names in ([*workers, *self._games], [GATEWAY]):
             for name in names:
