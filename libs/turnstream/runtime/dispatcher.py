@@ -35,6 +35,8 @@ _AFTER_TAKEOVER_SECONDS = 1.0
 _REQUESTS_PER_BATCH = 256
 _LONGEST_HOLD_SECONDS = 0.01
 """The longest that a batch waits for the answer to the one before, which may hold a slow query."""
+_GATHER_SECONDS = 0.006
+"""The least time between batches while commands overlap. A batch costs as much as six moves."""
 _OWNERS_KEPT = 200_000
 _MAX_REDIRECTS = 3
 
@@ -66,8 +68,8 @@ class _Pending(msgspec.Struct, gc=False):
 class Dispatcher:
     """Sends commands to tables' writers in batches, and hands each answer to its caller.
 
-    Commands that arrive while a worker is busy with one batch go together in the next. So a lone
-    command goes out at once, and a busy process sends few, large batches.
+    Commands that arrive while a worker is busy with one batch, or just after, go together in the
+    next. So a lone command goes out at once, and a busy process sends few, large batches.
     """
 
     def __init__(self, redis: Connection, process: str | None = None) -> None:
@@ -197,6 +199,7 @@ class Dispatcher:
         try:
             while requests := queue[:_REQUESTS_PER_BATCH]:
                 del queue[:_REQUESTS_PER_BATCH]
+                next_due = time.monotonic() + _GATHER_SECONDS
                 try:
                     await messaging.send(self._redis, *route, Batch(self._process, requests))
                 except NoRoomFor as refusal:
@@ -209,6 +212,9 @@ class Dispatcher:
                         self._answer(request.id, outages.problem_of(error))
                 if len(queue) < _REQUESTS_PER_BATCH:
                     await self._hold_until_answered(requests[-1])
+                    is_busy = bool(queue) or len(requests) > 1
+                    if is_busy and (left := next_due - time.monotonic()) > 0:
+                        await asyncio.sleep(left)
         finally:
             del self._queues[route]
 
