@@ -14,9 +14,10 @@ from redis.asyncio.connection import UnixDomainSocketConnection
 from turnstream.gateway import edge, sockets
 from turnstream.gateway.watching import SocketClient
 from turnstream.store import clients
+from turnstream.store.connection import Connection
 
 AS_SHIPPED = "as shipped"
-PLAIN_CALLS = ("control", "pool", "packing", "asgi")
+PLAIN_CALLS = ("control", "pool", "packing", "client", "asgi")
 """The control changes nothing, and so shows how far apart two equal figures come out."""
 
 
@@ -39,12 +40,18 @@ def install(switch):
 
     replace("pool", clients._Pool, "get_connection", BlockingConnectionPool.get_connection)
     replace("pool", clients._Pool, "release", BlockingConnectionPool.release)
+    replace("client", Connection, "_call", call_by_client)
     replace("asgi", edge, "converse", converse_by_asgi)
     connection = clients._tuned(UnixDomainSocketConnection)
     replace("packing", connection, "pack_command", UnixDomainSocketConnection.pack_command)
 
 
-async def converse_by_asgi(gateway, scope, receive, send, address):
+async def call_by_client(redis, name, *arguments):
+    """A name in bytes keeps the client from parsing the reply, which the callers do themselves."""
+    return await redis.client.execute_command(name.encode(), *arguments)
+
+
+async def converse_by_asgi(gateway, scope, receive, send, address, cookie=""):
     """Leaves the socket with uvicorn: frames come from `receive`, and go out through `send`."""
     await receive()
     await send({"type": "websocket.accept"})
@@ -57,9 +64,13 @@ async def converse_by_asgi(gateway, scope, receive, send, address):
         pause_reading=nothing, resume_reading=nothing, is_closing=nothing
     )
     stand_in = types.SimpleNamespace(
-        send_text=outgoing.put_nowait, check_alive=nothing, hang_up=nothing, transport=transport
+        send_text=outgoing.put_nowait,
+        send_update=outgoing.put_nowait,
+        check_alive=nothing,
+        hang_up=nothing,
+        transport=transport,
     )
-    conversation = sockets.Conversation(gateway, SocketClient(stand_in), address)
+    conversation = sockets.Conversation(gateway, SocketClient(stand_in), address, cookie)
 
     async def write():
         while True:

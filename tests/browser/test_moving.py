@@ -130,7 +130,7 @@ def test_a_move_made_while_reconnecting_waits_and_a_second_is_refused_aloud(pair
         if line["up"]:
             socket.connect_to_server()
 
-    page.route_web_socket("**/ws", connect)
+    page.route_web_socket("**/ws?*", connect)
     page.route("**/moves", lambda route: route.continue_() if line["up"] else route.abort())
     tab.go(f"/tables/{table_id}").wait_for_turn()
     line["up"] = False

@@ -152,7 +152,7 @@ def test_a_page_that_was_cut_off_catches_up_and_takes_a_new_client(pair, visit):
     tab = visit("/logs", second)
     page, sockets = tab.page, []
     page.route_web_socket(
-        "**/ws", lambda socket: sockets.append((socket, socket.connect_to_server()))
+        "**/ws?*", lambda socket: sockets.append((socket, socket.connect_to_server()))
     )
     tab.go(f"/tables/{table_id}")
     expect(page.locator(".ts-game")).to_be_visible()

@@ -1,9 +1,11 @@
 """The WebSocket API."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from tests.support.lab import ADD_1, PASS
 from tests.support.playing import play, refusal, started_table
@@ -126,3 +128,35 @@ def test_chat_reaches_watchers_and_goes_with_its_author(lab, ada, bo):
     assert [message["text"] for message in bo.get(f"/tables/{table}/chat")["items"]] == ["thanks"]
     assert bo.table(table)["names"] == [None, "Bo"]
     assert bo.log(table) == log
+
+
+@contextmanager
+def raw_socket(player, query):
+    """A socket whose library offers compression, as a browser does."""
+    with connect(f"ws{player.url.removeprefix('http')}/api/v1/ws{query}") as socket:
+        socket.send(json.dumps({"type": "hello", "token": player.token}))
+        yield socket
+
+
+def test_only_a_socket_that_asks_is_compressed_and_it_gets_the_same_updates(ada, bo):
+    table = started_table([ada, bo], "tally")
+    with raw_socket(ada, "") as plain, raw_socket(ada, "?compress=true") as packed:
+        assert (len(plain.protocol.extensions), len(packed.protocol.extensions)) == (0, 1)
+
+        def next_update(socket):
+            return next(text for text in socket if json.loads(text)["type"] == "update")
+
+        for socket in (plain, packed):
+            socket.send(json.dumps({"type": "watch", "table_id": table}))
+        for key in range(3):
+            assert next_update(packed) == next_update(plain)
+            packed.send(json.dumps({"type": "move", "id": key, "table_id": table, "move": ADD_1}))
+        assert json.loads(next_update(packed))["view"]["state"]["totals"] == [3, 0]
+
+
+def test_a_compressed_frame_is_held_to_the_limit_once_unpacked(ada):
+    with raw_socket(ada, "?compress=true") as socket:
+        socket.send(" " * 1_000_000)
+        with pytest.raises(ConnectionClosed) as caught:
+            list(socket)
+    assert caught.value.rcvd.code == 1009

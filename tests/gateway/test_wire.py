@@ -5,6 +5,7 @@ import random
 import socket
 
 import pytest
+from websockets.extensions.permessage_deflate import PerMessageDeflate
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
@@ -135,3 +136,24 @@ async def test_a_peer_that_does_not_read_is_dropped(pair):
     assert not pair.wire.transport.is_closing()
     pair.wire.send_text(b"more")
     await pair.ended.wait()
+
+
+async def test_updates_alone_are_compressed_and_keep_their_place_among_other_frames(pair):
+    class Noting(PerMessageDeflate):
+        def decode(self, frame, **limit):
+            were_compressed.append(frame.rsv1)
+            return super().decode(frame, **limit)
+
+    were_compressed, settings = [], (False, False, 15, 15)
+    pair.client.extensions = [Noting(*settings)]
+    wire = Wire(pair.wire.transport, set(), [PerMessageDeflate(*settings)])
+    wire.listener = pair
+    wire.send_update(b"a view")
+    wire.send_text(b"a chat message")
+    wire.send_update(b"a view")
+    assert [one.data for one in await pair.frames(3)] == [b"a view", b"a chat message", b"a view"]
+    assert were_compressed == [True, False, True]
+    assert wire in Wire.compressed
+    wire.transport.abort()
+    await pair.ended.wait()
+    assert wire not in Wire.compressed

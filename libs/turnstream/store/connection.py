@@ -79,7 +79,7 @@ async def _hello(server: Any) -> dict[str, str]:
 
 
 async def _published_on(connection: Any) -> AsyncIterator[list[bytes]]:
-    """All that a subscribed connection is sent. Pings a silent server, and raises if it stays so."""
+    """All that a subscriber is sent. Pings a silent server, and raises if it stays silent."""
     silence, pinged = ReusableTimeout(_PING_EVERY), False
     while True:
         try:

@@ -19,7 +19,6 @@ MESSAGE_PARTITION = 0
 
 _PARTS_KEPT_SECONDS = 60
 
-# Nobody is answered before a command's effect is on disk, so the command itself need not be.
 _ADD_IN_MEMORY = Script(f"""#!lua
 {OFF_THE_DISK}
 redis.call('XADD', KEYS[1], '*', ARGV[1], ARGV[2])
@@ -35,10 +34,17 @@ _decode_receipt = msgspec.msgpack.Decoder(DeliveryReceipt).decode
 
 
 async def send(redis: Connection, partition: int, service: str, batch: Batch) -> None:
-    """Raises `full.NoRoomFor` those requests that a full Redis does not take."""
+    """Raises `full.NoRoomFor` those requests that a full Redis does not take.
+
+    A batch that awaits an answer stays off the disk: if it is lost, no answer comes. Nobody would
+    miss any other, so that is written.
+    """
     stream = keys.commands(partition, service)
     try:
-        await redis.run(_ADD_IN_MEMORY, (stream,), (FIELD, encode(batch)))
+        if batch.reply_to:
+            await redis.run(_ADD_IN_MEMORY, (stream,), (FIELD, encode(batch)))
+        else:
+            await redis.client.xadd(stream, {FIELD: encode(batch)})
     except full.RedisFull:
         await full.send_what_is_let_in(redis, stream, batch)
 

@@ -180,7 +180,7 @@ class Watching:
             return
         if isinstance(outcome, Frame):
             watch.version, watch.in_step, watch.told = outcome.version, True, None
-            watch.client.wire.send_text(outcome.text)
+            watch.client.wire.send_update(outcome.text)
             return
         assert isinstance(outcome, Problem)
         watch.tell(outcome)
@@ -269,7 +269,7 @@ class Watching:
         for watch in watches:
             if watch.in_step and watch.version == push.since:
                 watch.version = push.version
-                watch.client.wire.send_text(push.text)
+                watch.client.wire.send_update(push.text)
             elif watch.version < push.version:
                 self._watch_afresh((watch,))
 

@@ -9,9 +9,13 @@ import asyncio
 import logging
 import struct
 import typing
+from collections.abc import Sequence
 from typing import Any
+from urllib.parse import parse_qsl
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.extensions import Extension
+from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 from websockets.frames import (
     DATA_OPCODES,
     CloseCode,
@@ -26,6 +30,13 @@ EXTENSION = "turnstream.wire"
 MAX_BUFFERED_BYTES = 8 * 1024 * 1024
 PING_AFTER_BEATS = 7
 """A peer that is silent for so many heartbeats is pinged, and after as many more dropped."""
+MAX_COMPRESSED_SOCKETS = 2000
+"""Later sockets get plain frames. Each compressor takes 50 kB, and a crowd's would take seconds."""
+
+# A window of 8 kB holds the previous view, so an update costs little more than what has changed.
+_DEFLATE = ServerPerMessageDeflateFactory(
+    server_max_window_bits=13, client_no_context_takeover=True, compress_settings={"memLevel": 4}
+)
 
 # At the debug level the library would log each frame, tokens and hidden cards included.
 _LOGGER = logging.getLogger(EXTENSION)
@@ -57,12 +68,21 @@ class Wire(asyncio.Protocol):
     )
 
     listener: Listener
+    compressed: typing.ClassVar[set["Wire"]] = set()
     _unflushed: typing.ClassVar[list["Wire"]] = []
 
-    def __init__(self, transport: asyncio.Transport, connections: set[Any]) -> None:
+    def __init__(
+        self,
+        transport: asyncio.Transport,
+        connections: set[Any],
+        extensions: Sequence[Extension] = (),
+    ) -> None:
         self.transport = transport
         self._connections = connections
         self._parser = Protocol(Side.SERVER, max_size=limits.FRAME_BYTES, logger=_LOGGER)
+        self._parser.extensions = list(extensions)
+        if extensions:
+            self.compressed.add(self)
         self._fragments = b""
         self._is_text = False
         self._out: list[bytes] = []
@@ -72,17 +92,21 @@ class Wire(asyncio.Protocol):
 
     def send_text(self, text: bytes) -> None:
         """Frames that are sent in one turn of the event loop leave in one write."""
-        out, size = self._out, len(text)
-        if not out:
-            if not self._unflushed:
-                asyncio.get_running_loop().call_soon(self._flush_all)
-            self._unflushed.append(self)
+        out, size = self._out or self._begin_write(), len(text)
         if size < _LENGTH_IN_16_BITS:
             out += _short(_WHOLE_TEXT, size), text
         elif size < 2**16:
             out += _medium(_WHOLE_TEXT, _LENGTH_IN_16_BITS, size), text
         else:
             out += _long(_WHOLE_TEXT, _LENGTH_IN_64_BITS, size), text
+
+    def send_update(self, text: bytes) -> None:
+        """Only updates are compressed. If chat were too, its size could tell of a hidden card."""
+        if not self._parser.extensions:
+            self.send_text(text)
+        elif not self.transport.is_closing():
+            self._parser.send_text(text)
+            (self._out or self._begin_write()).extend(self._parser.data_to_send())
 
     def hang_up(self, code: int, reason: str = "") -> None:
         self._parser.fail(code, reason)
@@ -96,6 +120,12 @@ class Wire(asyncio.Protocol):
         elif self._silent_heartbeats == PING_AFTER_BEATS and not self.transport.is_closing():
             self._parser.send_ping(b"")
             self._send_control_frames()
+
+    def _begin_write(self) -> list[bytes]:
+        if not self._unflushed:
+            asyncio.get_running_loop().call_soon(self._flush_all)
+        self._unflushed.append(self)
+        return self._out
 
     @classmethod
     def _flush_all(cls) -> None:
@@ -150,6 +180,7 @@ class Wire(asyncio.Protocol):
 
     def connection_lost(self, _: Exception | None) -> None:
         self._connections.discard(self)
+        self.compressed.discard(self)
         self.listener.end()
 
     # What uvicorn calls.
@@ -167,6 +198,10 @@ class Handshake(WebSocketsSansIOProtocol):
     """uvicorn's own protocol, which the ASGI app finds in its scope under `EXTENSION`."""
 
     def handle_connect(self, event: Any) -> None:
+        # Browsers and many libraries always offer compression, so the offer alone is no wish.
+        is_wanted = ("compress", "true") in parse_qsl(event.path.partition("?")[2])
+        if is_wanted and len(Wire.compressed) < MAX_COMPRESSED_SOCKETS:
+            self.conn.available_extensions = [_DEFLATE]
         super().handle_connect(event)
         if not self.close_sent:
             self.scope["extensions"][EXTENSION] = {"handshake": self}
@@ -179,4 +214,4 @@ class Handshake(WebSocketsSansIOProtocol):
         self.stop_keepalive()
         self.connections.remove(self)
         transport, self.transport = self.transport, _HandedOver()
-        return Wire(transport, self.connections)
+        return Wire(transport, self.connections, self.conn.extensions)

@@ -54,7 +54,7 @@ export class Socket {
 
   #connect() {
     this.#playerId = me.value?.player_id;
-    const wire = new WebSocket(`${location.origin.replace("http", "ws")}${API}/ws`);
+    const wire = new WebSocket(`${location.origin.replace("http", "ws")}${API}/ws?compress=true`);
     this.#wire = wire;
     this.#expectNews();
     wire.onopen = () => {
