@@ -32,6 +32,8 @@ def main():
         parser.error("boardgame.io needs Node.js 20 or later, with npm")
     if "program" in wish.only and not shutil.which("node"):
         parser.error("the game in JavaScript needs Node.js")
+    if "counts" in wish.only and not shutil.which("strace"):
+        parser.error("counting system calls needs strace")
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

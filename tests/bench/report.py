@@ -19,6 +19,13 @@ SYSTEM_NAMES = {
     ON_FILES: "boardgame.io on files",
 }
 GAME_NAMES = {"dragon": "Dragon", "railways": "Railways", "build": "BUILD!"}
+_LOADS = {
+    "1,000 tables at full speed": ("small {} 1000", 2.5),
+    "100 tables at full speed": ("small {} 100", 2),
+    "1,000 tables at a moderate load": ("paced {}", 1),
+    "One table": ("small {} 1", 0.4),
+}
+"""The name of each load's runs, and its target against the peer in memory."""
 _SERVICES = ("gateway", "worker", "redis", "others")
 _SERVICE_NAMES = ("Gateway", "Game's worker", "Redis", "All others")
 _COLUMNS = {
@@ -65,15 +72,17 @@ def _ratio(results, field, above, below):
 
 
 def against_the_peer(results):
-    rows = []
-    for size in SIZES[1:]:
+    def cell(runs, store):
         with suppress(KeyError):
-            ratios = [
-                _ratio(results, "cpu_us", f"small {store} {size}", f"small {OURS} {size}")
-                for store in (IN_MEMORY, ON_FILES)
-            ]
-            rows.append([f"{size:,}", *(f"{ratio:.2f}" for ratio in ratios)])
-    headings = ["Tables", *(f"Against {SYSTEM_NAMES[store]}" for store in (IN_MEMORY, ON_FILES))]
+            return f"{_ratio(results, 'cpu_us', runs.format(store), runs.format(OURS)):.2f}"
+        return ""
+
+    rows = [
+        [load, *(cell(runs, store) for store in (IN_MEMORY, ON_FILES))]
+        for load, (runs, _) in _LOADS.items()
+        if runs.format(OURS) in results
+    ]
+    headings = ["Load", *(f"Against {SYSTEM_NAMES[store]}" for store in (IN_MEMORY, ON_FILES))]
     return _table("Our moves in the CPU time of one move of boardgame.io", headings, rows)
 
 
@@ -105,10 +114,14 @@ def as_a_program(results):
 
 def _targets():
     """What is compared, the figure, its numerator and denominator, and the bound on the ratio."""
-    for store, least in ((IN_MEMORY, 2), (ON_FILES, 10)):
-        for size in SIZES[1:]:
-            what = f"Moves per CPU-second at {size:,} tables, against {SYSTEM_NAMES[store]}"
-            yield what, "cpu_us", f"small {store} {size}", f"small {OURS} {size}", "≥", least
+    for load, (runs, least) in _LOADS.items():
+        what = f"{load}: moves per CPU-second, against {SYSTEM_NAMES[IN_MEMORY]}"
+        yield what, "cpu_us", runs.format(IN_MEMORY), runs.format(OURS), "≥", least
+    for size in SIZES[1:]:
+        what = f"Moves per CPU-second at {size:,} tables, against {SYSTEM_NAMES[ON_FILES]}"
+        yield what, "cpu_us", f"small {ON_FILES} {size}", f"small {OURS} {size}", "≥", 10
+    what = "Memory with one table, against the peer in memory"
+    yield what, "memory_mib", f"small {OURS} 1", f"small {IN_MEMORY} 1", "≤", 1
     what = "p99 at half the peer's maximum, against it in memory"
     yield what, "p99_ms", f"paced {OURS}", f"paced {IN_MEMORY}", "≤", 1
     yield "Cost of move 2,000, against move 20", "cpu_us", "long 2000", "long 20", "≤", 1.2
@@ -248,6 +261,31 @@ def beside_a_heavy_user(results):
     return _table("Beside a heavy user", headings, rows)
 
 
+def a_lone_move(results):
+    labels = {"wake_ups": "Wake-ups", "system_calls": "System calls", "syncs": "Syncs to disk"}
+    rows = [
+        [label, *(number(run[field].get(one, 0)) for one in _SERVICES)]
+        for run in results.get("counts", ())
+        for field, label in labels.items()
+    ]
+    trips = [f"{run['round_trips']:.1f} round trips" for run in results.get("counts", ())]
+    return _table(f"A lone move, with {''.join(trips)}", ["Per move", *_SERVICE_NAMES], rows)
+
+
+def on_a_phone(results):
+    def table(title, scenario, columns):
+        rows = [
+            [label, *(spread([run[field] for run in runs]) for field in columns)]
+            for game, label in GAME_NAMES.items()
+            if (runs := results.get(f"{scenario} {game}"))
+        ]
+        return _table(title, ["Game", *columns.values()], rows)
+
+    sizes = {"plain": "Plain, bytes", "compressed": "Compressed, bytes", "cpu_us": "CPU for it, µs"}
+    loading = {"seconds": "Seconds", "requests": "Requests", "kilobytes": "kB"}
+    return table("A move's update", "updates", sizes) + table("A first board", "phone", loading)
+
+
 def markdown(results):
     small = {
         f"small {system} {size}": (f"{size:,}", name)
@@ -279,6 +317,8 @@ def markdown(results):
         _offline(results),
         at_rest(results),
         scaling(results),
+        on_a_phone(results),
+        a_lone_move(results),
         beside_a_crowd(results),
         beside_a_heavy_user(results),
         pairing.markdown(results),

@@ -12,8 +12,10 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from tests.bench import ours, peer, plain_calls
+from tests.bench.counts import counts
 from tests.bench.neighbours import heavy, spectators
 from tests.bench.pairing import pairing
+from tests.bench.phone import phone, updates
 from tests.bench.plain_calls import AS_SHIPPED, PLAIN_CALLS
 from tests.support.system import turnstream
 
@@ -238,5 +240,5 @@ def _printed(command):
 SCENARIOS = {
     one.__name__: one
     for one in (small, plain, long, crowd, real, program, scaling, rest, offline, shortcuts)
-} | {one.__name__: one for one in (spectators, heavy, pairing)}
+} | {one.__name__: one for one in (counts, updates, phone, spectators, heavy, pairing)}
 NEED_THE_PEER = {"small", "plain", "crowd"}

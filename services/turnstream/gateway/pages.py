@@ -15,7 +15,7 @@ from turnstream.gateway.shell import WEB, Shell
 
 _FILES = {path.relative_to(WEB).as_posix(): path for path in WEB.rglob("*") if path.is_file()}
 
-# All these paths get the same HTML page, and web/app.js tells them apart.
+# All these paths get the same HTML page, bar its hints, and web/app.js tells them apart.
 _PAGES = [
     "/",
     "/tables/{table_id:str}",
@@ -44,7 +44,8 @@ def _shell(request: Request[Any, Any, Any]) -> Shell:
 
 @get(_PAGES, include_in_schema=False)
 async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
-    return with_etag(request, _shell(request).page, "text/html", {})
+    shell, is_at_a_table = _shell(request), "table_id" in request.path_params
+    return with_etag(request, shell.table_page if is_at_a_table else shell.page, "text/html", {})
 
 
 @get("/boards/{ruleset:str}/{version:int}", include_in_schema=False)

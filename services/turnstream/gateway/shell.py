@@ -4,7 +4,9 @@ import base64
 import hashlib
 import html
 import json
+import re
 from pathlib import Path
+from urllib.parse import urljoin
 
 from turnstream.gateway.files import ANY_HOST
 from turnstream.runtime.settings import ServerSettings
@@ -12,6 +14,18 @@ from turnstream.runtime.settings import ServerSettings
 WEB = Path(__file__).with_name("web")
 
 _TITLE = "<title>Turnstream</title>"
+_IMPORT = re.compile(r'^(?:import|export) [^;"]* from "([^"]+)";', re.MULTILINE)
+
+
+def _modules(*entries: str) -> list[str]:
+    """These modules of the web client, and all that they import."""
+    found = list(entries)
+    for module in found:
+        for imported in _IMPORT.findall((WEB / module).read_text("utf-8")):
+            name = urljoin(f"/static/{module}", imported).removeprefix("/static/")
+            if name not in found:
+                found.append(name)
+    return found
 
 
 class Shell:
@@ -25,9 +39,16 @@ class Shell:
             head += f'<script type="importmap">{imports}</script>'
             self._scripts += f" 'sha256-{digest}'"
         page = (WEB / "index.html").read_text("utf-8").replace('="/', f'="{root}/')
-        self.page = page.replace(_TITLE, head).encode()
-        self.frame = self.page.replace(b"/static/main.js", b"/static/framed/inside.js")
+        page = page.replace(_TITLE, head)
+        self.page = self._preloading(page, _modules("main.js"))
+        self.table_page = self._preloading(page, _modules("main.js", "table/page.js", "kit.js"))
+        self.frame = page.replace("/static/main.js", "/static/framed/inside.js").encode()
         """The page for a stranger's board: the same styles, with another script."""
+
+    def _preloading(self, page: str, modules: list[str]) -> bytes:
+        """A browser would otherwise need a round trip for each level of imports."""
+        hints = (f'<link rel="modulepreload" href="{self.root}/static/{one}" />' for one in modules)
+        return page.replace("</head>", f"{''.join(hints)}</head>").encode()
 
     @property
     def policy(self) -> str:

@@ -34,7 +34,7 @@ MAX_COMPRESSED_SOCKETS = 2000
 """Later sockets get plain frames. Each compressor takes 50 kB, and a crowd's would take seconds."""
 
 # A window of 8 kB holds the previous view, so an update costs little more than what has changed.
-_DEFLATE = ServerPerMessageDeflateFactory(
+DEFLATE = ServerPerMessageDeflateFactory(
     server_max_window_bits=13, client_no_context_takeover=True, compress_settings={"memLevel": 4}
 )
 
@@ -201,7 +201,7 @@ class Handshake(WebSocketsSansIOProtocol):
         # Browsers and many libraries always offer compression, so the offer alone is no wish.
         is_wanted = ("compress", "true") in parse_qsl(event.path.partition("?")[2])
         if is_wanted and len(Wire.compressed) < MAX_COMPRESSED_SOCKETS:
-            self.conn.available_extensions = [_DEFLATE]
+            self.conn.available_extensions = [DEFLATE]
         super().handle_connect(event)
         if not self.close_sent:
             self.scope["extensions"][EXTENSION] = {"handshake": self}

@@ -125,6 +125,11 @@ async function loadBoard(game) {
     await addStyles(local("/static/framed/frame.css")).catch(console.error);
     return { link: new Link() };
   }
+  // The browser would otherwise learn of a board's modules one import at a time.
+  for (const path of game.info.assets.filter((one) => /^board\/[^/]+\.js$/.test(one))) {
+    const hint = { rel: "modulepreload", href: game.asset(path) };
+    document.head.append(Object.assign(document.createElement("link"), hint));
+  }
   try {
     const [module] = await Promise.all([import(script), styles && addStyles(styles)]);
     return module;
@@ -144,8 +149,9 @@ export function useGame(table) {
     // An uploaded log names its own game. A path in place of the name could fetch a stranger's file
     // that passes for the announcement of a trusted game.
     const id = table.ruleset.replace(/[^\w-]/g, "_");
-    const game = await withTexts(await get(`/rulesets/${id}/${Number(table.ruleset_version)}`));
-    return { game, board: await loadBoard(game) };
+    const info = await get(`/rulesets/${id}/${Number(table.ruleset_version)}`);
+    const [game, board] = await Promise.all([withTexts(info), loadBoard(new Game(info, {}))]);
+    return { game, board };
   }, [table?.ruleset, table?.ruleset_version]);
   // A framed board answers later than it is asked, and then all that shows its answers is redrawn.
   const link = found.data?.board?.link;

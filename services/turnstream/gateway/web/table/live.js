@@ -65,6 +65,8 @@ export class LiveTable extends Store {
       onFrame: (frame) => this.#take(frame),
       onLost: () => this.#change({ trouble: "offline" }),
     });
+    // The table names its game, whose board can then load while the socket opens.
+    this.#readTable();
   }
 
   /** True while a fault in the game's rules keeps everyone from moving. */
@@ -138,7 +140,8 @@ export class LiveTable extends Store {
   async #catchUp() {
     const wasAway = this.value.trouble === "offline";
     this.#watch();
-    await this.#readTable();
+    // On a first connection, the update that answers the watch makes the table be read again.
+    if (wasAway || this.value.view) await this.#readTable();
     if (this.value.missing) return;
     await this.readChat();
     /** @type {Api["HostDocument"] | false | undefined} */
