@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from operator import attrgetter
 from types import ModuleType
 from typing import Any
 
@@ -31,7 +32,7 @@ def _look_up(old: str, name: str) -> Any:
     module = _new_module(old)
     if name in NAMES.get(old, ()):
         module, _, new_name = NAMES[old][name].partition(":")
-        return getattr(importlib.import_module(_ROOT + module), new_name or name)
+        return attrgetter(new_name or name)(importlib.import_module(_ROOT + module))
     if module and name == "__all__":
         names = vars(importlib.import_module(_ROOT + module))
         return [one for one in (*names, *NAMES.get(old, ())) if not one.startswith("_")]

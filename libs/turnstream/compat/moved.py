@@ -41,6 +41,8 @@ MODULES = {
 }
 """The modules that are gone. The modules of a package have moved with it."""
 
+_USUAL = "rulesets.railways.habits:USUAL"
+
 NAMES = {
     "client.load": {"Table": "client.load:LoadTable"},
     "client.load.driver": {"Table": "client.load.driver:LoadTable"},
@@ -82,6 +84,22 @@ NAMES = {
     },
     "notifications.courier": {"Courier": "notifications.relay:OutboxRelay"},
     "notifications.post": {"Post": "notifications.sender:Sender"},
+    "rulesets.railways.outlook": {
+        name: f"{_USUAL}.{name.lower()}"
+        for name in (
+            "INCOME_PER_DOLLAR",
+            "BONUS_PER_DOLLAR",
+            "TREASURY_PER_SHARE",
+            "START_CITY_INCOME",
+        )
+    },
+    "rulesets.railways.strategy": {
+        "FAIR_PART": f"{_USUAL}.offer_part",
+        **{
+            name: f"{_USUAL}.{name.lower()}"
+            for name in ("FOUNDING_PART", "FOUNDING_PER_ROUND", "INTEREST", "RIVALRY", "THRIFT")
+        },
+    },
     "runtime.http": {"serve_probes": "runtime.probes"},
     "runtime.notices": {"news": "notifications.news"},
     "runtime.service": {

@@ -60,6 +60,10 @@ class Effort(Struct, frozen=True):
     """The chance, in percent, that the bot does not think of a candidate."""
     policy: Callable[[Any, Seat, Rng], Any] | None = None
     """What makes the moves of a play-out at this level, in place of `playout_move`."""
+    own_policy: Callable[[Any, Seat, Rng], Any] | None = None
+    """What makes the bot's own moves in a play-out, if it means to play better than its rivals."""
+    candidates: Callable[[Any, Seat], Sequence[Any]] | None = None
+    """What lists the moves worth searching at this level, in place of the game's `candidates`."""
 
 
 class Unfolding(list[EventT], Generic[StateT, EventT]):

@@ -116,6 +116,26 @@ def test_a_level_may_have_a_policy_of_its_own():
     assert [take(stones, rules=Schooled()) for stones in (81, 82, 83)] == [*map(Take, (1, 2, 3))]
 
 
+def test_a_level_may_have_its_own_candidates_and_a_policy_for_its_own_seat():
+    movers = {"own": set(), "others": set()}
+
+    def policy(whose):
+        return lambda state, seat, rng: movers[whose].add(seat) or Take(1)
+
+    class Schooled(Nim):
+        efforts: ClassVar = {
+            "normal": Effort(
+                playouts=6,
+                policy=policy("others"),
+                own_policy=policy("own"),
+                candidates=lambda state, seat: [Take(1), Take(2)],
+            )
+        }
+
+    assert take(3, rules=Schooled()) == Take(1)  # Taking all three is no candidate.
+    assert movers == {"own": {0}, "others": {1}}
+
+
 def test_easy_sometimes_overlooks_the_best_move():
     missed = sum(take(3, "easy", seed) != Take(3) for seed in range(60))
     assert 3 < missed < 25

@@ -60,13 +60,15 @@ def choose(
         return own
     moves = decision.candidates(world, seat)
     effort = effort_at(level, rules, seats, world, seat, rng)
+    if effort.candidates:
+        moves = effort.candidates(world, seat)
     decision = decision._replace(aim=_aim(decision, effort))
     if effort.overlooks:
         moves = [move for move in moves if rng.below(100) >= effort.overlooks] or moves
     # A tree search is better only if it has many play-outs for each move, and the game has no
     # `playout_move` of its own that already plays sensible replies.
     enough_playouts = effort.playouts >= TREE_PLAYOUTS_PER_MOVE * len(moves)
-    has_policy = effort.policy or defines(rules, "playout_move")
+    has_policy = effort.policy or effort.own_policy or defines(rules, "playout_move")
     search = grow if enough_playouts and not has_policy else race
     if level == "strong":
         decision = decision._replace(notebook=notebook)

@@ -88,18 +88,19 @@ def _run(decision: Decision, runner: _Runner, line: _Line, effort: Effort) -> fl
     rules, seat = decision.rules, decision.seat
     chance, whim = QuickRng(line.luck), QuickRng(line.luck + 1)
     after = step(rules, line.world, seat, runner.move, chance)
-    policy, own_next = effort.policy or rules.playout_move, []
+    others, own_next = effort.policy or rules.playout_move, []
+    own, is_noting = effort.own_policy or others, decision.notebook and not chance.draws
 
-    def noting(state: Any, mover: Seat, rng: Rng) -> Any:
-        move = policy(state, mover, rng)
-        if state is after and mover == seat:
+    def by_seat(state: Any, mover: Seat, rng: Rng) -> Any:
+        if mover != seat:
+            return others(state, mover, rng)
+        move = own(state, mover, rng)
+        if is_noting and state is after:
             own_next.append(move)
         return move
 
-    if decision.notebook and not chance.draws:
-        ending = play_out(rules, decision.seats, after, line.depth, chance, whim, noting)
-    else:
-        ending = play_out(rules, decision.seats, after, line.depth, chance, whim, effort.policy)
+    policy = by_seat if is_noting or effort.own_policy else effort.policy
+    ending = play_out(rules, decision.seats, after, line.depth, chance, whim, policy)
     runner.endings.append(ending)
     if own_next:
         runner.lines.append(

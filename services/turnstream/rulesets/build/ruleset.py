@@ -106,7 +106,7 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
         return strategy.first_thought(state, seat)
 
     def bot_move(self, state: State, seat: Seat, level: str, rng: Rng) -> Move | None:
-        return strategy.beginners_move(state, seat) if level == "easy" else None
+        return strategy.beginners_move(state, seat, rng) if level == "easy" else None
 
     def candidates(self, state: State, seat: Seat) -> Sequence[Move]:
         return strategy.shortlist(state, seat)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from turnstream.engine import Seat
+from turnstream.engine import Rng, Seat
 from turnstream.rulesets.build import moves as mv
 from turnstream.rulesets.build.attacks import THEFTS, lands_hit
 from turnstream.rulesets.build.cards import Card, Effect, Kind
@@ -14,6 +14,8 @@ from turnstream.rulesets.build.state import Land, State
 
 SHORTLIST = 6
 SHORTLIST_PER_TYPE = 3
+THOUGHTS_PER_SALE = 12
+"""A beginner thinks of selling at one decision in so many."""
 
 NEVER = -99.0
 FRESH_CARD = 0.6
@@ -29,8 +31,10 @@ def first_thought(state: State, seat: Seat) -> mv.Move:
     return moves[0] if len(moves) == 1 else max(moves, key=lambda move: appeal(state, seat, move))
 
 
-def beginners_move(state: State, seat: Seat) -> mv.Move:
-    """Luck counts for so much that even first thoughts win too often, so it never sells."""
+def beginners_move(state: State, seat: Seat, rng: Rng) -> mv.Move:
+    """Luck counts for so much that even first thoughts win too often, so it overlooks sales."""
+    if rng.below(THOUGHTS_PER_SALE) == 0:
+        return first_thought(state, seat)
     moves = (move for move in choices(state, seat) if not isinstance(move, mv.Sell))
     return max(moves, key=lambda move: appeal(state, seat, move))
 

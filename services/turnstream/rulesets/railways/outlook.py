@@ -2,14 +2,10 @@
 
 from turnstream.rulesets.railways.cards import COMPANIES, SHARES
 from turnstream.rulesets.railways.ending import FEW_CITIES
-from turnstream.rulesets.railways.money import HUNDRED
+from turnstream.rulesets.railways.habits import USUAL, Habits
 from turnstream.rulesets.railways.state import Company, Phase, State
 
 # Rough figures from games with the stand-in set. With another set the search corrects them.
-INCOME_PER_DOLLAR = 0.65
-BONUS_PER_DOLLAR = 0.2
-TREASURY_PER_SHARE = 250
-START_CITY_INCOME = 400
 CITIES_PER_ROUND = 5
 EXTRA_SHARES_PER_ROUND = 1.2
 
@@ -26,20 +22,21 @@ def paydays(state: State) -> float:
     return 1 + max(0, min(by_shares, by_cities))
 
 
-def share_value(company: Company, rounds: float, shares: int = 0, money: int = 0) -> float:
+def share_value(
+    company: Company, rounds: float, shares: int = 0, money: int = 0, habits: Habits = USUAL
+) -> float:
     """What one share will pay, once `shares` more are sold and the treasury has `money` more."""
     held = sum(company.holdings) + shares
     if not held:
         return 0
     to_be_sold = max(0, SHARES // COMPANIES - 1 - held) * (1 - 1 / rounds)
     funds = company.treasury + money
-    later_funds = funds + to_be_sold * TREASURY_PER_SHARE
-    income = company.income or START_CITY_INCOME
-    now = (income + funds * INCOME_PER_DOLLAR) / held
-    later = (income + later_funds * INCOME_PER_DOLLAR) / (held + to_be_sold)
-    return (
-        rounds * (now + 2 * later) / 3 + company.symbols * HUNDRED + later_funds * BONUS_PER_DOLLAR
-    )
+    later_funds = funds + to_be_sold * habits.treasury_per_share
+    income = company.income or habits.start_city_income
+    now = (income + funds * habits.income_per_dollar) / held
+    later = (income + later_funds * habits.income_per_dollar) / (held + to_be_sold)
+    dividends = rounds * (now + habits.foresight * later) / (1 + habits.foresight)
+    return dividends + company.symbols * habits.per_symbol + later_funds * habits.bonus_per_dollar
 
 
 def final_cash(state: State) -> list[float]:

@@ -1,6 +1,7 @@
 """The functions that the engine calls."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from turnstream.rulesets.railways.events import (
     IncomePhaseBegan,
 )
 from turnstream.rulesets.railways.evolve import evolve
+from turnstream.rulesets.railways.habits import SHARP
 from turnstream.rulesets.railways.memory import with_cash_counted
 from turnstream.rulesets.railways.moves import Move, Pass
 from turnstream.rulesets.railways.state import Halves, Options, Phase, Preemption, State
@@ -43,7 +45,12 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     efforts: ClassVar[Mapping[str, Effort]] = {
         "easy": Effort(playouts=10, depth=6, overlooks=20),
         "normal": Effort(playouts=64, depth=12),
-        "strong": Effort(playouts=2000, moves=24_000),
+        "strong": Effort(
+            playouts=2000,
+            moves=24_000,
+            own_policy=partial(strategy.quick_move, habits=SHARP),
+            candidates=partial(strategy.worth_searching, habits=SHARP),
+        ),
     }
 
     def initial(self, seats: int, options: Options) -> State:
