@@ -117,15 +117,18 @@ class Stage(ExitStack):
             for service, process in sorted(members):
                 workers[service].append(process)
             roster = Roster(DEFAULT_PARTITIONS, workers)
-            return all(
-                (client.get(keys.lease(partition, service)) or b"").endswith(process.encode())
+            unsettled[:] = [
+                (service, partition)
                 for service, process in members
                 if service != GATEWAY
                 for partition in share_of(process, service, roster)
-            )
+                if process.encode() not in (client.get(keys.lease(partition, service)) or b"")
+            ]
+            return not unsettled
 
         self.wait_until_whole()
-        eventually(settled, 90, "the partitions to settle")
+        unsettled = ["the partitions to settle"]
+        eventually(settled, 90, unsettled)
 
     def complain(self, detail, claim="services"):
         self._violations.append(Violation(claim, detail))

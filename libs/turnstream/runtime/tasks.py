@@ -1,6 +1,7 @@
 """Running asyncio tasks side by side, and through outages of Redis."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
@@ -12,6 +13,8 @@ from turnstream.store.connection import OUTAGE, describe
 log = structlog.get_logger()
 
 _RETRY_SECONDS = 0.25
+CLEAN_UP_SECONDS = 4.0
+"""A job that is still running so long after its cancellation is cancelled again."""
 
 
 async def retry_through_outages(
@@ -47,7 +50,40 @@ async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
 
 
 async def together(*jobs: Coroutine[Any, Any, None]) -> None:
-    """Runs jobs side by side. The first to fail cancels the others, and its error is raised."""
-    async with task_group() as group:
-        for job in jobs:
-            group.create_task(job)
+    """Runs jobs side by side. The first to fail cancels the others, and its error is raised.
+
+    A task group would wait for ever for a job that has missed its cancellation, and before Python
+    3.13 it loses its own if a job fails meanwhile. Either would keep a partition from being served.
+    """
+    errors: list[BaseException] = []
+
+    def note(task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            errors.append(error)
+
+    tasks = [asyncio.create_task(job) for job in jobs]
+    for task in tasks:
+        task.add_done_callback(note)
+    try:
+        if tasks:
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+    finally:
+        await _end(tasks)
+    if errors:
+        raise errors[0]
+
+
+async def _end(tasks: list[asyncio.Task[None]]) -> None:
+    """Cancels tasks until they have all ended, even if this one is cancelled meanwhile."""
+    cancelled, next_round = None, 0.0
+    while running := [task for task in tasks if not task.done()]:
+        if time.monotonic() >= next_round:
+            next_round = time.monotonic() + CLEAN_UP_SECONDS
+            for task in running:
+                task.cancel()
+        try:
+            await asyncio.wait(running, timeout=next_round - time.monotonic())
+        except asyncio.CancelledError as error:
+            cancelled = error
+    if cancelled:
+        raise cancelled
