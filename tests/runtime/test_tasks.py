@@ -28,7 +28,15 @@ async def test_the_first_error_is_raised_once_the_other_jobs_have_ended():
     assert len(asyncio.all_tasks()) == 1
 
 
-async def test_a_job_that_misses_its_cancellation_is_cancelled_again(monkeypatch):
+async def in_a_group(*jobs):
+    async with tasks.task_group() as group:
+        for job in jobs:
+            group.create_task(job)
+        await for_ever()
+
+
+@pytest.mark.parametrize("run", [together, in_a_group])
+async def test_a_job_that_misses_its_cancellation_is_cancelled_again(monkeypatch, run):
     async def hard_of_hearing():
         with suppress(asyncio.CancelledError):
             await for_ever()
@@ -36,7 +44,7 @@ async def test_a_job_that_misses_its_cancellation_is_cancelled_again(monkeypatch
 
     monkeypatch.setattr(tasks, "CLEAN_UP_SECONDS", 0.01)
     with pytest.raises(KeyError):
-        await asyncio.wait_for(together(hard_of_hearing(), fail(KeyError())), 30)
+        await asyncio.wait_for(run(hard_of_hearing(), fail(KeyError())), 30)
 
 
 async def test_a_cancellation_is_not_lost_to_an_error_of_a_job_that_is_ending():

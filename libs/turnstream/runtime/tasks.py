@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
+from weakref import WeakSet
 
 import structlog
 
@@ -14,7 +15,7 @@ log = structlog.get_logger()
 
 _RETRY_SECONDS = 0.25
 CLEAN_UP_SECONDS = 4.0
-"""A job that is still running so long after its cancellation is cancelled again."""
+"""A job that still runs so long after its cancellation has missed it, and is cancelled again."""
 
 
 async def retry_through_outages(
@@ -39,21 +40,45 @@ async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(seconds)
 
 
+class _Group(asyncio.TaskGroup):
+    def __init__(self) -> None:
+        super().__init__()
+        self.members: WeakSet[asyncio.Task[Any]] = WeakSet()
+
+    def create_task(self, coro: Any, **options: Any) -> asyncio.Task[Any]:
+        task = super().create_task(coro, **options)
+        self.members.add(task)
+        return task
+
+    async def insist(self) -> None:
+        """Cancels again the tasks that have missed their cancellation."""
+        await asyncio.sleep(CLEAN_UP_SECONDS)
+        await _end(list(self.members))
+
+
 @asynccontextmanager
 async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
     """A task group that raises its first error itself, and not an `ExceptionGroup`."""
+    group, insisting = _Group(), None
     try:
-        async with asyncio.TaskGroup() as group:
-            yield group
+        async with group:
+            try:
+                yield group
+            except BaseException:
+                insisting = asyncio.create_task(group.insist())
+                raise
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
+    finally:
+        if insisting:
+            insisting.cancel()
 
 
 async def together(*jobs: Coroutine[Any, Any, None]) -> None:
     """Runs jobs side by side. The first to fail cancels the others, and its error is raised.
 
-    A task group would wait for ever for a job that has missed its cancellation, and before Python
-    3.13 it loses its own if a job fails meanwhile. Either would keep a partition from being served.
+    It is no task group, since before Python 3.13 that loses its own cancellation if a job fails
+    meanwhile. A partition's worker would then go on after its lease has ended.
     """
     errors: list[BaseException] = []
 
