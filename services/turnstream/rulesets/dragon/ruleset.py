@@ -24,7 +24,7 @@ class Dragon(Ruleset[Options, State, Move, Event, View]):
     max_seats = 5
     cards = CardSet(Card, check_cards)
     efforts: ClassVar[Mapping[str, Effort]] = {
-        "easy": Effort(playouts=16, depth=9, overlooks=10),
+        "easy": Effort(playouts=16, depth=9, overlooks=15),
         "normal": Effort(playouts=48, depth=12),
         "strong": Effort(playouts=800, depth=48, moves=15_000, policy=strategy.varied_move),
     }

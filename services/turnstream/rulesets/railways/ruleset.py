@@ -43,7 +43,7 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
     cards = CardSet(Card, check, stand_in=True)
     standing_orders = (PASS_PHASE,)
     efforts: ClassVar[Mapping[str, Effort]] = {
-        "easy": Effort(playouts=10, depth=6, overlooks=20),
+        "easy": Effort(playouts=6, depth=6, overlooks=35),
         "normal": Effort(playouts=64, depth=12),
         "strong": Effort(
             playouts=2000,

@@ -1,0 +1,25 @@
+"""The rules of thumb that `strong` uses for its own seat."""
+
+from turnstream.engine import QuickRng
+from turnstream.engine.bots.playout import play_out
+from turnstream.engine.options import resolve_options
+from turnstream.engine.ruleset import advance
+from turnstream.rulesets.railways import RULES
+from turnstream.rulesets.railways.habits import SHARP, USUAL
+from turnstream.rulesets.railways.strategy import quick_move
+
+
+def sharp_share_of_the_win(seats, number, **given):
+    options, rng, own = resolve_options(RULES, given), QuickRng(number), number % seats
+    state = advance(RULES, RULES.initial(seats, options), RULES.setup(seats, options, rng))
+
+    def policy(state, seat, rng):
+        return quick_move(state, seat, rng, SHARP if seat == own else USUAL)
+
+    return play_out(RULES, seats, state, None, rng, rng, policy).shares[own]
+
+
+def test_sharp_habits_beat_the_usual_ones_at_every_size_of_table():
+    for seats, given in ((3, {}), (4, {"open_cash": False}), (5, {"preemption": "published"})):
+        won = sum(sharp_share_of_the_win(seats, number, **given) for number in range(60))
+        assert won > 1.2 * 60 / seats, (seats, won)
