@@ -94,8 +94,12 @@ class JobProcess:
         self._children = children
         return future
 
-    def close(self) -> None:
+    def kill(self) -> None:
         for process in self._children:
             process.kill()
+
+    def close(self, wait: bool = False) -> None:
+        """Wait if this process is about to exit, or Python may write to a pipe as it closes."""
+        self.kill()
         if self._executor:
-            self._executor.shutdown(wait=False, cancel_futures=True)
+            self._executor.shutdown(wait, cancel_futures=True)

@@ -66,7 +66,9 @@ class _Tier:
 
     def close(self) -> None:
         for process in self.all:
-            process.close()
+            process.kill()
+        for process in self.all:
+            process.close(wait=True)
 
     def _retire(self, process: JobProcess) -> None:
         if len(self.idle) > self._kept:
