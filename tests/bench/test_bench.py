@@ -93,15 +93,16 @@ def test_load_names_the_cause_of_bad_input(host, flags, cause):
 def test_targets_and_chart_follow_from_the_medians():
     costs = {"ours": (90, 100, 500), "memory": (250,) * 3, "files": (800,) * 3}
     results = {
-        f"small {system} {size}": [{"cpu_us": cost} for cost in some]
+        f"small {system} {size}": [{"cpu_us": cost, "memory_mib": 200} for cost in some]
         for system, some in costs.items()
         for size in SIZES
     }
     table = report.targets(results)
     assert "memory | 2.50× | ≥ 2× | met |" in table
+    assert "memory | 1.00× | ≤ 1× | met |" in table
     assert "files | 8.00× | ≥ 10× | **missed** |" in table
     assert "p99" not in table
-    assert "| 1,000 | 2.50 | 8.00 |" in report.against_the_peer(results)
+    assert "| 1,000 tables at full speed | 2.50 | 8.00 |" in report.against_the_peer(results)
     words = list(ElementTree.fromstring(chart.svg(results)).itertext())
     assert [words.count(speed) for speed in ("10,000", "4,000", "1,250")] == [3, 3, 3]
 
@@ -147,11 +148,14 @@ def test_the_manual_has_the_tables_that_the_report_prints():
     names += ["small ours 100", "small memory 100", "small files 100"]
     names += ["scaling 100 2 2 2", "least 100 2 2 2"]
     names += [f"{kind} dragon {size}" for kind in ("real", "beside") for size in SIZES]
+    names += ["updates dragon", "phone dragon", "counts"]
+    run |= dict.fromkeys(("plain", "compressed", "seconds", "requests", "kilobytes"), 1)
+    run |= {"round_trips": 1, "wake_ups": shares, "system_calls": shares, "syncs": shares}
     results = {name: [run] for name in names}
     printed = report.markdown(results).removesuffix(report.targets(results))
     headings = re.findall(r"^(\|.*)\n\| ---", printed, re.M)
     page = (Path(__file__).parents[2] / "docs/performance.md").read_text("utf-8").splitlines()
-    assert len(headings) == 12
+    assert len(headings) == 15
     assert [heading for heading in headings if heading not in page] == []
 
 

@@ -40,7 +40,7 @@ async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(seconds)
 
 
-class _Group(asyncio.TaskGroup):
+class _InsistentGroup(asyncio.TaskGroup):
     def __init__(self) -> None:
         super().__init__()
         self.members: WeakSet[asyncio.Task[Any]] = WeakSet()
@@ -59,7 +59,7 @@ class _Group(asyncio.TaskGroup):
 @asynccontextmanager
 async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
     """A task group that raises its first error itself, and not an `ExceptionGroup`."""
-    group, insisting = _Group(), None
+    group, insisting = _InsistentGroup(), None
     try:
         async with group:
             try:

@@ -67,7 +67,8 @@ class Site:
             elif path in ("/dev/status", "/dev/deal"):
                 await self._answer(scope, headers.get(b"authorization", b""), send)
             elif b"text/html" in headers.get(b"accept", b""):
-                scope["headers"] = [one for one in scope["headers"] if one[0] != b"if-none-match"]
+                unwanted = (b"if-none-match", b"accept-encoding")  # The page must come as text.
+                scope["headers"] = [one for one in scope["headers"] if one[0] not in unwanted]
                 await app(scope, receive, self._adding_panel(path, send))
             elif scope["method"] == "POST" and _PLAY.fullmatch(path):
                 await app(scope, receive, self._noting_play(send))
