@@ -83,7 +83,9 @@ def test_pages_and_metrics_tell_a_stranger_nothing(club, private):
         f"/players/{private['player_id']}",
         "/players/x",
     ]
-    (page,) = {httpx.get(club.url + path).text for path in paths}
+    texts = (httpx.get(club.url + path).text for path in paths)
+    (page,) = {re.sub('<link rel="modulepreload" href="[a-z./-]+" />', "", one) for one in texts}
+    assert httpx.get(f"{club.url}/tables/x").text == httpx.get(club.url + paths[1]).text
     assert "<title>Gatto &lt;Nero&gt; &amp; Co</title>" in page
     assert httpx.get(f"{club.url}/metrics").status_code == 404
     metrics = f"{club.gateway_url}/metrics"

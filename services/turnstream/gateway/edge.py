@@ -1,5 +1,6 @@
 """The outermost ASGI app: probes, limits and security headers, before any route."""
 
+import asyncio
 import ipaddress
 from typing import Any
 
@@ -13,10 +14,13 @@ from turnstream.gateway.context import Gateway
 from turnstream.gateway.probes import GatewayProbes
 from turnstream.gateway.ratelimit import TOO_FAST
 from turnstream.gateway.sockets import converse
+from turnstream.runtime.dispatcher import NO_ANSWER
 from turnstream.runtime.http import respond
 
 API = "/api/v1"
 _LOG_UPLOAD = f"{API}/logs"
+_LAST_ANSWERS_SECONDS = 1.5
+"""Less than the server waits when it stops, after which it would answer 500."""
 _DEFAULT_HEADERS = [
     (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
@@ -77,6 +81,17 @@ class Edge:
         self._probes = GatewayProbes(gateway)
         policy = (b"content-security-policy", gateway.shell.policy.encode())
         self._headers = [policy, *_DEFAULT_HEADERS]
+        self._under_way: set[asyncio.Timeout] = set()
+        self._last_moment: float | None = None
+
+    async def wind_down_when_cancelled(self) -> None:
+        """When the gateway stops, a request that is still waiting gets a 503, to be repeated."""
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self._last_moment = asyncio.get_running_loop().time() + _LAST_ANSWERS_SECONDS
+            for limit in self._under_way:
+                limit.reschedule(self._last_moment)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         _take_root_off(scope, self._gateway.shell.root)
@@ -84,19 +99,34 @@ class Edge:
             await self._socket(scope, receive, send)
             return
 
+        limit, has_begun = asyncio.timeout_at(self._last_moment), False
+
         async def send_guarded(message: Any) -> None:
+            nonlocal has_begun
             if message["type"] == "http.response.start":
+                has_begun = True
                 own = [*message.get("headers", ())]
                 named = {name for name, _ in own}
                 message["headers"] = own + [h for h in self._headers if h[0] not in named]
             await send(message)
 
         try:
-            await self._request(scope, receive, send_guarded)
+            async with limit:
+                self._under_way.add(limit)
+                await self._request(scope, receive, send_guarded)
         except Rejected as refusal:
-            body, headers = problems.render(refusal.problem)
-            more = [(name.encode(), value.encode()) for name, value in headers.items()]
-            await respond(send_guarded, refusal.problem.status, body, problems.MEDIA_TYPE, *more)
+            problem = refusal.problem
+        except TimeoutError:
+            if has_begun or not limit.expired():
+                raise
+            problem = NO_ANSWER
+        else:
+            return
+        finally:
+            self._under_way.discard(limit)
+        body, headers = problems.render(problem)
+        more = [(name.encode(), value.encode()) for name, value in headers.items()]
+        await respond(send_guarded, problem.status, body, problems.MEDIA_TYPE, *more)
 
     async def _request(self, scope: Any, receive: Any, send: Any) -> None:
         is_private = scope["path"] == "/metrics" and self._gateway.settings.members_only

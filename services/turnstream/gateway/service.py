@@ -44,5 +44,9 @@ async def main(service: Service, around: Callable[[Any], Any] = lambda app: app)
             backlog=_BACKLOG,
         )
         await together(
-            server, service.be_present(GATEWAY), gateway.watching.run(), gateway.renames.run()
+            server,
+            app.wind_down_when_cancelled(),
+            service.be_present(GATEWAY),
+            gateway.watching.run(),
+            gateway.renames.run(),
         )
