@@ -21,7 +21,6 @@ from turnstream.runtime.tasks import every
 from turnstream.store import leases
 from turnstream.store.connection import OUTAGE, Connection, Unreachable, connect
 from turnstream.store.durability import risks
-from turnstream.store.urls import without_password
 
 log = structlog.get_logger()
 
@@ -89,8 +88,7 @@ async def _run(
         service = Service(await locate(redis, settings), redis, listener)
     except OUTAGE as error:
         await redis.close()
-        shown = without_password(settings.redis)
-        raise Unreachable(f"cannot reach Redis at {shown}: {error}") from None
+        raise Unreachable.at(settings.redis, error) from None
     app = FastStream(service.streams, logger=None, serializer=None)
     loop = asyncio.get_running_loop()
     running: list[asyncio.Task[None]] = []

@@ -34,6 +34,10 @@ def describe(error: BaseException) -> str:
 class Unreachable(BadInput):
     """No Redis answers at a URL."""
 
+    @classmethod
+    def at(cls, url: str, cause: Exception) -> "Unreachable":
+        return cls(f"cannot reach Redis at {without_password(url)}: {cause}")
+
 
 class NotReplicated(errors.RedisError):
     """The master has a write that too few replicas have: it may survive a failover, or not."""
@@ -322,7 +326,7 @@ async def connect(url: str, replica_acks: int = 0) -> Connection:
             raise BadInput(f"bad option in the Redis URL {shown}: {error}") from None
         except OUTAGE as error:
             if (tries := tries + 1) == _START_TRIES or "Timeout" in type(error).__name__:
-                raise Unreachable(f"cannot reach Redis at {shown}: {error}") from None
+                raise Unreachable.at(url, error) from None
         await asyncio.sleep(0.2)
 
 

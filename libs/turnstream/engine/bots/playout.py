@@ -98,7 +98,7 @@ def play_out(
         else:
             seat = next_seat(rules, state, seats)
             move = policy(state, seat, whim)
-        state = advance(rules, state, events_after(rules, state, seat, move, chance))
+        state = step(rules, state, seat, move, chance)
         moves += 1
     scores = [one.score for one in sorted(standings, key=lambda one: one.seat)]
     return PlayoutEnd(scores, () if is_for_score_alone(standings) else win_shares(standings), moves)
