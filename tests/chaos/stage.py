@@ -109,6 +109,9 @@ class Stage(ExitStack):
     def wait_until_calm(self):
         """Until every partition is with the worker that is to keep it."""
 
+        def lease_of(partition, service):
+            return self.redis.client.get(keys.lease(partition, service)) or b""
+
         def settled():
             client, pids = self.redis.client, {place.member.pid for place in self.places.values()}
             listed = (one.decode().split() for one in client.zrange(keys.MEMBERS, 0, -1))
@@ -122,7 +125,7 @@ class Stage(ExitStack):
                 for service, process in members
                 if service != GATEWAY
                 for partition in share_of(process, service, roster)
-                if process.encode() not in (client.get(keys.lease(partition, service)) or b"")
+                if not lease_of(partition, service).endswith(process.encode())
             ]
             return not unsettled
 
