@@ -145,7 +145,7 @@ def test_a_move_made_while_reconnecting_waits_and_a_second_is_refused_aloud(pair
     line["up"] = True
     sockets[-1].close()
     expect(page.locator(".ts-banner")).to_have_count(0)
-    assert moves_made(first, table_id) == 1
+    eventually(lambda: moves_made(first, table_id) == 1)
 
 
 def test_the_chart_draws_nothing_for_a_hidden_score(finished, visit):
