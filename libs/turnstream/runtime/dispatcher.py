@@ -109,9 +109,13 @@ class Dispatcher:
         return service in self.roster.workers
 
     def known_owner(self, table_id: str) -> str | None:
-        """The service that writes the table, if it is cached here and is running."""
+        """The game that writes the table, if it is cached here and is running.
+
+        A table that was with `sessions` may have started since. Only `sessions` would say so, and a
+        running game must not depend on it.
+        """
         owner = self.owners.get(table_id)
-        return owner if owner in self.roster.workers else None
+        return owner if owner != SESSIONS and owner in self.roster.workers else None
 
     async def owner(self, table_id: str) -> str:
         """Finds the service that writes the table. Raises `Rejected` if none exists or runs."""
