@@ -48,6 +48,7 @@ NAMES = {
     "client.load.driver": {"Table": "client.load.driver:LoadTable"},
     "contracts.notices": {"Parcel": "notifications.outbox:OutboxItem"},
     "contracts.tables": {"SESSIONS": "contracts.services"},
+    "engine.bots.levels": {"TREE_PLAYOUTS_PER_MOVE": "engine.bots.effort"},
     "engine.bots.playout": {"Ending": "engine.bots.playout:PlayoutEnd"},
     "engine.cards.sheet": {"Row": "engine.cards.sheet:SheetRow"},
     "engine.simulation": {"Plan": "engine.simulation:Series"},

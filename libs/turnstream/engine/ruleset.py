@@ -64,6 +64,8 @@ class Effort(Struct, frozen=True):
     """What makes the bot's own moves in a play-out, if it means to play better than its rivals."""
     candidates: Callable[[Any, Seat], Sequence[Any]] | None = None
     """What lists the moves worth searching at this level, in place of the game's `candidates`."""
+    evaluate: Callable[[Any], Sequence[float]] | None = None
+    """What estimates the scores at this level, in place of the game's `evaluate`."""
 
 
 class Unfolding(list[EventT], Generic[StateT, EventT]):

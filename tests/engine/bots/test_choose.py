@@ -136,6 +136,20 @@ def test_a_level_may_have_its_own_candidates_and_a_policy_for_its_own_seat():
     assert movers == {"own": {0}, "others": {1}}
 
 
+@pytest.mark.parametrize("playouts", [12, 120], ids=["race", "tree"])
+def test_a_level_may_have_an_estimate_of_its_own(playouts):
+    def knowing(state):
+        return [(seat == state.seat) == bool(state.stones % 4) for seat in (0, 1)]
+
+    class Schooled(Nim):
+        efforts: ClassVar = {"normal": Effort(playouts, depth=0, evaluate=knowing)}
+
+        def evaluate(self, state):
+            return knowing(state)[::-1]
+
+    assert [take(stones, rules=Schooled()) for stones in (401, 402, 403)] == [*map(Take, (1, 2, 3))]
+
+
 def test_easy_sometimes_overlooks_the_best_move():
     missed = sum(take(3, "easy", seed) != Take(3) for seed in range(60))
     assert 3 < missed < 25

@@ -54,6 +54,20 @@ def test_a_win_by_luck_is_no_proof():
     assert narrowed(decision, calls, calls, 1000) == calls
 
 
+@pytest.mark.parametrize("is_clear", [True, False])
+def test_a_long_tree_search_stops_early_only_if_one_move_is_clearly_best(is_clear):
+    class Judged(Nim):
+        efforts: ClassVar = {"strong": Effort(playouts=3000, depth=0)}
+        asked = 0
+
+        def evaluate(self, state):
+            self.asked += 1
+            return [is_clear and state.stones == 498, 0]
+
+    move = take(500, "strong", rules=(rules := Judged()))
+    assert (move == Take(2) and rules.asked < 1200) if is_clear else rules.asked > 2900
+
+
 def test_the_tree_stops_once_it_has_proved_a_win():
     assert take(13, "strong", rules=(rules := CountedNim())) == Take(1)
     assert rules.decided < 15_000

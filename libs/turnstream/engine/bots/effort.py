@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from turnstream.engine.bots.playout import PlayoutEnd, play_out
 from turnstream.engine.rng import Rng
-from turnstream.engine.ruleset import AnyRuleset, Effort, Seat
+from turnstream.engine.ruleset import AnyRuleset, Effort, Seat, defines
 
 IMAGINED_MOVES = {"normal": 3_000, "strong": 60_000}
 """How many moves a bot may simulate per decision. A small game runs about 60,000 a second."""
@@ -20,7 +20,11 @@ SET_UP_COST = 5
 PROGRAM_COST = 5
 """A move of a game that is a separate program costs about this many of a small game's."""
 
+CLOSE_CALL = 3
+"""With nothing hidden, a tree mostly settles early, so a close call may have this many budgets."""
+
 FEWEST_PLAYOUTS = 8
+TREE_PLAYOUTS_PER_MOVE = 20
 
 EASY_OVERLOOKS = 20
 
@@ -39,9 +43,17 @@ def effort_at(
     if level == "normal":
         return effort
     # One trial says little about the length of play-outs, so a long search counts its moves.
-    return Effort(
-        2 * effort.playouts, effort.depth, _affordable(imagined, len(rules.legal(state, seat)))
-    )
+    listed = len(rules.legal(state, seat))
+    effort = Effort(2 * effort.playouts, effort.depth, moves := _affordable(imagined, listed))
+    if rules.untrusted or defines(rules, "sample") or not grows_a_tree(rules, effort, listed):
+        return effort
+    return Effort(CLOSE_CALL * effort.playouts, effort.depth, CLOSE_CALL * moves)
+
+
+def grows_a_tree(rules: AnyRuleset, effort: Effort, candidates: int) -> bool:
+    """A tree needs many play-outs for each move, and adds little to a policy's own replies."""
+    has_policy = effort.policy or effort.own_policy or defines(rules, "playout_move")
+    return effort.playouts >= TREE_PLAYOUTS_PER_MOVE * candidates and not has_policy
 
 
 def cost_of(ending: PlayoutEnd, effort: Effort) -> float:

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from turnstream.contracts.tables import BotLevel
 from turnstream.engine.bots.aim import Aim
-from turnstream.engine.bots.decision import Decision, defines
-from turnstream.engine.bots.effort import effort_at
+from turnstream.engine.bots.decision import Decision
+from turnstream.engine.bots.effort import effort_at, grows_a_tree
 from turnstream.engine.bots.notebook import Notebook
 from turnstream.engine.bots.playout import play_out
 from turnstream.engine.bots.proof import narrowed
@@ -22,7 +22,6 @@ from turnstream.engine.ruleset import Effort, Ruleset, Seat, some_moves
 
 LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
 
-TREE_PLAYOUTS_PER_MOVE = 20
 PLAYOUTS_FOR_PAR = 4
 PROOF_SHARE = 4
 """Beside its search, `strong` may spend a part this large of its budget on proofs."""
@@ -65,11 +64,7 @@ def choose(
     decision = decision._replace(aim=_aim(decision, effort))
     if effort.overlooks:
         moves = [move for move in moves if rng.below(100) >= effort.overlooks] or moves
-    # A tree search is better only if it has many play-outs for each move, and the game has no
-    # `playout_move` of its own that already plays sensible replies.
-    enough_playouts = effort.playouts >= TREE_PLAYOUTS_PER_MOVE * len(moves)
-    has_policy = effort.policy or effort.own_policy or defines(rules, "playout_move")
-    search = grow if enough_playouts and not has_policy else race
+    search = grow if grows_a_tree(rules, effort, len(moves)) else race
     if level == "strong":
         decision = decision._replace(notebook=notebook)
         moves = narrowed(decision, moves, legal, (effort.moves or effort.playouts) // PROOF_SHARE)
@@ -83,5 +78,7 @@ def _aim(decision: Decision, effort: Effort) -> Aim:
     if len(kind.sides(seats)) > 1:
         return Aim(kind)
     worlds = (decision.imagine() for _ in range(PLAYOUTS_FOR_PAR))
-    endings = (play_out(rules, seats, world, effort.depth, rng, rng) for world in worlds)
+    endings = (
+        play_out(rules, seats, one, effort.depth, rng, rng, None, effort.evaluate) for one in worlds
+    )
     return Aim(kind, fmean([one.scores[decision.seat] for one in endings if one.is_judged] or [0]))

@@ -80,8 +80,9 @@ def play_out(
     chance: Rng,
     whim: Rng,
     policy: Callable[[Any, Seat, Rng], Any] | None = None,
+    evaluate: Callable[[Any], Sequence[float] | None] | None = None,
 ) -> PlayoutEnd:
-    """Plays on with a policy, by default the game's own `playout_move`.
+    """Plays on and judges the end, by default with the game's own `playout_move` and `evaluate`.
 
     The game draws from `chance` and the policy from `whim`. They are separate so that play-outs
     with the same seeds still get the same luck after their moves have diverged.
@@ -92,7 +93,7 @@ def play_out(
     moves = 0
     while (standings := rules.result(state)) is None:
         if moves >= limit:
-            return PlayoutEnd(rules.evaluate(state) or [0.0] * seats, None, moves)
+            return PlayoutEnd((evaluate or rules.evaluate)(state) or [0.0] * seats, None, moves)
         if is_plain:
             seat, move = _any_move(rules, state, seats, whim)
         else:

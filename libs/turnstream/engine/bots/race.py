@@ -100,7 +100,9 @@ def _run(decision: Decision, runner: _Runner, line: _Line, effort: Effort) -> fl
         return move
 
     policy = by_seat if is_noting or effort.own_policy else effort.policy
-    ending = play_out(rules, decision.seats, after, line.depth, chance, whim, policy)
+    ending = play_out(
+        rules, decision.seats, after, line.depth, chance, whim, policy, effort.evaluate
+    )
     runner.endings.append(ending)
     if own_next:
         runner.lines.append(

@@ -18,6 +18,11 @@ from turnstream.engine.bots.race import race
 from turnstream.engine.ruleset import Effort, Seat, defines
 
 EXPLORATION = 0.45
+LONG_SEARCH = 1000
+"""A search of so many play-outs looks now and then whether its choice is settled."""
+PLAYOUTS_PER_LOOK = 64
+SETTLED = 0.3
+"""The runner-up would need more than this part of the remaining play-outs to catch up."""
 
 _key = msgspec.msgpack.Encoder().encode
 """Encodes a move for use as a dict key, since moves need not be hashable."""
@@ -80,7 +85,10 @@ def grow(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
             break  # One move is proven to win, or all to lose.
         depth = None if effort.depth is None else effort.depth - (len(path) - 1)
         leaf = path[-1]
-        ending = leaf.proof[1] if leaf.proof else play_out(rules, seats, world, depth, rng, rng)
+        if leaf.proof:
+            ending = leaf.proof[1]
+        else:
+            ending = play_out(rules, seats, world, depth, rng, rng, None, effort.evaluate)
         left, played = left - cost_of(ending, effort), played + 1
         total_lead += abs(aim.lead(ending, decision.seat))
         movers = {node.seat for node in path}
@@ -92,16 +100,29 @@ def grow(decision: Decision, moves: Sequence[Any], effort: Effort) -> Any:
         if is_the_end and (side := sole_winner(decision, rules.result(world) or ())):
             leaf.proof = side, ending
         _prove(decision, path)
+        is_time_to_look = effort.playouts >= LONG_SEARCH and played % PLAYOUTS_PER_LOOK == 0
+        if is_time_to_look:
+            playouts_left = left * played / (effort.playouts - left)
+            if _is_settled(root, decision.seat, moves, playouts_left):
+                break
     tried = [one for move in moves if (one := root.children.get((decision.seat, _key(move))))]
     best = max(tried, key=lambda one: (one.verdict, one.visits, one.worth))
     if best.verdict < 0:
         # All is lost to perfect play, so hope for a mistake, with a move that is hard to refute.
         tough = [one.move for one in tried if 2 * one.visits >= best.visits]
         if (playouts := int(left) // 4) >= 2 * len(tough):
-            return race(decision, tough, Effort(playouts, effort.depth))
+            return race(decision, tough, Effort(playouts, effort.depth, evaluate=effort.evaluate))
     if decision.notebook:
         decision.notebook.tree = best
     return best.move
+
+
+def _is_settled(root: _Node, seat: Seat, moves: Sequence[Any], playouts_left: float) -> bool:
+    tried = [root.children.get((seat, _key(move))) for move in moves]
+    visits = sorted([one.visits if one else 0 for one in tried if not (one and one.proof)])
+    if len(visits) < 2:
+        return any(visits)
+    return visits[-1] - visits[-2] > SETTLED * playouts_left
 
 
 def _root(decision: Decision) -> _Node:
