@@ -19,11 +19,16 @@ from tests.rulesets.build.positions import (
     owns,
     table,
 )
+from turnstream.engine import QuickRng
 from turnstream.engine.bots import choose
+from turnstream.engine.bots.playout import play_out, step
 from turnstream.engine.options import resolve_options
+from turnstream.engine.ruleset import advance
 from turnstream.rulesets.build import RULES
 from turnstream.rulesets.build import events as ev
 from turnstream.rulesets.build import moves as mv
+from turnstream.rulesets.build.outlook import sharp_outlook
+from turnstream.rulesets.build.sharp import sharp_move
 
 OPTIONS = resolve_options(RULES, {"cards": CARDS})
 FINAL_TURN = [ev.LastRoundBegan(A)]
@@ -55,3 +60,31 @@ def test_it_strikes_the_rival_who_stands_between_it_and_the_win(bot):
     lands = owns(A, [COVE, GOLD]), owns(B, [COVE, NORMAL]), owns(C, [SEISMIC, NORMAL, GOLD])
     game = table([ev.LastRoundBegan(C)], holds(A, BALL), *lands)
     assert bot(game, A) == mv.DestroyBuilding(BALL, C, 0, GOLD)
+
+
+def dealt(seats, rng, **given):
+    options = resolve_options(RULES, given)
+    return advance(RULES, RULES.initial(seats, options), RULES.setup(seats, options, rng))
+
+
+@pytest.mark.parametrize(("seats", "given"), [(2, {}), (3, {"fire_sale": False}), (5, {})])
+def test_the_strong_bots_rules_of_thumb_beat_first_thoughts(seats, given):
+    def policy(state, seat, rng):
+        return (RULES.playout_move if seat else sharp_move)(state, seat, rng)
+
+    def share_of_the_win(rng):
+        return play_out(RULES, seats, dealt(seats, rng, **given), None, rng, rng, policy).shares[0]
+
+    assert sum(share_of_the_win(QuickRng(number)) for number in range(80)) > 1.25 * 80 / seats
+
+
+def test_the_strong_bots_estimate_mostly_names_the_winner_late_in_a_game():
+    right = 0
+    for rng in map(QuickRng, range(60)):
+        state = dealt(3, rng)
+        while len(state.deck) > 20:
+            state = step(RULES, state, state.mover, sharp_move(state, state.mover, rng), rng)
+        guess = sharp_outlook(state)
+        shares = play_out(RULES, 3, state, None, rng, rng, sharp_move).shares
+        right += shares[guess.index(max(guess))]
+    assert right > 30

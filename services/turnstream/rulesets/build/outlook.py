@@ -1,12 +1,16 @@
 """For the bots: what each seat can expect to score."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from turnstream.engine import QuickRng, Unfolding
 from turnstream.rulesets.build.cards import Card, Kind
 from turnstream.rulesets.build.evolve import evolve
+from turnstream.rulesets.build.habits import Weights, weights
+from turnstream.rulesets.build.lands import MAX_LANDS
 from turnstream.rulesets.build.play import play
 from turnstream.rulesets.build.scoring import building_points
+from turnstream.rulesets.build.sharp import STOP_CATASTROPHES, catastrophes_to_come
 from turnstream.rulesets.build.state import Phase, Player, State
 from turnstream.rulesets.build.strategy import first_thought
 
@@ -29,15 +33,32 @@ DECK_EMPTY = Worth(0.6, 0.25, 0.35, 0.4, 0.2, 0.5, 0.05)
 EARLY_DECK = 60
 RANDOM_CARD = 0.3
 """What an invested card displaces from Foreign Capital."""
+USUAL_ROOM = 2
 
 
 def outlook(state: State) -> list[float]:
     state = _finish_round(state)
     if state.phase is Phase.OVER:
-        return [building_points(state, player) + len(player.markers) for player in state.players]
+        return _scores(state)
     early = min(1, len(state.deck) / EARLY_DECK)
     worth = Worth(*[a * early + b * (1 - early) for a, b in zip(EARLY, DECK_EMPTY, strict=True)])
     return [_expected(state, player, worth) for player in state.players]
+
+
+def sharp_outlook(state: State) -> list[float]:
+    """The strong bot's estimate. Only the differences between the seats mean anything."""
+    state = _finish_round(state)
+    if state.phase is Phase.OVER:
+        return _scores(state)
+    worth, risks = weights(state), catastrophes_to_come(state)
+    return [
+        _on_the_table(state, player, worth, risks) + _off_the_table(state, player, worth)
+        for player in state.players
+    ]
+
+
+def _scores(state: State) -> list[float]:
+    return [building_points(state, player) + len(player.markers) for player in state.players]
 
 
 def _finish_round(state: State) -> State:
@@ -72,3 +93,37 @@ def _held(card: Card, worth: Worth) -> float:
     if card.kind is Kind.BUILDING:
         return card.points * worth.held_point
     return worth.held_attack if card.kind is Kind.ATTACK else worth.held_other
+
+
+def _on_the_table(state: State, player: Player, w: Weights, risks: Counter[str | None]) -> float:
+    is_guarded = any(state.cards[name].blocks in STOP_CATASTROPHES for name in player.hand)
+    per_risk = w["point_at_risk"] + w["guarded_point_at_risk"] * is_guarded
+    total = len(player.markers) + w["missed_turn"] * player.turns_to_miss
+    for land in player.lands:
+        ground, points = state.cards[land.card], state.points_on(land)
+        total += w["land"] + points * (w["standing_point"] + per_risk * risks[ground.terrain])
+        if free := ground.room - len(land.buildings):
+            total += w["free_room"] * free
+        elif state.fire_sale:
+            total += w["sale_price"] * (points // 2)
+    return total
+
+
+def _off_the_table(state: State, player: Player, w: Weights) -> float:
+    hand = [state.cards[name] for name in player.hand]
+    kinds = [card.kind for card in hand]
+    buildings, lands = kinds.count(Kind.BUILDING), kinds.count(Kind.LAND)
+    room = sum([state.cards[land.card].room - len(land.buildings) for land in player.lands])
+    if lands and len(player.lands) < MAX_LANDS:
+        room += USUAL_ROOM
+    return (
+        w["held_building"] * buildings
+        + w["held_gold"] * (sum([card.points for card in hand]) - buildings)
+        + w["held_building_with_room"] * min(buildings, room)
+        + w["held_land"] * lands
+        + w["held_attack"] * kinds.count(Kind.ATTACK)
+        + w["held_draw"] * sum([card.draws for card in hand])
+        + w["investment"] * bool(player.invested)
+        + w["invested_card"] * len(player.invested)
+        + w["invested_point"] * sum([state.cards[name].points for name in player.invested])
+    )

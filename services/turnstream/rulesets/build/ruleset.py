@@ -7,13 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnstream.engine import CardSet, Effort, Refusal, Rng, Ruleset, Seat, Standing, Unfolding
-from turnstream.rulesets.build import hidden, memory, strategy
+from turnstream.rulesets.build import hidden, memory, sharp, strategy
 from turnstream.rulesets.build.cards import MAX_SEATS, Card, check
 from turnstream.rulesets.build.events import Event
 from turnstream.rulesets.build.evolve import evolve
 from turnstream.rulesets.build.hidden import View
 from turnstream.rulesets.build.moves import ACCEPT, Move
-from turnstream.rulesets.build.outlook import outlook
+from turnstream.rulesets.build.outlook import outlook, sharp_outlook
 from turnstream.rulesets.build.play import broken_rule, choices, play
 from turnstream.rulesets.build.scoring import standings, tie_break
 from turnstream.rulesets.build.state import Options, Phase, Player, State
@@ -32,7 +32,14 @@ class BuildRules(Ruleset[Options, State, Move, Event, View]):
     standing_orders = (ACCEPT_ATTACKS,)
     efforts: ClassVar[Mapping[str, Effort]] = {
         "normal": Effort(playouts=8, depth=0),
-        "strong": Effort(playouts=1400, depth=8),
+        "strong": Effort(
+            playouts=1000,
+            depth=24,
+            moves=12_000,
+            own_policy=sharp.sharp_move,
+            candidates=sharp.close_calls,
+            evaluate=sharp_outlook,
+        ),
     }
 
     def initial(self, seats: int, options: Options) -> State:

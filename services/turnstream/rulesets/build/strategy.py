@@ -74,7 +74,7 @@ def appeal(state: State, seat: Seat, move: mv.Move) -> float:
         case mv.Discard(card):
             return -_use(cards[card])
         case mv.Block(card):
-            return _at_stake(state, seat) + cards[card].draws - 0.1
+            return at_stake(state, seat) + cards[card].draws - 0.1
         case mv.Sell(land):
             return _sale(state, seat, players[seat].lands[land])
         case mv.Draw(card):
@@ -135,7 +135,7 @@ def _catastrophe(state: State, seat: Seat, card: Card) -> float:
     return (max(losses) + sum(losses) / len(losses)) / 2 - own
 
 
-def _at_stake(state: State, seat: Seat) -> float:
+def at_stake(state: State, seat: Seat) -> float:
     threat = state.threat
     assert threat
     card = state.cards[threat.card]
