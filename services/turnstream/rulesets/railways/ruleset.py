@@ -48,6 +48,7 @@ class Railways(Ruleset[Options, State, Move, Event, View]):
         "strong": Effort(
             playouts=2000,
             moves=24_000,
+            policy=strategy.rivals_move,
             own_policy=partial(strategy.quick_move, habits=SHARP),
             candidates=partial(strategy.worth_searching, habits=SHARP),
         ),

@@ -28,6 +28,8 @@ Rated: TypeAlias = tuple[float, Move]
 
 DOUBT = 0.5
 """How far imagined players misjudge the number of paydays, either way."""
+CITY_WHIM, SHARE_WHIM = 600, 1000
+"""The most dollars by which an imagined rival overrates a move."""
 MOST_CANDIDATES = 6
 
 
@@ -64,8 +66,19 @@ def quick_move(state: State, seat: Seat, rng: Rng, habits: Habits = USUAL) -> Mo
 
     If imagined directors all drew the line at one price, the search would bid just above it.
     """
+    return max(_rated(state, seat, _hoped_for(state, rng), habits), key=itemgetter(0))[1]
+
+
+def rivals_move(state: State, seat: Seat, rng: Rng) -> Move:
+    """One of the better moves by rule of thumb, so that no plan hangs on a rival's exact habits."""
+    rated = _rated(state, seat, _hoped_for(state, rng), USUAL)
+    whim = CITY_WHIM if state.phase is Phase.CITIES else SHARE_WHIM
+    return max(rated, key=lambda one: one[0] + rng.below(whim))[1]
+
+
+def _hoped_for(state: State, rng: Rng) -> float:
     hope = 1 + DOUBT * (rng.below(21) - 10) / 10
-    return max(_rated(state, seat, max(1, paydays(state) * hope), habits), key=itemgetter(0))[1]
+    return max(1, paydays(state) * hope)
 
 
 def _rated(state: State, seat: Seat, rounds: float, habits: Habits) -> list[Rated]:
