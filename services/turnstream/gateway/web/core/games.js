@@ -116,6 +116,8 @@ export async function loadGames() {
   return Promise.all(items.map(withTexts));
 }
 
+const preloaded = new Set();
+
 /** Loads a game's own board. Returns null if the plain board is to be used.
  * @param {Game} game @returns {Promise<BoardModule | null>} */
 async function loadBoard(game) {
@@ -128,6 +130,8 @@ async function loadBoard(game) {
   // The browser would otherwise learn of a board's modules one import at a time.
   for (const path of game.info.assets.filter((one) => /^board\/[^/]+\.js$/.test(one))) {
     const hint = { rel: "modulepreload", href: game.asset(path) };
+    if (preloaded.has(hint.href)) continue;
+    preloaded.add(hint.href);
     document.head.append(Object.assign(document.createElement("link"), hint));
   }
   try {
