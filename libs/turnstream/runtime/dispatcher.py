@@ -35,7 +35,7 @@ _AFTER_TAKEOVER_SECONDS = 1.0
 _REQUESTS_PER_BATCH = 256
 _LONGEST_HOLD_SECONDS = 0.01
 """The longest that a batch waits for the answer to the one before, which may hold a slow query."""
-_GATHER_SECONDS = 0.006
+_GATHER_SECONDS = 0.008
 """The least time between batches while commands overlap. A batch costs as much as six moves."""
 _OWNERS_KEPT = 200_000
 _MAX_REDIRECTS = 3
