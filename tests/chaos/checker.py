@@ -170,7 +170,7 @@ def check_tournament(contest, players, shown, made, verdict):
     return [Violation(claim, f"{tournament_id}: {detail}") for claim, detail in found]
 
 
-def check_lists(history, system):
+def check_lists(history, system, rated_anew=()):
     """The read side, once it has had the time to catch up; then against a rebuild."""
     deadline = time.monotonic() + _CATCH_UP_SECONDS
     lists = None
@@ -179,20 +179,32 @@ def check_lists(history, system):
         earlier, lists = lists, lists_of(history, system)
         found = list(check_counts(history, lists))
         if (lists == earlier and not found) or time.monotonic() > deadline:
-            return found + check_rebuild(history, system, lists)
+            return found + check_rebuild(history, system, lists, rated_anew)
         time.sleep(0.25)
 
 
-def check_rebuild(history, system, before):
+def check_rebuild(history, system, before, rated_anew=()):
+    """A rebuild changes nothing, except the ratings in the games of `rated_anew`."""
     rebuilt = system.run("rebuild")
     if rebuilt.returncode:
         return [Violation("rebuild", rebuilt.stderr)]
-    after = lists_of(history, system)
+    before = without_ratings(before, rated_anew)
+    after = without_ratings(lists_of(history, system), rated_anew)
     return [
         Violation("rebuild", f"{path} was {before[path]}, and is {after[path]}")
         for path in before
         if before[path] != after[path]
     ]
+
+
+def without_ratings(lists, rulesets):
+    lists = {
+        path: [row | {"rating": None} if row.get("ruleset") in rulesets else row for row in rows]
+        for path, rows in lists.items()
+    }
+    for path in (f"/leaderboards/{ruleset}" for ruleset in rulesets):
+        lists[path] = sorted((row["player_id"], row["games"]) for row in lists[path])
+    return lists
 
 
 def lists_of(history, system):

@@ -139,3 +139,18 @@ def test_a_projection_that_differs_from_its_rebuild(played):
     lists["/leaderboards/railways"][0]["rating"] += 1
     (violation,) = checker.check_rebuild(history, fleet, lists)
     assert (violation.claim, violation.detail.split()[0]) == ("rebuild", "/leaderboards/railways")
+
+
+def test_only_the_ratings_of_a_game_that_is_rated_anew_may_change():
+    def lists(rating, games=2):
+        return {
+            "/leaderboards/build": [{"player_id": "p1", "rating": rating, "games": games}],
+            "/players/p1": [{"ruleset": "build", "rating": rating, "games": games}],
+        }
+
+    def differences(after, rated_anew):
+        old, new = (checker.without_ratings(one, rated_anew) for one in (lists(1000), after))
+        return sum(old[path] != new[path] for path in old)
+
+    assert differences(lists(1010), {"build"}) == 0
+    assert differences(lists(1010), set()) == differences(lists(1000, 3), {"build"}) == 2

@@ -91,8 +91,21 @@ def upgrade_under_load(directory, tell=print):
         stop(old_workers)
         play_on("New workers")
         history = workload.finish()
-        violations = check_play(history, system) + check_lists(history, system)
+        tied = games_with_an_old_tie(history, system)
+        violations = check_play(history, system) + check_lists(history, system, rated_anew=tied)
         return Report([], history, violations + list(check_system(system)))
+
+
+def games_with_an_old_tie(history, system):
+    """Release 0.1.0 treated ties differently, so a rebuild rates these anew (docs/ratings.md)."""
+
+    def is_an_old_tie(table):
+        ranks = [one["rank"] for one in table["result"]["standings"]]
+        return table["ruleset_version"] == 1 and len(set(ranks)) < len(ranks)
+
+    with system.client() as spectator:
+        tables = [spectator.get(f"/tables/{game.table_id}") for game in history.games if game.rated]
+    return {table["ruleset"] for table in tables if is_an_old_tie(table)}
 
 
 def check_system(system):
