@@ -142,10 +142,12 @@ def test_a_move_made_while_reconnecting_waits_and_a_second_is_refused_aloud(pair
     tab.click_move(random.Random(1))
     expect(page.locator(".ts-toast")).to_contain_text("That was not sent")
 
-    line["up"] = True
-    sockets[-1].close()
+    # Playwright lets a routed request through only while the test is waiting on the page.
+    with page.expect_response("**/moves"):
+        line["up"] = True
+        sockets[-1].close()
     expect(page.locator(".ts-banner")).to_have_count(0)
-    eventually(lambda: moves_made(first, table_id) == 1)
+    assert moves_made(first, table_id) == 1
 
 
 def test_the_chart_draws_nothing_for_a_hidden_score(finished, visit):
