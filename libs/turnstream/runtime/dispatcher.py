@@ -109,17 +109,22 @@ class Dispatcher:
         return service in self.roster.workers
 
     def known_owner(self, table_id: str) -> str | None:
-        """The game that writes the table, if it is cached here and is running.
+        """The service that writes the table, if it is cached here and is running."""
+        owner = self.owners.get(table_id)
+        return owner if owner in self.roster.workers else None
+
+    def known_game(self, table_id: str) -> str | None:
+        """The known owner, unless that is `sessions`.
 
         A table that was with `sessions` may have started since. Only `sessions` would say so, and a
         running game must not depend on it.
         """
-        owner = self.owners.get(table_id)
-        return owner if owner != SESSIONS and owner in self.roster.workers else None
+        owner = self.known_owner(table_id)
+        return None if owner == SESSIONS else owner
 
     async def owner(self, table_id: str) -> str:
         """Finds the service that writes the table. Raises `Rejected` if none exists or runs."""
-        if owner := self.known_owner(table_id):
+        if owner := self.known_game(table_id):
             return owner
         read = partial(Logs(self._redis).head, table_id)
         head = await self._heads.get(table_id, read) if keys.is_table_id(table_id) else None

@@ -122,7 +122,7 @@ class Conversation:
         player_id, gateway = self._client.player_id, self._gateway
         if type(frame) is not MoveFrame or player_id is None:
             return False
-        owner = gateway.dispatcher.known_owner(frame.table_id)
+        owner = gateway.dispatcher.known_game(frame.table_id)
         if owner is None or not gateway.rate_limit.allows(player_id):
             return False
         self._move(owner, frame)

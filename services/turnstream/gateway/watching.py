@@ -146,8 +146,7 @@ class Watching:
             self.unwatch(client, table_id)
 
     def _tell_writer_to_stop(self, table_id: str, player_id: str | None) -> None:
-        owner = self._dispatcher.owners.get(table_id)
-        if owner and owner in self._dispatcher.roster.workers:
+        if owner := self._dispatcher.known_owner(table_id):
             self._dispatcher.submit(owner, table_id, Unwatch(), player_id, None, lambda _: None)
 
     def _watches_of(self, table_id: str) -> Iterator[Subscription]:
