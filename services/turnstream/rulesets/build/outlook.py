@@ -6,6 +6,7 @@ from typing import NamedTuple
 from turnstream.engine import QuickRng, Unfolding
 from turnstream.rulesets.build.cards import Card, Kind
 from turnstream.rulesets.build.evolve import evolve
+from turnstream.rulesets.build.fire_sale import price
 from turnstream.rulesets.build.habits import Weights, weights
 from turnstream.rulesets.build.lands import MAX_LANDS
 from turnstream.rulesets.build.play import play
@@ -102,10 +103,10 @@ def _on_the_table(state: State, player: Player, w: Weights, risks: Counter[str |
     for land in player.lands:
         ground, points = state.cards[land.card], state.points_on(land)
         total += w["land"] + points * (w["standing_point"] + per_risk * risks[ground.terrain])
-        if free := ground.room - len(land.buildings):
+        if free := state.free_room(land):
             total += w["free_room"] * free
         elif state.fire_sale:
-            total += w["sale_price"] * (points // 2)
+            total += w["sale_price"] * price(state, land)
     return total
 
 
@@ -113,7 +114,7 @@ def _off_the_table(state: State, player: Player, w: Weights) -> float:
     hand = [state.cards[name] for name in player.hand]
     kinds = [card.kind for card in hand]
     buildings, lands = kinds.count(Kind.BUILDING), kinds.count(Kind.LAND)
-    room = sum([state.cards[land.card].room - len(land.buildings) for land in player.lands])
+    room = sum(map(state.free_room, player.lands))
     if lands and len(player.lands) < MAX_LANDS:
         room += USUAL_ROOM
     return (

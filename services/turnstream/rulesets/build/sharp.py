@@ -7,6 +7,7 @@ from turnstream.engine import Rng, Seat
 from turnstream.rulesets.build import moves as mv
 from turnstream.rulesets.build.attacks import lands_hit
 from turnstream.rulesets.build.cards import HAND_SIZE, Blocks, Card, Effect, Kind
+from turnstream.rulesets.build.fire_sale import price
 from turnstream.rulesets.build.habits import weights
 from turnstream.rulesets.build.lands import MAX_LANDS
 from turnstream.rulesets.build.play import choices
@@ -124,7 +125,7 @@ class _Opinion:
             return appeal + w["build_without_fire_sale"]
         points = state.points_on(land)
         appeal += w["build_beside_point"] * points
-        if free := ground.room - len(land.buildings) - 1:
+        if free := state.free_room(land) - 1:
             return appeal + w["build_with_more_to_fill"] * (self._kinds.count(card.kind) > free)
         return (
             appeal
@@ -137,7 +138,7 @@ class _Opinion:
         is_cramped = len(self._own.lands) == MAX_LANDS and Kind.LAND in self._kinds
         return (
             w["sell"]
-            + w["sell_price"] * (points // 2)
+            + w["sell_price"] * price(self._state, land)
             + w["sell_odd"] * (points % 2)
             + w["sell_point_at_risk"] * points * self._risks[self._state.cards[land.card].terrain]
             + w["sell_cramped"] * is_cramped
@@ -155,7 +156,7 @@ class _Opinion:
         if isinstance(move, mv.DestroyBuilding):
             return w["wreck"] + w["wreck_gold"] * (points - 1) + w["wreck_beside_point"] * beside
         onto = self._own.lands[move.onto]
-        fills = state.fire_sale and len(onto.buildings) + 1 == state.cards[onto.card].room
+        fills = state.fire_sale and state.free_room(onto) == 1
         return (
             w["steal"]
             + w["steal_gold"] * (points - 1)

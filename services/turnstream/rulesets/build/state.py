@@ -93,6 +93,9 @@ class State(Struct, frozen=True):
         order = self.clockwise_from(self.final_seat + 1)
         return order.index(seat) < order.index(self.turn)
 
+    def free_room(self, land: Land) -> int:
+        return self.cards[land.card].room - len(land.buildings)
+
     def has_room(self, land: Land) -> bool:
         return len(land.buildings) < self.cards[land.card].room
 

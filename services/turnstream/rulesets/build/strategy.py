@@ -104,7 +104,7 @@ def _attack(state: State, move: mv.Attack) -> float:
 
 def _site(state: State, land: Land, building: Card) -> float:
     """The best land is nearly full, and heading for an even total that sells with no waste."""
-    free = state.cards[land.card].room - len(land.buildings) - 1
+    free = state.free_room(land) - 1
     even = (state.points_on(land) + building.points + free) % 2 == 0
     return building.points - free / 10 + 0.3 * even
 
